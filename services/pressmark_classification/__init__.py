@@ -1,0 +1,1 @@
+"""The classification service: classifiers and the subjects that they find."""

@@ -1,0 +1,1 @@
+"""The `pressmark` command, the one place that puts the services together."""

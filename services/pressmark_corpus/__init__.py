@@ -1,0 +1,1 @@
+"""The corpus service: corpora, documents, imports and vocabularies."""

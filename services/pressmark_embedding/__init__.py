@@ -1,0 +1,1 @@
+"""The embedding service: topic proportions of new books."""

@@ -1,0 +1,1 @@
+"""The training service: topic models and their topics."""

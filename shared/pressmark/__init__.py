@@ -1,0 +1,3 @@
+"""Pressmark tells a catalogue system what a book is about."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""The files that books, vocabularies and subjects travel in."""

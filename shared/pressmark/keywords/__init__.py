@@ -1,0 +1,1 @@
+"""Finding books by their words."""

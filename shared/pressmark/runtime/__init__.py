@@ -1,0 +1,1 @@
+"""What every service needs: settings, errors, records, jobs, blobs and HTTP."""

@@ -1,0 +1,1 @@
+"""Subject hierarchies, and finding a book's place in one."""

@@ -1,0 +1,1 @@
+"""From a book's text to terms."""
