@@ -1,0 +1,49 @@
+"""The formats of one work (hardback, EPUB, PDF) share their evidence, since often only one of them has any."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pressmark.document import Document
+from pressmark.formats.isbn import isbn13
+
+WORK = "work"
+"""The key in `Document.metadata` that lists the work's identifiers and the ISBNs of its other formats."""
+
+_SHARED = ("toc", "description", "keywords", "form", "audience", "age_range")
+
+
+def work_keys(document: Document) -> set[str]:
+    """Two documents are formats of one work if they have a key in common."""
+    listed = document.metadata.get(WORK)
+    given = listed if isinstance(listed, list | tuple) else [listed]
+    keys = {isbn13(key) or key for key in given if isinstance(key, str) and key}
+    if isbn := isbn13(document.isbn or ""):
+        keys.add(isbn)
+    return keys
+
+
+def share_evidence(document: Document, siblings: Iterable[Document]) -> Document:
+    """Fills what the document lacks from the first sibling that has it. A translation lends nothing."""
+    missing = [name for name in _SHARED if not getattr(document, name)]
+    found: dict[str, Any] = {}
+    for sibling in siblings:
+        if len({document.language, sibling.language} - {None}) < 2:
+            found = {name: value for name in missing if (value := getattr(sibling, name))} | found
+    return replace(document, **found) if found else document
+
+
+def with_shared_evidence(documents: Sequence[Document]) -> list[Document]:
+    keys = [sorted(work_keys(document)) for document in documents]
+    # Only the first to offer a field in a language can be drawn on, so a large work costs no more per book.
+    lenders: dict[str, dict[tuple[str, str | None], Document]] = defaultdict(dict)
+    for document, its_keys in zip(documents, keys, strict=True):
+        for key in its_keys:
+            for name in _SHARED:
+                if getattr(document, name):
+                    lenders[key].setdefault((name, document.language), document)
+    return [
+        share_evidence(document, (lender for key in its_keys for lender in lenders[key].values()))
+        for document, its_keys in zip(documents, keys, strict=True)
+    ]
