@@ -1,0 +1,159 @@
+"""A corpus as arrays of integers, one for each word, link and gap, from which terms are counted."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pressmark.document import Document
+from pressmark.errors import InputError
+from pressmark.text.analyser import TITLE_FIELDS, Analyser
+from pressmark.text.words import GAP, LINK, WORD, Memo
+
+BLOCK_TOKENS = 1_000_000
+"""Tokens are handled in blocks of about this many, which bounds the size of temporary arrays."""
+
+# A spelling of a biword is one integer: its two words, the last two links between them, and a hyphen flag.
+_WORD_BITS, _LINK_BITS = 25, 6
+_GAP, _HYPHEN = 0, 1
+_RUNS_CACHED = 500_000
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole documents. Each is two parts, its title and the rest, and every part ends in a gap."""
+
+    tokens: NDArray[np.int32]
+    part_ends: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where in a block terms end, in the order of the text."""
+
+    positions: NDArray[np.int64]
+    firsts: NDArray[np.int64]
+    """The position of a biword's first word; for a single word, its own."""
+    keys: NDArray[np.int64]
+    """A word's stem number, or for a biword (first stem number + 1) << 32 | second stem number."""
+    parts: NDArray[np.int64]
+
+
+class Tokeniser:
+    """Numbers each spelling of a word as it first appears. The lowest numbers are the gap and the links."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        self.analyser = analyser
+        self.ids: list[str] = []
+        self.spellings = ["", "-", *analyser.lists.links]
+        self.stems: dict[str, int] = {}
+        self._links = {link: number for number, link in enumerate(self.spellings)}
+        self._numbers: dict[str, int] = {}
+        self._kinds = array("b", [GAP] + [LINK] * (len(self.spellings) - 1))
+        self._stem_numbers = array("i", [0] * len(self.spellings))
+
+    def blocks(self, documents: Iterable[Document]) -> Iterator[Block]:
+        encode = Memo(self._encode, _RUNS_CACHED).__getitem__
+        tokens, ends = bytearray(), []
+        for document in documents:
+            self.ids.append(str(len(self.ids)) if document.id is None else document.id)
+            title: list[str] = []
+            rest: list[str] = []
+            for field, _, text in document.passages():
+                part = title if field in TITLE_FIELDS else rest
+                part.extend(entry for _, entry in self.analyser.entries(text, field))
+            for part in (title, rest):
+                tokens += b"".join(map(encode, (" . ".join(part) + " .").split()))
+                ends.append(len(tokens) // 4)
+            if ends[-1] >= BLOCK_TOKENS:
+                yield Block(np.frombuffer(bytes(tokens), np.int32), np.array(ends))
+                tokens, ends = bytearray(), []
+        if ends:
+            yield Block(np.frombuffer(bytes(tokens), np.int32), np.array(ends))
+
+    def places(self, block: Block) -> Places:
+        """The twin, over arrays, of `Analyser.terms`."""
+        kinds = np.frombuffer(self._kinds, np.int8)[block.tokens]
+        positions = np.flatnonzero(kinds != LINK)
+        kinds = kinds[positions]
+        stems = np.frombuffer(self._stem_numbers, np.int32)[block.tokens[positions]].astype(np.int64)
+        ends_here = np.zeros((len(kinds), 2), bool)
+        ends_here[:, 0] = kinds == WORD
+        if self.analyser.biwords:
+            before, after = kinds[:-1], kinds[1:]
+            ends_here[1:, 1] = (before != GAP) & (after != GAP) & ((before == WORD) | (after == WORD))
+        slots = np.flatnonzero(ends_here)
+        last, is_biword = slots >> 1, slots & 1
+        first = last - is_biword
+        keys = ((stems[first] + 1) * is_biword) << 32 | stems[last]
+        parts = np.repeat(np.arange(len(block.part_ends)), np.diff(block.part_ends, prepend=0))
+        return Places(positions[last], positions[first], keys, parts[positions[last]])
+
+    def terms(self, keys: NDArray[np.int64]) -> list[str]:
+        stems = list(self.stems)
+        pairs = zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)
+        return [f"{stems[first - 1]} {stems[last]}" if first else stems[last] for first, last in pairs]
+
+    def key(self, term: str) -> int | None:
+        """The inverse of `terms`; None if a word of the term has not been seen."""
+        numbers = [self.stems.get(stem, -1) for stem in term.split(" ")]
+        if min(numbers) < 0 or len(numbers) > 2:
+            return None
+        return numbers[0] if len(numbers) == 1 else (numbers[0] + 1) << 32 | numbers[1]
+
+    def spelling_codes(
+        self, block: Block, firsts: NDArray[np.int64], lasts: NDArray[np.int64]
+    ) -> NDArray[np.int64]:
+        tokens = block.tokens.astype(np.int64)
+        codes = np.where(firsts < lasts, tokens[firsts], _GAP) << _WORD_BITS | tokens[lasts]
+        linked = np.flatnonzero(lasts - firsts > 1)
+        hyphens = np.cumsum(tokens == _HYPHEN)
+        hyphenated = hyphens[lasts[linked]] > hyphens[firsts[linked]]
+        links = hyphenated.astype(np.int64)
+        others = np.flatnonzero(tokens != _HYPHEN)
+        rank = lasts[linked] - hyphens[lasts[linked]]
+        for back in (2, 1):
+            position = others[np.maximum(rank - back, 0)]
+            links = links << _LINK_BITS | np.where(position > firsts[linked], tokens[position], _GAP)
+        codes[linked] |= links << 2 * _WORD_BITS
+        return codes
+
+    def spell(self, code: int) -> str:
+        code, last = divmod(code, 1 << _WORD_BITS)
+        if not code:
+            return self.spellings[last]
+        code, first = divmod(code, 1 << _WORD_BITS)
+        code, near = divmod(code, 1 << _LINK_BITS)
+        hyphenated, far = divmod(code, 1 << _LINK_BITS)
+        joint = "-" if hyphenated else " "
+        words = (self.spellings[number] for number in (first, far, near) if number)
+        return "".join(word if word[-1] == "'" else word + joint for word in words) + self.spellings[last]
+
+    def in_small_letters(self, codes: NDArray[np.int64]) -> NDArray[np.bool_]:
+        small = np.array([spelling == spelling.lower() for spelling in self.spellings])
+        mask = (1 << _WORD_BITS) - 1
+        both: NDArray[np.bool_] = small[codes & mask] & small[codes >> _WORD_BITS & mask]
+        return both
+
+    def _encode(self, run: str) -> bytes:
+        numbers = array("i")
+        for kind, stem, start, end in self.analyser.lexicon.cut(run):
+            if kind in (GAP, LINK):
+                numbers.append(self._links[stem])
+            else:
+                spelling = run[start:end]
+                numbers.append(self._numbers.get(spelling) or self._add(spelling, kind, stem))
+        return numbers.tobytes()
+
+    def _add(self, spelling: str, kind: int, stem: str) -> int:
+        number = self._numbers[spelling] = len(self.spellings)
+        if number >> _WORD_BITS:
+            raise InputError(
+                f"The corpus has more than the limit of {1 << _WORD_BITS:,} different words. Split it."
+            )
+        self.spellings.append(spelling)
+        self._kinds.append(kind)
+        self._stem_numbers.append(self.stems.setdefault(stem, len(self.stems)))
+        return number
