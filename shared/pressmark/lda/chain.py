@@ -1,0 +1,89 @@
+"""The Markov chain over a corpus's topic assignments: a kernel, run over the diagonals of the grid."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pressmark.lda.dense import MAX_COUNT, DenseSampler
+from pressmark.lda.draws import Array
+from pressmark.lda.grid import Axis, grid_parts, starts_of
+from pressmark.lda.lanes import aligned_zeros, padded
+from pressmark.lda.priors import Histogram, Statistics, histogram
+from pressmark.lda.sparse import SparseSampler
+from pressmark.lda.tally import occurrences
+from pressmark.lda.tuning import Tuning
+
+Mapper = Callable[[Callable[[int], None], Iterable[int]], Iterable[Any]]
+"""The built-in `map`, or a thread pool's."""
+
+
+class Chain:
+    def __init__(
+        self, offsets: Array, words: Array, terms: int, assignments: Array, topics: int, tuning: Tuning
+    ) -> None:
+        lengths, frequencies = np.diff(offsets), occurrences(words, terms)
+        self.parts = grid_parts(len(words), tuning)
+        by_document, by_word = Axis.deal(lengths, self.parts), Axis.deal(frequencies, self.parts)
+        self._terms, self._lengths, self._commonest = terms, histogram(lengths), int(frequencies.max())
+        dense = (
+            topics <= tuning.dense_max_topics
+            and terms * topics <= tuning.dense_max_counts_per_token * len(words)
+            and self._commonest <= MAX_COUNT
+        )
+        self.sampler = (DenseSampler if dense else SparseSampler)(
+            by_document,
+            np.repeat(by_document.places, lengths),
+            by_word,
+            by_word.places[words],
+            assignments,
+            topics,
+            tuning,
+        )
+        self._totals = occurrences(assignments, topics)
+        self._cell_totals = aligned_zeros(self.parts * padded(topics), np.int32).reshape(self.parts, -1)
+        self._alpha = aligned_zeros(padded(topics), np.float32)
+
+    def sweep(self, alpha: Array, beta: float, seed: int, number: int, run: Mapper = map) -> None:
+        """Resamples every token. Each cell has its own random stream and its own copy of n_k."""
+        topics = len(alpha)
+        self._alpha[:topics] = alpha
+        for shift in range(self.parts):
+            self._cell_totals[:, :topics] = self._totals
+            list(run(partial(self._sample, shift, beta, seed, number), range(self.parts)))
+            self._totals += (self._cell_totals[:, :topics] - self._totals).sum(axis=0)
+
+    def _sample(self, shift: int, beta: float, seed: int, number: int, part: int) -> None:
+        word_part = (part + shift) % self.parts
+        self.sampler.sample(part, word_part, self._cell_totals[part], self._alpha, beta, seed, number)
+
+    def statistics(self) -> Statistics:
+        # No document holds more of a topic than its own length or the topic's, which bounds the histograms.
+        starts = starts_of(np.minimum(self._totals, self._lengths.values[-1]) + 1)
+        in_documents, in_words = np.zeros(starts[-1], np.int32), np.zeros(self._commonest + 1, np.int32)
+        self.sampler.fill_histograms(starts, in_documents, in_words)
+        in_documents[starts[:-1]] = 0
+        places, word_counts = np.flatnonzero(in_documents), np.flatnonzero(in_words)
+        topics = np.searchsorted(starts, places, side="right") - 1
+        return Statistics(
+            Histogram(places - starts[topics], in_documents[places]),
+            topics,
+            self._lengths,
+            Histogram(word_counts, in_words[word_counts]),
+            histogram(self._totals),
+            self._terms,
+        )
+
+    def in_corpus_order(self, assignments: Array) -> Array:
+        """A copy of `sampler.assignments`, put back in the order of the bags."""
+        result = np.empty_like(assignments)
+        result[self.sampler.order] = assignments
+        return result
+
+    def state(self) -> dict[str, Array]:
+        return {**self.sampler.state(), "totals": self._totals}
+
+    def restore(self, saved: Mapping[str, Array]) -> None:
+        for name, array in self.state().items():
+            array[:] = saved[name]

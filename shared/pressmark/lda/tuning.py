@@ -1,0 +1,41 @@
+"""The constants that trade speed against memory or exactness. Changing one changes what a seed gives."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    cell_tokens: int = 50_000
+    """The fewest tokens in a cell of the grid. Smaller cells fit the cache better but meet more often."""
+    max_parts: int = 32
+    """The largest side of the grid, and so the most threads that one training can use."""
+    dense_max_topics: int = 96
+    """Above this, the sparse kernel samples."""
+    dense_max_counts_per_token: float = 4.0
+    """With more term-topic counts than this for each token, dense rows are mostly cache misses."""
+    dense_batch: int = 16
+    """How many tokens, of different documents, the dense kernel draws before it counts any of them."""
+    dense_tokens_per_slot: int = 2_000
+    """A corpus needs this many tokens for each place in a batch; a small one is sampled exactly."""
+    sparse_batch: int = 8
+    """How many tokens of one term the sparse kernel draws before it counts any of them."""
+    sparse_tokens_per_slot: int = 32
+    """A term needs this many tokens for each place in a batch; a rare one is sampled exactly."""
+    review_interval: int = 10
+    """Sweeps between looks at the likelihood and the priors."""
+    final_reviews: int = 5
+    """So many last sweeps are all looked at, because the best sample is most often among them."""
+
+
+TUNING = Tuning()
+
+PREFETCH_TOKENS = 12
+"""How far ahead of the token in hand the sparse kernel asks for a document's topics."""
+
+FOLD_IN_SWEEPS = 100
+FOLD_IN_START_ROUNDS = 8
+"""Rounds of expectation-maximisation that choose where a fold-in's chain starts."""
+FOLD_IN_POOL_ROWS = 512
+"""How many ready Gamma(alpha_k) draws a model keeps for each topic."""
+FOLD_IN_DOCUMENTS_PER_THREAD = 8
+"""A smaller share of a batch is not worth a thread."""
