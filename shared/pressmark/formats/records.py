@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from pressmark.document import Document
 
+TOC_FROM_ITEMS = "toc_from_items"
+"""The key in `Document.metadata` that is set where `toc` lists the titles of ONIX content items."""
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -16,11 +19,13 @@ class Record:
     position: int
     document: Document
     warnings: tuple[str, ...] = ()
+    repeats: int | None = None
+    """The position of an earlier record of the file with the same id. A warning says so too."""
 
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    """An ONIX block update: new values for the fields that its blocks cover. An empty value clears a field."""
+    """An ONIX block update: new values for the fields that its blocks cover. An empty value clears one."""
 
     position: int
     id: str
@@ -30,12 +35,23 @@ class Update:
     """The keys of `Document.metadata` that the blocks cover, with None for a key to remove."""
 
     def apply(self, stored: Document) -> Document:
-        metadata = {**stored.metadata, **self.metadata}
-        return replace(
-            stored,
-            **{name: getattr(self.values, name) for name in self.fields},
-            metadata={key: value for key, value in metadata.items() if self.metadata.get(key, True)},
-        )
+        values = {name: getattr(self.values, name) for name in self.fields}
+        changes = dict(self.metadata)
+        values["toc"], changes[TOC_FROM_ITEMS] = self._contents(stored)
+        metadata = {
+            key: value for key, value in {**stored.metadata, **changes}.items() if changes.get(key, True)
+        }
+        return replace(stored, **values, metadata=metadata)
+
+    def _contents(self, stored: Document) -> tuple[tuple[str, ...], bool]:
+        """Two blocks can give the contents. Each replaces only its own; a written table beats the items."""
+        new_items, old_items = self.metadata.get(TOC_FROM_ITEMS), stored.metadata.get(TOC_FROM_ITEMS)
+        written, items = ((), stored.toc) if old_items else (stored.toc, ())
+        if "description" in self.fields or ("toc" in self.fields and not new_items):
+            written = () if new_items else self.values.toc if "toc" in self.fields else written
+        if TOC_FROM_ITEMS in self.metadata:
+            items = self.values.toc if new_items else ()
+        return written or items, bool(items and not written)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ import gzip
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO, RawIOBase
 from pathlib import Path, PurePosixPath
 from typing import cast
 
@@ -50,11 +50,29 @@ class LimitError(InputError):
     """A limit on the upload as a whole, which no single member of an archive takes the blame for."""
 
 
-def gunzip(path: Path, allowance: Allowance, on_offset: Callable[[int], None]) -> Iterator[bytes]:
-    with path.open("rb") as packed, gzip.GzipFile(fileobj=packed) as stream:
-        for chunk in _unpacked(stream, allowance):
-            on_offset(packed.tell())
-            yield chunk
+def check_nesting(depth: int) -> None:
+    if depth >= MAX_NESTING:
+        raise LimitError(
+            f"Archives lie within one another deeper than the limit of {MAX_NESTING}. Unpack them."
+        )
+
+
+def gunzip(chunks: Iterator[bytes], allowance: Allowance) -> Iterator[bytes]:
+    with gzip.GzipFile(fileobj=_ChunkReader(chunks)) as stream:
+        yield from _unpacked(stream, allowance)
+
+
+class _ChunkReader(RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._chunk = BytesIO()
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._chunk.read(size)
+        while len(data) != size and (chunk := next(self._chunks, None)):
+            self._chunk = BytesIO(chunk)
+            data += self._chunk.read(size - len(data))
+        return data
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
@@ -62,7 +80,7 @@ def open_zip(path: Path) -> zipfile.ZipFile:
         return zipfile.ZipFile(path)
     except _DAMAGE:
         raise InputError(
-            "The file is a zip archive (as EPUB and xlsx files are) that is cut short or damaged. Send it again."
+            "The file (a zip archive, an EPUB or a workbook) is cut short or damaged. Send it again."
         ) from None
 
 
@@ -90,6 +108,8 @@ def _unpacked(stream: BufferedIOBase, allowance: Allowance) -> Iterator[bytes]:
     while True:
         try:
             chunk = stream.read1(CHUNK_BYTES)
+        except InputError:
+            raise
         except EOFError:
             raise BrokenOffError("The file is cut short: its packed data stops midway.") from None
         except _DAMAGE as error:

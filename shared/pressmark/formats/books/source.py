@@ -2,12 +2,13 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 from pressmark.errors import InputError
 
@@ -19,6 +20,13 @@ MAX_RECORD_BYTES = 32 << 20
 
 class BrokenOffError(InputError):
     """The rest of the file cannot be read. The records before the break stand."""
+
+
+class DamagedRecordError(InputError):
+    """One record cannot be read. Those around it can."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The record is damaged: {cause}.")
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,12 @@ class Source:
             with path.open("wb") as file:
                 file.writelines(self.chunks)
             yield path
+
+
+def file_chunks(file: BinaryIO, on_offset: Callable[[int], None]) -> Iterator[bytes]:
+    while chunk := file.read(CHUNK_BYTES):
+        yield chunk
+        on_offset(file.tell())
 
 
 def at_most(chunks: Iterable[bytes], limit: int, what: str) -> Iterator[bytes]:

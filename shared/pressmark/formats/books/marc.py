@@ -1,0 +1,209 @@
+"""MARC 21 bibliographic records as documents."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from pressmark.document import Document, Form
+from pressmark.errors import InputError
+from pressmark.formats.books import marc_records, markup, schemes
+from pressmark.formats.books.marc_records import Field, MarcRecord
+from pressmark.formats.books.source import Source
+from pressmark.formats.books.values import language_of, trade_values
+from pressmark.formats.books.xml_records import Piece
+from pressmark.formats.isbn import isbn13
+from pressmark.formats.records import Deletion, Item, Record, Rejection
+from pressmark.formats.works import WORK
+
+_NOT_BIBLIOGRAPHIC = {"z": "an authority", "w": "a classification", **dict.fromkeys("uvxy", "a holdings")}
+_CLASS_FIELDS = {
+    "050": "lcc",
+    "090": "lcc",
+    "060": "nlm",
+    "080": "udc",
+    "082": "ddc",
+    "083": "ddc",
+    "092": "ddc",
+}
+_HEADING_FIELDS = ("650", "651")
+_AUDIENCES = {
+    **dict.fromkeys("abcj", "children"),
+    "d": "teen",
+    "e": "adult",
+    "f": "professional",
+    "g": "general",
+}
+_REVIEW, _CONTENT_ADVICE = "1", "4"
+
+_NON_SORTING = re.compile("<<|>>|[\x98\x9c¬]")
+_CLOSING_PUNCTUATION = re.compile(r"(?:\s[/:;=]|[,;:/]|(?<![A-Z.])(?<!\.\w)\.)$")
+_NUMBERING = re.compile(
+    r"""(?: (?:v|vol|t|pt|part|ch|chap|chapter|bd|band|teil|kap|kapitel|section|book|bk|no)\.?\s*
+            (?:\d+|[ivxlc]+)\s?[.:]
+          | \[\d{1,3}\]\.? | \d{1,3}(?:\.\d{1,3})*\s?\. | \d{1,2}(?:\.\d{1,2})+(?=\s(?-i:[A-Z]))
+        )\s+(?=\S)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FICTION = re.compile(
+    r"(?<!non-)(?<!non )\b(fiction|novels|short stories|fiktionale darstellung|romans|novelas?)\b",
+    re.IGNORECASE,
+)
+
+
+def read_binary(source: Source) -> Iterator[Item]:
+    return _items(marc_records.binary_pieces(source), lambda data: marc_records.parse_binary(data).decoded())
+
+
+def read_xml(source: Source) -> Iterator[Item]:
+    records = marc_records.xml_records(source)
+    return _items(records, lambda data: marc_records.parse_xml(records.parse(data)))
+
+
+def _items(pieces: Iterable[Piece], parse: Callable[[bytes], MarcRecord]) -> Iterator[Item]:
+    for piece in pieces:
+        if piece.problem:
+            yield Rejection(piece.position, piece.problem)
+        elif piece.position:
+            try:
+                yield item(piece.position, parse(piece.data))
+            except InputError as error:
+                yield Rejection(piece.position, str(error))
+
+
+def item(position: int, record: MarcRecord) -> Item:
+    if kind := _NOT_BIBLIOGRAPHIC.get(record.leader[6]):
+        return Rejection(position, f"This is {kind} record. Only bibliographic records describe books.")
+    document = _document(record)
+    if record.leader[5] != "d":
+        return Record(position, document)
+    if identifier := document.id or document.isbn:
+        return Deletion(position, identifier)
+    return Rejection(position, "A deletion needs a control number (001) or an ISBN.")
+
+
+def links(field: Field) -> set[str]:
+    """The link numbers in $8, which is written `number[.sequence]\\type`."""
+    return {found[1] for value in field.all("8") if (found := re.match(r"\s*0*(\d{1,9})", value))}
+
+
+def field_scheme(field: Field) -> str | None:
+    """The scheme of a field that holds a class number or a subject heading."""
+    if field.tag in _CLASS_FIELDS:
+        return _CLASS_FIELDS[field.tag]
+    if field.tag in _HEADING_FIELDS and field.indicators[1] in schemes.MARC_THESAURI:
+        return schemes.MARC_THESAURI[field.indicators[1]]
+    if field.tag in ("072", "084", *_HEADING_FIELDS):
+        return schemes.scheme_key(field.first("2").partition("/")[0].strip(" .")) or "local"
+    return None
+
+
+def field_labels(field: Field) -> Iterator[tuple[str, str]]:
+    scheme = field_scheme(field)
+    if scheme and field.tag in _HEADING_FIELDS:
+        yield scheme, _authority_id(field, scheme) or _phrase(field.first("a"))
+    elif scheme:
+        yield from ((scheme, markup.tidy(code)) for code in field.all("a"))
+
+
+def _document(record: MarcRecord) -> Document:
+    number, agency = markup.tidy(record.control("001")), markup.tidy(record.control("003"))
+    fixed = record.control("008").ljust(40)
+    # Positions 22 and 33 of the 008 mean other things in maps, music and serials.
+    is_book = record.leader[6] in "at" and record.leader[7] not in "bis"
+    by_people = _without_machine_made(record)
+    subjects = schemes.labels(pair for field in by_people for pair in field_labels(field))
+    values, inferred = trade_values(
+        subjects,
+        _AUDIENCES.get(fixed[22]) if is_book else None,
+        _age_range(record),
+        _form(fixed[33] if is_book else " ", by_people, subjects),
+    )
+    title = next(iter(record.all("245")), Field("245"))
+    summaries = [
+        field for field in record.all("520") if field.indicators[0] not in (_REVIEW, _CONTENT_ADVICE)
+    ]
+    stated_language = next((field.first("a")[:3] for field in record.all("041")), "")
+    other_formats = list(dict.fromkeys(_isbns(record.all("776"), "z")))
+    metadata = {WORK: other_formats, schemes.FROM_SUBJECTS: inferred}
+    return Document(
+        id=(f"({agency}){number}" if agency else number) if number else None,
+        title=". ".join(filter(None, map(_phrase, title.all("ap")))) or None,
+        subtitle=_phrase(" ".join(title.all("b"))) or None,
+        toc=tuple(_contents(record.all("505"))),
+        description="\n".join(markup.distinct(markup.one_line(" ".join(f.all("ab"))) for f in summaries))
+        or None,
+        language=language_of(fixed[35:38]) or language_of(stated_language),
+        isbn=next(_isbns(record.all("020"), "a"), None),
+        keywords=markup.distinct(_phrase(term) for f in by_people if f.tag == "653" for term in f.all("a")),
+        series=next((_phrase(field.first("a")) for field in record.all("490", "440", "830")), None) or None,
+        subjects=subjects,
+        metadata={key: value for key, value in metadata.items() if value},
+        **values,
+    )
+
+
+def _without_machine_made(record: MarcRecord) -> list[Field]:
+    """An 883 with first indicator 2 says that a person made the fields that it is linked to."""
+    notes = [f for f in record.all("883") if f.indicators[0] != "2" or schemes.is_ours(f.first("a"))]
+    machine_made = {link for note in notes for link in links(note)}
+    return [field for field in record.fields if not (machine_made and links(field) & machine_made)]
+
+
+def _phrase(text: str) -> str:
+    """Without the marks around articles, and the punctuation that leads on to the next subfield."""
+    return _CLOSING_PUNCTUATION.sub("", markup.tidy(_NON_SORTING.sub("", text))).strip()
+
+
+def _isbns(fields: list[Field], code: str) -> Iterator[str]:
+    return filter(None, (isbn13(value) for field in fields for value in field.all(code)))
+
+
+def _authority_id(field: Field, scheme: str) -> str | None:
+    """Vocabularies that are published as linked data name their subjects by id, and the others by heading."""
+    for value in map(str.strip, field.all("0")):
+        if scheme == "gnd" and (found := re.match(r"(?:\(DE-588\)|https?://d-nb\.info/gnd/)(\S+)", value)):
+            return found[1]
+        if scheme not in ("gnd", "fast", *schemes.MARC_THESAURI.values()) and value.startswith("http"):
+            return value
+    return None
+
+
+def _contents(notes: list[Field]) -> Iterator[str]:
+    """Titles only. Enhanced notes keep numbers in $g and authors in $r; in basic ones authors follow " / "."""
+    for note in notes:
+        if titles := note.all("t"):
+            entries = [entry for title in titles for entry in title.split("--")]
+        else:
+            entries = markup.split_entries(markup.tidy(" ".join(note.all("a"))))
+        for entry in entries:
+            title = markup.tidy(entry).partition(" / ")[0]
+            if numbering := _NUMBERING.match(title):
+                title = title[numbering.end() :]
+            if title := _phrase(title):
+                yield title
+
+
+def _form(literary_form: str, fields: list[Field], subjects: schemes.Labels) -> Form | None:
+    genres = [
+        term for f in fields if f.tag.startswith("6") for term in f.all("av" if f.tag == "655" else "v")
+    ]
+    classed_as_fiction = any("fic" in field.first("a").lower() for field in fields if field.tag == "082")
+    if literary_form in "1fj" or classed_as_fiction or any(map(_FICTION.search, genres)):
+        return "fiction"
+    # Many systems fill in 0, "not fiction", by default, so it is not believed of literature.
+    literature = any(code.startswith("8") for code in subjects.get("ddc", ())) or any(
+        re.match("P[NQRSTZ]", code) for code in subjects.get("lcc", ())
+    )
+    return (
+        "non-fiction" if literary_form == "0" and not literature and not schemes.form_from(subjects) else None
+    )
+
+
+def _age_range(record: MarcRecord) -> str | None:
+    for note in record.all("521"):
+        text = note.first("a")
+        stated = (
+            text if note.indicators[0] == "1" else "".join(re.findall(r"(?i)\bages?\b(.{0,16})", text)[:1])
+        )
+        if ages := [int(age) for age in re.findall(r"\b\d{1,3}\b", stated)]:
+            return f"{ages[0]}-{ages[1]}" if len(ages) > 1 else f"{ages[0]}+"
+    return None

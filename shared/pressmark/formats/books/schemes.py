@@ -1,0 +1,138 @@
+"""Subject schemes by their names in Pressmark, ONIX and MARC, and what their codes say about a book."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from pressmark.document import Form
+
+OUR_NAME = "Pressmark"
+"""What marks our subjects: ONIX's `sourcename`, and $a of MARC's 883."""
+
+ONIX_HOUSE_SCHEME = "24"
+ONIX_SCHEMES = {
+    "01": "ddc",
+    "02": "ddc",
+    "03": "lcc",
+    "04": "lcsh",
+    "05": "nlm",
+    "06": "mesh",
+    "07": "nal",
+    "08": "aat",
+    "09": "udc",
+    "10": "bisac",
+    "11": "bisac-region",
+    "12": "bic",
+    **dict.fromkeys(("13", "14", "15", "16", "17"), "bic-qualifier"),
+    "18": "sdnb",
+    "23": "publisher",
+    "26": "wgs",
+    "29": "clil",
+    "32": "nur",
+    "36": "ddc",
+    "61": "jel",
+    "63": "rvm",
+    "66": "ykl",
+    "71": "yso",
+    "74": "sears",
+    "91": "gnd",
+    "93": "thema",
+    **dict.fromkeys(("94", "95", "96", "97", "98", "99"), "thema-qualifier"),
+    "A5": "rameau",
+    "B0": "eurovoc",
+    "B6": "fast",
+}
+"""ONIX code list 27. A scheme that is not here is known as `onix-<code>`."""
+
+MARC_SOURCES = {"bisac": "bisacsh", "bic": "bicssc", "jel": "jelc", "rameau": "ram"}
+"""The codes for $2 that differ from our names."""
+
+MARC_THESAURI = {"0": "lcsh", "1": "lcshac", "2": "mesh", "3": "nal", "5": "csh", "6": "rvm"}
+"""By the second indicator of a 650."""
+
+THEMA_AGES = {
+    0: "5AB", 1: "5ABH", 2: "5ABK", 3: "5AC", 4: "5AD", 5: "5AF", 6: "5AG", 7: "5AH", 8: "5AJ",
+    9: "5AK", 10: "5AL", 11: "5AM", 12: "5AN", 13: "5AP", 14: "5AQ", 15: "5AS", 16: "5AT", 17: "5AU",
+}  # fmt: skip
+"""Thema's interest-age qualifiers, by the youngest reader's age."""
+
+FROM_SUBJECTS = "from_subjects"
+"""The key in `Document.metadata` that lists the fields taken from subject codes, for want of a statement."""
+
+_ALIASES = {source: name for name, source in MARC_SOURCES.items()} | {"dewey": "ddc"}
+_MACHINE = re.compile(
+    r"pressmark|annif|^(machine|auto|ai)$|\bautomat(ed|ic)"
+    r"|\b(machine|auto|ai)[- _]?(gen|made|assign|class|learn)",
+    re.IGNORECASE,
+)
+_LCC = re.compile(r"[A-Z]{1,3}(?: ?\d\S*)?(?=\s|$)")
+_DDC = re.compile(r"\d{3}(?:\.\d+)?")
+
+# Comics, poetry, plays and picture books may be either.
+_THEMA_FORMS = (re.compile(r"F(?!Z)|YF"), re.compile(r"(?!D[CDNQ]?$|D[BCD]|Y$|Y[BDZ]|WZ)[A-EG-WY]"))
+_FORMS = {
+    "thema": _THEMA_FORMS,
+    "bic": _THEMA_FORMS,
+    "bisac": (re.compile(r"FIC|JUV|YAF"), re.compile(r"(?!CGN|POE|DRA|NON|LCO)[A-Z]{3}\d")),
+}
+
+Labels = Mapping[str, tuple[str, ...]]
+
+
+@lru_cache(maxsize=1024)
+def scheme_key(name: str) -> str:
+    key = "-".join(name.casefold().split())
+    return _ALIASES.get(key, key)
+
+
+def is_ours(source: str | None) -> bool:
+    return (source or "").casefold().startswith(OUR_NAME.casefold())
+
+
+def is_machine_made(source: str | None) -> bool:
+    return bool(source and _MACHINE.search(source))
+
+
+def labels(found: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
+    """(scheme, code) pairs by scheme, in their order, with each code in its usual form."""
+    by_scheme: dict[str, dict[str, None]] = {}
+    for scheme, given in found:
+        if code := _usual_form(scheme, given.strip()):
+            is_qualifier = scheme in ("thema", "bic") and code[0].isdigit()
+            by_scheme.setdefault(f"{scheme}-qualifier" if is_qualifier else scheme, {})[code] = None
+    return {scheme: tuple(codes) for scheme, codes in by_scheme.items()}
+
+
+def form_from(subjects: Labels) -> Form | None:
+    """By the main, that is the first, code of a trade scheme."""
+    for scheme, (fiction, non_fiction) in _FORMS.items():
+        for code in subjects.get(scheme, ())[:1]:
+            if fiction.match(code):
+                return "fiction"
+            if non_fiction.match(code):
+                return "non-fiction"
+    return None
+
+
+def audience_from(subjects: Labels) -> str | None:
+    main = {scheme: subjects[scheme][0] for scheme in _FORMS if scheme in subjects}
+    if main.get("bisac", "").startswith(("YAF", "YAN")):
+        return "teen"
+    young = main.pop("bisac", "").startswith(("JUV", "JNF"))
+    return "children" if young or any(code.startswith("Y") for code in main.values()) else None
+
+
+def age_range_from(subjects: Labels) -> str | None:
+    given = subjects.get("thema-qualifier", ())
+    return next((f"{age}+" for age, code in THEMA_AGES.items() if code in given), None) if given else None
+
+
+def _usual_form(scheme: str, code: str) -> str | None:
+    if scheme == "ddc":
+        # Slashes and primes only show where a number may be shortened.
+        found = _DDC.search(re.sub(r"[/'′]", "", code))
+        return found[0] if found else None
+    if scheme == "lcc":
+        found = _LCC.match(code.upper())
+        return found[0].replace(" ", "") if found else None
+    return code.upper() if scheme in _FORMS else code

@@ -1,0 +1,201 @@
+"""A book a row: CSV, TSV, KBART and workbooks."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from pressmark.document import Document, Form
+from pressmark.errors import InputError
+from pressmark.formats.books import columns, markup, schemes
+from pressmark.formats.books.values import language_of, trade_values
+from pressmark.formats.isbn import isbn13
+from pressmark.formats.records import Item, Record, Rejection
+from pressmark.formats.tables import MAX_ROWS_ABOVE_HEADER, Row, read_tables
+from pressmark.formats.works import WORK
+
+_SCIENTIFIC = re.compile(r"\d[.,](\d{1,20})E\+(\d\d)", re.IGNORECASE)
+_GUARDED = re.compile(r"""="(.*)"|'(\d[\dXx-]*)|(\d{9,})[.,]0+""")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){2,4}(?:[.,]00?)?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/. ][A-Za-z]{3}\b|[A-Za-z]{3}-\d|\d\d?[/.]\d\d?[/.]\d")
+_CODE_SCHEMES = ("thema", "bic", "bisac", "annif")
+_FORMS: dict[str, Form] = {
+    **dict.fromkeys(("fiction", "f", "yes", "y", "true", "1", "belletristik"), "fiction"),
+    **dict.fromkeys(("nonfiction", "nf", "no", "n", "false", "0", "sachbuch"), "non-fiction"),
+}
+
+
+class NoHeaderError(InputError):
+    """No row names a column of text. `rows` are the file's first; it may be no table at all."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        widest = max(rows, key=lambda row: len(row.cells)).cells if rows else []
+        super().__init__(
+            "No column is known to hold a title, contents or a description. The table starts with "
+            f"{', '.join(repr(cell[:40]) for cell in widest[:12]) or 'nothing'}. Add a header row with a name "
+            "such as title, or map your own names with columns.",
+            field="columns",
+        )
+        self.rows = rows
+
+
+@dataclass(frozen=True)
+class _Header:
+    row: Row
+    fields: dict[str, list[int]]
+    others: list[int]
+
+    def values(self, row: Row, field: str) -> list[str]:
+        return [cell for column in self.fields.get(field, ()) if (cell := row.cell(column))]
+
+    def value(self, row: Row, field: str) -> str:
+        return next(iter(self.values(row, field)), "")
+
+
+def read(path: Path, mapping: Mapping[str, str], *, lone_column: bool = True) -> Iterator[Item]:
+    """Positions are lines, and run on from one sheet to the next. Sheets without a header are passed over."""
+    first_rows: list[Row] = []
+    offset, found = 0, False
+    for table in read_tables(path):
+        start = list(islice(table.rows, MAX_ROWS_ABOVE_HEADER + 1))
+        first_rows = first_rows or start
+        if header := _find_header(start, mapping, lone_column):
+            found, position = True, offset
+            for row in chain(start[start.index(header.row) + 1 :], table.rows):
+                position = offset + row.line
+                if row.cells != header.row.cells:
+                    place = f"Sheet {table.name!r}, row {row.line}" if table.name else f"Line {row.line}"
+                    yield _item(position, place, header, row)
+            offset = position
+    if not found:
+        raise NoHeaderError(first_rows)
+
+
+def _find_header(rows: list[Row], mapping: Mapping[str, str], lone_column: bool) -> _Header | None:
+    """The first row that names two known columns, else the first that names one, as a title above may."""
+    named = [(row, columns.fields_of(row.cells, mapping)) for row in rows]
+    named = [(row, fields) for row, fields in named if fields.keys() & columns.TEXT_FIELDS]
+    widest = max((len(row.cells) for row in rows), default=0)
+    candidates = [each for each in named if len(each[1]) > 1] or [
+        (row, fields)
+        for row, fields in named
+        if len(row.cells) > 1 or mapping or (lone_column and "toc" not in fields and widest < 3)
+    ]
+    if not candidates:
+        return None
+    row, fields = candidates[0]
+    if missing := [name for name in mapping if columns.plain(name) not in map(columns.plain, row.cells)]:
+        raise InputError(
+            f"The table has no column {missing[0]!r}. Its columns are {', '.join(row.cells[:50])}.",
+            field="columns",
+        )
+    used = set(chain.from_iterable(fields.values()))
+    return _Header(
+        row, fields, [column for column, name in enumerate(row.cells) if name and column not in used]
+    )
+
+
+def _item(position: int, place: str, header: _Header, row: Row) -> Item:
+    if row.problem:
+        return Rejection(position, f"{place}: {row.problem}")
+    if len(row.cells) > len(header.row.cells):
+        return Rejection(
+            position,
+            f"{place} has {len(row.cells)} cells, and the header {len(header.row.cells)}. "
+            "Name every column, and put a cell that holds the separator in quotes.",
+        )
+    warnings: list[str] = []
+    try:
+        document = _document(header, row, warnings)
+    except InputError as error:
+        return Rejection(position, f"{place}: {error}")
+    return Record(position, document, tuple(warnings))
+
+
+def _document(header: _Header, row: Row, warnings: list[str]) -> Document:
+    identifier = _as_typed(header.value(row, "id"))
+    isbns = _isbns(header.values(row, "isbn"), warnings, needed=not identifier)
+    subjects = schemes.labels(
+        (scheme, code)
+        for field in header.fields
+        if (scheme := field.removeprefix(columns.SUBJECTS)) != field
+        for cell in header.values(row, field)
+        for code in _codes(scheme, cell)
+    )
+    ages = header.value(row, "age_range")
+    if _DATE.match(ages):
+        warnings.append(
+            f"A spreadsheet turned the age range into the date {ages}. Format the column as text."
+        )
+        ages = ""
+    values, inferred = trade_values(
+        subjects,
+        markup.tidy(header.value(row, "audience")) or None,
+        re.sub(r"(?i)\s*(?:years?\s*)?(?:and|&) (?:up|over|older)", "+", ages) or None,
+        _FORMS.get(columns.plain(header.value(row, "form"))),
+    )
+    metadata: dict[str, Any] = {header.row.cells[column]: row.cell(column) for column in header.others}
+    metadata |= {WORK: [*filter(None, [metadata.get(WORK)]), *isbns[1:]], schemes.FROM_SUBJECTS: inferred}
+    return Document(
+        id=identifier or None,
+        title=markup.one_line(header.value(row, "title")) or None,
+        subtitle=markup.one_line(header.value(row, "subtitle")) or None,
+        toc=markup.contents(header.value(row, "toc")),
+        description=markup.paragraphs(header.value(row, "description")) or None,
+        text=markup.paragraphs("\n".join(header.values(row, "text"))) or None,
+        language=language_of(header.value(row, "language")),
+        isbn=isbns[0] if isbns else None,
+        keywords=markup.distinct(chain.from_iterable(map(markup.keywords, header.values(row, "keywords")))),
+        series=markup.one_line(header.value(row, "series")) or None,
+        subjects=subjects,
+        metadata={key: value for key, value in metadata.items() if value},
+        **values,
+    )
+
+
+def _as_typed(cell: str) -> str:
+    """An identifier as it was before a spreadsheet took it for a number, or was kept from doing so."""
+    if guarded := _GUARDED.fullmatch(cell):
+        return guarded[guarded.lastindex or 0]
+    if number := _SCIENTIFIC.fullmatch(cell):
+        if len(number[1]) < int(number[2]):
+            raise InputError(
+                f"a spreadsheet has rounded an ISBN or id to {cell}, and its last digits are lost. "
+                "Format the column as text, enter the values again, and save."
+            )
+        return str(int(Decimal(cell.replace(",", "."))))
+    return cell
+
+
+def _isbns(cells: Iterable[str], warnings: list[str], *, needed: bool) -> list[str]:
+    found = []
+    for cell in cells:
+        try:
+            text = _as_typed(cell)
+        except InputError as error:
+            if needed:
+                raise
+            warnings.append(f"The ISBN was left out: {error}")
+            continue
+        if _GROUPED.fullmatch(text):
+            text = re.sub(r"[.,]00?$|\D", "", text)
+        # As a number, an ISBN-10 loses its leading zeros.
+        parts = [text.zfill(10)] if text.isdecimal() and len(text) >= 7 else re.split(r"[;,|]", text)
+        found += filter(None, map(isbn13, parts))
+    return list(dict.fromkeys(found))
+
+
+def _codes(scheme: str, cell: str) -> Iterable[str]:
+    if cell.startswith("<"):
+        return re.findall(r"<([^<>]+)>", cell)
+    if scheme == "bisac" and (codes := re.findall(r"\b[A-Za-z]{3}\d{6}\b", cell)):
+        return codes
+    if scheme in _CODE_SCHEMES and not re.search(r" / |[a-z]{4} ", cell):
+        return re.split(r"[\s,;|]+", cell)
+    if scheme == "ddc":
+        cell = re.sub(r"^\d\d?(?=[.,]|$)", lambda found: found[0].zfill(3), cell)
+        cell = re.sub(r"^(\d{3}),(\d+)$", r"\1.\2", cell).replace(",", ";")
+    return markup.tidied(re.split(r"[;|\n]", cell))

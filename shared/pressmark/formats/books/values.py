@@ -1,0 +1,47 @@
+"""Field values that every format needs in the same form."""
+
+import hashlib
+import json
+from dataclasses import replace
+from typing import Any
+
+from pressmark.document import Document, Form
+from pressmark.formats.books import schemes
+from pressmark.formats.isbn import isbn13
+from pressmark.text.languages import known_language
+
+_NO_LANGUAGE = {"", "und", "mul", "zxx", "mis", "|||", "n/a"}
+
+
+def language_of(stated: str) -> str | None:
+    """The two-letter code of a language that Pressmark analyses, and any other as the record gives it."""
+    stated = stated.strip().lower()
+    return None if stated in _NO_LANGUAGE else known_language(stated) or stated
+
+
+def trade_values(
+    subjects: schemes.Labels,
+    audience: str | None = None,
+    age_range: str | None = None,
+    form: Form | None = None,
+) -> tuple[dict[str, Any], list[str]]:
+    """The form, audience and age range as stated or else as people's codes imply, and which were implied."""
+    stated = {"form": form, "audience": audience, "age_range": age_range}
+    implied = {
+        "form": None if form else schemes.form_from(subjects),
+        "audience": schemes.audience_from(subjects) if audience in (None, "general") else None,
+        "age_range": None if age_range else schemes.age_range_from(subjects),
+    }
+    return {name: implied[name] or stated[name] for name in stated}, [
+        name for name in stated if implied[name]
+    ]
+
+
+def identified(document: Document) -> Document:
+    """With its own id, else its ISBN, else a hash of its content: the same book gets the same id again."""
+    if document.id:
+        return document
+    identifier = isbn13(document.isbn or "")
+    if not identifier:
+        identifier = hashlib.sha256(json.dumps(document.to_json(), sort_keys=True).encode()).hexdigest()[:20]
+    return replace(document, id=identifier)
