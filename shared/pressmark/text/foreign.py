@@ -1,0 +1,132 @@
+"""Notices a book in another language than the one expected.
+
+A false alarm costs a person's time, and short titles are full of Latin and of names, so the evidence must be
+plain: another script, or function words of one other language that far outnumber the expected language's.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cache
+
+from pressmark.document import Document
+from pressmark.text.function_words import STOP_WORDS
+from pressmark.text.languages import known_language
+from pressmark.text.words import Memo, without_marks
+
+UNDETERMINED = "und"
+"""The ISO 639-2 code given for a text in a foreign script that does not show which language it is."""
+
+_SAMPLE = 1_500
+_UNSTATED = ("", "und", "mul", "zxx", "mis", "unknown", "undetermined", "n/a", "none")
+_SCRIPTS = {
+    "GREEK": ("el",),
+    "CYRILLIC": ("ru", "sr"),
+    "ARABIC": ("ar", "fa"),
+    "ARMENIAN": ("hy",),
+    "DEVANAGARI": ("hi", "ne"),
+    "TAMIL": ("ta",),
+    "HEBREW": ("he", "yi"),
+    "CJK": ("zh",),
+    "HIRAGANA": ("ja",),
+    "KATAKANA": ("ja",),
+    "HANGUL": ("ko",),
+    "THAI": ("th",),
+}
+"""The languages written in each script other than Latin. The first is the one reported."""
+
+_AMBIGUOUS = """ab ad al also am anti ante bin come con contra da dan de den der des di die do door dos du e el
+    era est et ex ha hay hat i io la las le lo los ma man men met mit na no non o on op os over per plus pro se
+    si sin so son sono ta te ten ti tu um un uno van via von war was wie y"""
+"""Function words that are also ordinary words, Latin or parts of names elsewhere. They count for less."""
+
+_WORDS = re.compile(r"[^\W\d_]+")
+_ENOUGH, _MARGIN, _LEAST_SHARE = 1.0, 2.0, 0.05
+
+
+def foreign_language(document: Document, expected: str) -> str | None:
+    """The other language's code, if the book states one or looks like one.
+
+    The text is read even where the book states the expected language: feeds often fill that in by default.
+    """
+    stated = re.split(r"[,;/|+]", (document.language or "").strip().casefold())
+    codes = [known_language(each) or each.strip()[:35] for each in stated]
+    if (
+        expected not in codes
+        and "/".join(stated) not in _UNSTATED
+        and (code := next(filter(None, codes), ""))
+    ):
+        return code
+    sample = _sample(document)
+    if not sample.isascii() or _script_of(expected) != "LATIN":
+        script = _main_script(sample)
+        if script not in (None, "LATIN"):
+            languages = _SCRIPTS.get(script or "", (UNDETERMINED,))
+            return None if expected in languages else languages[0]
+    return _by_function_words(sample, expected)
+
+
+def _sample(document: Document) -> str:
+    texts, room = [], _SAMPLE
+    for field, _, text in document.passages():
+        # What follows a slash in an entry is mostly the authors' names.
+        texts.append(text[:room].partition(" / ")[0] if field == "toc" else text[:room])
+        room -= len(texts[-1]) + 1
+        if room <= 0:
+            break
+    return unicodedata.normalize("NFC", "\n".join(texts))
+
+
+def _script_of(language: str) -> str:
+    return next((script for script, languages in _SCRIPTS.items() if language in languages), "LATIN")
+
+
+_script = Memo(lambda letter: unicodedata.name(unicodedata.normalize("NFKC", letter)[0], "?").split()[0])
+
+
+def _main_script(text: str) -> str | None:
+    scripts: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        if character.isalpha():
+            scripts[_script[character]] += count
+    if scripts["HIRAGANA"] or scripts["KATAKANA"]:
+        scripts["HIRAGANA"] += scripts.pop("CJK", 0) + scripts.pop("KATAKANA", 0)
+    script, letters = max(scripts.items(), key=lambda pair: pair[1], default=("", 0))
+    return script if letters >= 2 and letters > scripts.total() / 2 else None
+
+
+@cache
+def _languages_by_word() -> dict[str, frozenset[str]]:
+    found: dict[str, set[str]] = {}
+    for language, words in STOP_WORDS.items():
+        for word in words.split():
+            for spelling in (word, without_marks(word)) if language == "el" else (word,):
+                found.setdefault(spelling, set()).add(language)
+    return {word: frozenset(languages) for word, languages in found.items()}
+
+
+_WEIGHTS = dict.fromkeys(_AMBIGUOUS.split(), 0.25)
+
+
+def _by_function_words(text: str, expected: str) -> str | None:
+    if expected not in STOP_WORDS and _script_of(expected) == "LATIN":
+        return None  # Its own function words, which we do not know, may be another language's too.
+    known = _languages_by_word()
+    words = _WORDS.findall(text)
+    own, others = 0.0, dict.fromkeys(STOP_WORDS, 0.0)
+    for word, count in Counter(words).items():
+        small = word.lower()
+        if (languages := known.get(small)) is None:
+            continue
+        if expected in languages:
+            own += count
+            continue
+        # Short words in capitals are mostly acronyms, and lone letters initials or variables.
+        doubtful = len(word) == 1 or (word != small and len(word) <= 3 and small != "the")
+        weight = 0.25 if doubtful else _WEIGHTS.get(small, 1.0)
+        for language in languages:
+            others[language] += weight * (count if weight == 1 else min(count, 2))
+    language = max(others, key=others.__getitem__)
+    evidence = others[language]
+    enough = evidence >= max(_ENOUGH, _MARGIN * own, _LEAST_SHARE * len(words))
+    return language if enough else None
