@@ -1,16 +1,21 @@
 """The cells of xlsx, xlsb, xls and ods files, as text."""
 
 import datetime
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from pressmark.errors import InputError
 
 MAX_UNPACKED_BYTES = 1 << 30
+MAX_SHEET_CELLS = 30_000_000
 
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]{0,100}>')
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _DAMAGED = "The workbook is cut short or damaged, or the file is no workbook. Save it again as xlsx or CSV."
@@ -39,7 +44,7 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
                     yield about.name, ([_text(cell) for cell in row] for row in sheet.iter_rows())
     except PasswordError:
         raise InputError(_ENCRYPTED) from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise InputError(_DAMAGED) from None
 
 
@@ -47,8 +52,33 @@ def _check_archive(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(
-                f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB. Save it as CSV."
+                f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB. "
+                "Save it as CSV."
             )
+        if any(member.flag_bits & 1 for member in archive.infolist()):
+            raise InputError(_ENCRYPTED)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as sheet:
+                    _check_area(sheet)
+
+
+def _check_area(sheet: IO[bytes]) -> None:
+    """calamine sets aside memory for the whole rectangle of cells, and ends the process if there is none."""
+    columns: set[bytes] = set()
+    last_row, tail = 0, b""
+    while block := sheet.read(1 << 20):
+        if cells := _FILLED_CELL.findall(tail + block):
+            columns.update(column for column, _ in cells)
+            last_row = max(last_row, int(cells[-1][1]))
+        tail = block[-200:]
+    last_column = max(columns, key=lambda letters: (len(letters), letters), default=b"")
+    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last_column)))
+    if width * last_row > MAX_SHEET_CELLS:
+        raise InputError(
+            f"A sheet reaches to row {last_row:,} and column {last_column.decode()}, past the limit of "
+            f"{MAX_SHEET_CELLS:,} cells. Delete any stray cell far from the table, or save the sheet as CSV."
+        )
 
 
 def _text(cell: object) -> str:

@@ -1,13 +1,15 @@
 """What the table-shaped vocabulary formats share: column names, and cells that hold lists."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from pressmark.errors import InputError
 from pressmark.formats.tables import Row
 
-_LIST_ITEM = re.compile(r"(?:\\[\\;]|[^;\n])+")
+_LIST_ITEM = re.compile(r"(?:\\[\\;]|[^;\n])++")
 _ESCAPE = re.compile(r"\\([\\;])")
+_BRACKETED = re.compile(r"<([^<>\s]+)>")
 
 
 def column_name(cell: str) -> str:
@@ -21,6 +23,18 @@ def column_names(cells: Iterable[str]) -> list[str]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def bare_id(text: str) -> str:
+    """Annif writes ids as <id>."""
+    return found[1] if (found := _BRACKETED.fullmatch(text)) else text
+
+
+def slug(label: str) -> str:
+    """An id for a subject that comes without one. It outlasts changes of order, case and spacing."""
+    text = unicodedata.normalize("NFC", label).lower().replace("+", " plus ").replace("#", " sharp ")
+    words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in text).split()
+    return "-".join(words) or label
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:

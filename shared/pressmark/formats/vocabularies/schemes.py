@@ -1,0 +1,117 @@
+"""What the rules of Thema, BISAC and Dewey say about their codes, whichever format these come in."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pressmark.document import Form, Readership
+from pressmark.formats.vocabularies.columns import distinct, one_line
+from pressmark.subjects.vocabulary import Subject
+
+_Branch = tuple[Form | None, Readership | None]
+
+# D holds poetry and plays beside biography, and X comics of every kind, so these two have no one form.
+_THEMA_BRANCHES: dict[str, _Branch] = {
+    **dict.fromkeys("ACGJKLMNPQRSTUVW", ("non-fiction", "adult")),
+    "D": (None, "adult"),
+    "DN": ("non-fiction", "adult"),
+    "DS": ("non-fiction", "adult"),
+    "F": ("fiction", "adult"),
+    "Y": (None, "children"),
+    "YBCS": ("fiction", "children"),
+    "YF": ("fiction", "children"),
+    **dict.fromkeys(("YN", "YP", "YR", "YX"), ("non-fiction", "children")),
+}
+# As the notes of Thema 1.6 have it, for copies that come without notes or with translated ones.
+_THEMA_UNASSIGNABLE = frozenset([*"CDFGLNPQRTUVWXY", "FY", "YFZ"])
+_THEMA_QUALIFIER = re.compile(r"[1-6](?:[A-Z][A-Z0-9-]*)?")
+_THEMA_ITSELF = re.compile(r"DO NOT USE:? (?:code )?\W?(\w+)\W? itself", re.IGNORECASE)
+_THEMA_ALSO = re.compile(
+    r"(?:Also class|Class) here:(.*?)(?:\b(?:Use (?:for|with|all)\b|Prefer\b|See also|DO NOT)|\. [A-Z]|$)"
+)
+_THEMA_FILLER = re.compile(r"^(?:(?:and|or|the|including|e\.g\.) )+|\s*\betc$")
+
+_SECTIONS: dict[str, _Branch] = {
+    "fiction": ("fiction", "adult"),
+    "juvenile fiction": ("fiction", "children"),
+    "juvenile nonfiction": ("non-fiction", "children"),
+    "young adult fiction": ("fiction", "teen"),
+    "young adult nonfiction": ("non-fiction", "teen"),
+}
+_BISAC_MIXED_FORMS = {"comics & graphic novels", "drama", "humor", "literary collections", "poetry"}
+_BISAC_UNCLASSIFIABLE = "NON000000"
+BISAC_CODE = re.compile(r"[A-Z]{3}[0-9]{6}")
+
+_DEWEY_AS_NUMBER = re.compile(r"([0-9]{1,3})(?:[.,]([0-9]+))?")
+
+
+def with_scheme_rules(
+    subjects: Sequence[Subject], scheme: str | None, warnings: list[str]
+) -> Sequence[Subject]:
+    """A form or audience that the file states is kept."""
+    if scheme == "thema":
+        kept = [_thema(subject) for subject in subjects if not is_thema_qualifier(_code(subject))]
+        if qualifiers := len(subjects) - len(kept):
+            warnings.append(
+                f"Thema's qualifiers ({qualifiers:,} codes that start with a digit) are not subjects, "
+                "and were left out."
+            )
+        return kept
+    if scheme == "bisac":
+        return [subject if subject.parents else _bisac_root(subject) for subject in subjects]
+    return subjects
+
+
+def is_thema_qualifier(code: str) -> bool:
+    return bool(_THEMA_QUALIFIER.fullmatch(code))
+
+
+def with_section_rules(root: Subject) -> Subject:
+    """House schemes borrow BISAC's names for the fiction and children's sections."""
+    return _in_branch(root, _SECTIONS.get(_section(root), (None, None)))
+
+
+def mend_code(scheme: str, code: str) -> str:
+    """Spreadsheets take Dewey's 004.6 for a number, and write it 4.6 or 4,6."""
+    if scheme == "ddc" and (number := _DEWEY_AS_NUMBER.fullmatch(code)):
+        return number[1].zfill(3) + (f".{number[2]}" if number[2] else "")
+    return code
+
+
+def _code(subject: Subject) -> str:
+    return subject.notation or subject.id
+
+
+def _in_branch(subject: Subject, branch: _Branch) -> Subject:
+    return replace(subject, form=subject.form or branch[0], audience=subject.audience or branch[1])
+
+
+def _thema(subject: Subject) -> Subject:
+    code, note = _code(subject), one_line(subject.note or "")
+    # Every code is marked, not the heads of branches alone: an extract may lack those.
+    head = next((code[:end] for end in range(4, 0, -1) if code[:end] in _THEMA_BRANCHES), "")
+    forbidden = code in _THEMA_UNASSIGNABLE or code in _THEMA_ITSELF.findall(note)
+    return replace(
+        _in_branch(subject, _THEMA_BRANCHES.get(head, (None, None))),
+        assignable=subject.assignable and not forbidden,
+        terms=subject.terms or _also_classed_here(note),
+    )
+
+
+def _also_classed_here(note: str) -> tuple[str, ...]:
+    """The one part of a note that lists topics. The others name topics that belong elsewhere too."""
+    items = (item for listed in _THEMA_ALSO.findall(note) for item in re.split("[,;]", listed))
+    terms = (_THEMA_FILLER.sub("", item.strip(" .")) for item in items)
+    # A longer item is a sentence about the code, which stays in the note.
+    return distinct(term for term in terms if len(term.split()) <= 6)
+
+
+def _section(root: Subject) -> str:
+    return root.label.partition(" / ")[0].casefold().replace("non-fiction", "nonfiction")
+
+
+def _bisac_root(root: Subject) -> Subject:
+    if _code(root) == _BISAC_UNCLASSIFIABLE:
+        return replace(root, assignable=False)
+    other: _Branch = (None if _section(root) in _BISAC_MIXED_FORMS else "non-fiction", "adult")
+    return _in_branch(root, _SECTIONS.get(_section(root), other))
