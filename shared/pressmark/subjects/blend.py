@@ -1,0 +1,5 @@
+"""Pressmark's own method."""
+
+from pressmark.subjects.paper import TermsScorer
+
+BlendScorer = TermsScorer

@@ -1,0 +1,141 @@
+"""The two routes of Makris & Mitrou (2023), exactly as published: by terms, and by topics."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pressmark.artefact import Artefact
+from pressmark.errors import InputError
+from pressmark.subjects.hierarchy import Hierarchy
+from pressmark.subjects.kernels import Floats
+from pressmark.subjects.reading import Reading
+from pressmark.subjects.rows import Lexicon, Rows, TermRows
+from pressmark.subjects.scoring import Scores
+from pressmark.subjects.terms import subject_terms
+from pressmark.text.analyser import Analyser
+
+if TYPE_CHECKING:
+    from pressmark.lda.model import TopicModel
+
+MAX_TOPIC_CELLS = 200_000_000
+_FEW_TOKENS = 3
+
+
+@dataclass(frozen=True)
+class TermsScorer:
+    """Pr(s|d) = sum_w Pr(s|w) n(w,d), over the number of the book's tokens that the vocabulary knows."""
+
+    hierarchy: Hierarchy
+    lexicon: Lexicon
+    subject_given_term: Rows
+
+    @classmethod
+    def build(cls, hierarchy: Hierarchy, analyser: Analyser) -> Self:
+        """Pr(s|w) = n(w,s) / sum_s' n(w,s'), where s is a whole branch and s' those of its level."""
+        rows = TermRows()
+        for subject in hierarchy.vocabulary.subjects:
+            rows.add(Counter(subject_terms(subject, analyser)))
+        lexicon, own = rows.finish()
+        counts = (hierarchy.branches @ own).T.tocoo()
+        term_and_level = counts.row.astype(np.int64) * hierarchy.depth + hierarchy.depths[counts.col] - 1
+        counts.data = counts.data / np.bincount(term_and_level, counts.data)[term_and_level]
+        return cls(hierarchy, lexicon, Rows.of(counts))
+
+    def score(self, book: Reading, fit: Floats | None) -> Scores | None:
+        terms, numbers, counts = self.lexicon.select(book.counts)
+        if not terms:
+            return None
+        table, known = self.subject_given_term, float(counts.sum())
+        shares = table.sum(numbers, counts) / np.float32(known)
+        return Scores(
+            shares,
+            _own(self.hierarchy, shares),
+            _confidence,
+            terms,
+            lambda subject: counts * table.column(numbers, subject),
+            thin=known < _FEW_TOKENS,
+        )
+
+    def to_artefact(self) -> Artefact:
+        lexicon = Artefact({}).with_part("lexicon", self.lexicon.to_artefact())
+        return lexicon.with_part("table", self.subject_given_term.to_artefact())
+
+    @classmethod
+    def from_artefact(cls, artefact: Artefact, hierarchy: Hierarchy) -> Self:
+        lexicon = Lexicon.from_artefact(artefact.part("lexicon"))
+        return cls(hierarchy, lexicon, Rows.from_artefact(artefact.part("table")))
+
+
+@dataclass(frozen=True)
+class TopicsScorer:
+    """Pr(s|b) = sum_t Pr(t|b) Pr(s|t)."""
+
+    by_terms: TermsScorer
+    subject_given_topic: NDArray[np.float32]
+    """[topic, subject]"""
+
+    @classmethod
+    def build(cls, hierarchy: Hierarchy, model: "TopicModel") -> Self:
+        """Pr(s|t) = sum_w Pr(w|t) Pr(s|w), normalised over the subjects of each level."""
+        if model.topics * hierarchy.size > MAX_TOPIC_CELLS:
+            raise InputError(
+                f"With the method 'topics', topics times subjects may be at most {MAX_TOPIC_CELLS:,}. "
+                "Use fewer topics, or the method 'blend'.",
+                field="method",
+            )
+        by_terms = TermsScorer.build(hierarchy, model.analyser)
+        shared = [term for term in by_terms.lexicon.index if term in model.dictionary.index]
+        if not shared:
+            raise InputError(
+                "The model knows none of the vocabulary's terms. Train it on books in the vocabulary's language.",
+                field="model",
+            )
+        rows = by_terms.subject_given_term
+        matrix = sparse.csr_array(
+            (rows.values, rows.columns, rows.offsets), (len(by_terms.lexicon), rows.width)
+        )
+        matrix = matrix[[by_terms.lexicon.index[term] for term in shared]]
+        table = np.ascontiguousarray(model.phi[:, model.dictionary.encode(shared)] @ matrix, np.float32)
+        for level in hierarchy.levels:
+            table[:, level] /= np.maximum(table[:, level].sum(axis=1, keepdims=True), 1e-30)
+        return cls(by_terms, table)
+
+    def score(self, book: Reading, fit: Floats | None) -> Scores | None:
+        if (topics := book.topics) is None:
+            return None
+        table = self.subject_given_topic
+        shares = topics @ table
+        terms, numbers, counts = self.by_terms.lexicon.select(book.counts)
+        return Scores(
+            shares,
+            _own(self.by_terms.hierarchy, shares),
+            _confidence,
+            terms,
+            lambda subject: counts * self.by_terms.subject_given_term.column(numbers, subject),
+            lambda subject: topics * table[:, subject],
+            thin=book.topic_tokens < _FEW_TOKENS,
+        )
+
+    def to_artefact(self) -> Artefact:
+        return Artefact({}, {"table": self.subject_given_topic}).with_part(
+            "terms", self.by_terms.to_artefact()
+        )
+
+    @classmethod
+    def from_artefact(cls, artefact: Artefact, hierarchy: Hierarchy) -> Self:
+        return cls(TermsScorer.from_artefact(artefact.part("terms"), hierarchy), artefact.arrays["table"])
+
+
+def _own(hierarchy: Hierarchy, shares: Floats) -> Floats:
+    """The paper scores each level by itself, so this is only an estimate, for answers in another scheme."""
+    own = hierarchy.own_parts(shares)
+    return own / np.float32(max(1.0, own.sum()))
+
+
+def _confidence(share: float, subject: int) -> float:
+    """The paper has no confidence apart from the score."""
+    return share

@@ -1,0 +1,103 @@
+"""A book as the scorers see it: its terms, and its topics and vector where there is a model or an encoder."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from math import log1p
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pressmark.document import Document, Passage
+from pressmark.subjects.encoder import Encoder
+from pressmark.subjects.kernels import Floats
+from pressmark.subjects.terms import spellings
+from pressmark.text.analyser import Analyser
+
+if TYPE_CHECKING:
+    from pressmark.lda.model import TopicModel
+
+FIELD_WEIGHTS = {
+    "title": 4.0,
+    "subtitle": 2.5,
+    "series": 1.5,
+    "keywords": 2.5,
+    "toc": 1.0,
+    "description": 1.0,
+    "text": 1.0,
+}
+_BATCH = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    document: Document
+    passages: list[tuple[Passage, list[str]]]
+    """Each passage with its terms."""
+    counts: Counter[str]
+    weights: dict[str, float]
+    """Terms and spellings, weighed by where they stand and damped for repeats."""
+    topics: Floats | None = None
+    topic_tokens: int = 0
+    """How many tokens the topics were inferred from."""
+    vector: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Reader:
+    analyser: Analyser
+    model: "TopicModel | None" = None
+    encoder: Encoder | None = None
+
+    def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        """A book's reading does not depend on the books beside it."""
+        remaining = iter(documents)
+        while batch := list(islice(remaining, _BATCH)):
+            yield from self._read_batch(batch)
+
+    def _read_batch(self, documents: Sequence[Document]) -> Iterator[Reading]:
+        terms = self.analyser.terms
+        analysed = [[(each, terms(each.text, each.field)) for each in book.passages()] for book in documents]
+        tokens = [list(chain.from_iterable(found for _, found in passages)) for passages in analysed]
+        topics = self._topics(documents, tokens)
+        for book, passages, own_tokens, (theta, known) in zip(
+            documents, analysed, tokens, topics, strict=True
+        ):
+            counts = Counter(own_tokens)
+            vector = self.encoder.encode_book(book) if self.encoder and counts else None
+            yield Reading(book, passages, counts, self._weights(passages), theta, known, vector)
+
+    def _weights(self, passages: list[tuple[Passage, list[str]]]) -> dict[str, float]:
+        by_field: dict[str, tuple[list[str], list[str]]] = {}
+        for (field, _, text), terms in passages:
+            texts, all_terms = by_field.setdefault(field, ([], []))
+            texts.append(text)
+            all_terms += terms
+        totals: dict[str, float] = {}
+        for field, (texts, terms) in by_field.items():
+            counts = Counter(terms)
+            # The stem is missing where the word was noise, such as "Index".
+            counts.update(
+                [spelt for stem, spelt in spellings(" ".join(texts), self.analyser) if stem in counts]
+            )
+            weight = FIELD_WEIGHTS[field]
+            for term, count in counts.items():
+                totals[term] = totals.get(term, 0.0) + weight * count
+        return {term: log1p(total) for term, total in totals.items()}
+
+    def _topics(
+        self, documents: Sequence[Document], tokens: list[list[str]]
+    ) -> list[tuple[Floats | None, int]]:
+        if self.model is None:
+            return [(None, 0)] * len(documents)
+        from pressmark.lda.fold_in import fold_in  # a classifier without topics needs none of its kernels
+
+        theirs = self.model.analyser
+        if theirs.lexicon is not self.analyser.lexicon:
+            tokens = [theirs.document_terms(book) for book in documents]
+        words = [self.model.dictionary.encode(each) for each in tokens]
+        thetas = np.asarray(fold_in(self.model, words, threads=1), np.float32)
+        return [
+            (theta if len(known) else None, len(known)) for theta, known in zip(thetas, words, strict=True)
+        ]

@@ -1,0 +1,97 @@
+"""Choosing a book's answers from the shares of all subjects."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pressmark.subjects.hierarchy import Hierarchy
+from pressmark.subjects.kernels import Floats
+
+_RIVAL = 0.25
+"""Without a threshold, a further answer needs this part of the best one's share."""
+_CLEAR = 0.75
+"""A child with this part of its parent's share speaks for the parent."""
+_LEADING = 0.4
+"""A child with this part does so too, if it has `_SUPPORTED` of the book and no other branch has more."""
+_SUPPORTED = 0.35
+_NOTHING = 1e-6
+
+Indices = NDArray[np.intp]
+
+
+def best(values: Floats, among: Indices, limit: int) -> list[int]:
+    """The subjects with the highest values above nothing; the one listed first wins a tie."""
+    found = values[among]
+    least = max(_NOTHING, np.partition(found, -limit)[-limit] if len(found) > limit else 0)
+    kept = np.flatnonzero(found >= least)
+    return list(among[kept[np.argsort(-found[kept], kind="stable")[:limit]]].tolist())
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """`shares` decide; `scores`, which differ from them only in a thesaurus, must reach the threshold."""
+
+    hierarchy: Hierarchy
+    shares: Floats
+    scores: Floats
+    limit: int
+    threshold: float | None
+
+    def among(self, candidates: Indices) -> list[int]:
+        if self.threshold:
+            candidates = candidates[self.scores[candidates] >= self.threshold]
+        found = best(self.shares, candidates, self.limit)
+        if self.threshold is None:
+            return [each for each in found if self.shares[each] >= _RIVAL * self.shares[found[0]]]
+        return found
+
+    def most_specific(self, tops: Indices) -> list[int]:
+        """Go down from the strongest branch while a child is supported, then take the next strongest."""
+        shares = self.shares
+        waiting = [(-float(shares[top]), top) for top in best(shares, tops, self.limit + 8)]
+        whole = min(1.0, float(shares[tops].sum()))
+        found: list[int] = []
+        seen: set[int] = set()
+        while waiting and self._could_matter(-waiting[0][0], found):
+            subject: int | None = heapq.heappop(waiting)[1]
+            while subject is not None and subject not in seen:
+                seen.add(subject)
+                children = self._children(subject)
+                rival = -waiting[0][0] if waiting else 0.0
+                goes_on = bool(children) and self._speaks_for(children[0], subject, rival, whole)
+                if self.hierarchy.assignable[subject] and not goes_on:
+                    found.append(subject)
+                    break
+                for child in children[goes_on:]:
+                    heapq.heappush(waiting, (-float(shares[child]), child))
+                subject = children[0] if goes_on else None
+        return self.among(np.array(self._without_ancestors(found), np.intp))
+
+    def _children(self, subject: int) -> list[int]:
+        children = self.hierarchy.vocabulary.children[subject]
+        return best(self.shares, np.array(children), self.limit + 8) if children else []
+
+    def _speaks_for(self, child: int, parent: int, rival: float, whole: float) -> bool:
+        share, above = float(self.shares[child]), float(self.shares[parent])
+        if self.scores[child] < (self.threshold or 0):
+            return False
+        return share >= _CLEAR * above or share >= max(_LEADING * above, _SUPPORTED * whole, rival)
+
+    def _could_matter(self, share: float, found: Sequence[int]) -> bool:
+        if not found:
+            return share >= (self.threshold or 0)
+        ranked = np.sort(self.shares[found])
+        if len(found) >= self.limit and share <= ranked[-self.limit]:
+            return False
+        return bool(share >= (_RIVAL * ranked[-1] if self.threshold is None else self.threshold))
+
+    def _without_ancestors(self, found: list[int]) -> list[int]:
+        """In a thesaurus, one answer can be reached by a way that avoids another above it."""
+        if self.hierarchy.is_tree:
+            return found
+        parents = self.hierarchy.vocabulary.parents
+        above = self.hierarchy.with_ancestors(parent for each in found for parent in parents[each])
+        return [each for each in found if each not in above]
