@@ -1,0 +1,112 @@
+"""Redis, which only ever says "look now". Every message may be lost: the truth is in SQL, and is polled."""
+
+import logging
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TypeVar
+from urllib.parse import quote
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from pressmark.runtime.settings import Settings, settings
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+WAKE_TASK = "pressmark.wake"
+DOCUMENTS_CHANGED = "documents-changed"
+_TIMEOUT_SECONDS = 1.0
+_REST_SECONDS = 1.0
+_CHANGING = b"changing"
+
+
+class Broker:
+    def __init__(self, settings: Settings) -> None:
+        socket = quote(str(settings.broker_socket))
+        self.redis = Redis.from_url(
+            settings.broker_url or f"unix://{socket}",
+            socket_timeout=_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 1),
+        )
+        self.celery = Celery("pressmark", set_as_current=False)
+        self.celery.conf.update(
+            broker_url=(settings.broker_url or f"unix://{socket}").replace("unix://", "redis+socket://", 1),
+            broker_connection_max_retries=None,
+            broker_connection_retry_on_startup=True,
+            broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": _TIMEOUT_SECONDS},
+            task_ignore_result=True,
+            worker_enable_remote_control=False,
+            worker_hijack_root_logger=False,
+            worker_redirect_stdouts=False,
+            worker_prefetch_multiplier=64,
+        )
+        self._resting_until = 0.0
+
+    def is_up(self) -> bool:
+        return bool(self._try(self.redis.ping))
+
+    def wake(self, queue: str) -> None:
+        """Has a worker look for work in a queue."""
+
+        def send() -> None:
+            # Asking first also spares the caller Celery's patient reconnecting when Redis is away.
+            if not self.redis.llen(queue):
+                self.celery.send_task(WAKE_TASK, (queue,), queue=queue, retry=False)
+
+        self._try(send)
+
+    def announce(self, event: str) -> None:
+        self._try(lambda: self.redis.publish(f"pressmark:{event}", b""))
+
+    def listen(self, events: list[str], patience: float) -> Iterator[str | None]:
+        """Each event as it is announced, and None whenever `patience` seconds pass without one."""
+        while True:
+            try:
+                with self.redis.pubsub(ignore_subscribe_messages=True) as channels:  # type: ignore[no-untyped-call]
+                    channels.subscribe(*(f"pressmark:{event}" for event in events))
+                    while True:
+                        message = channels.get_message(timeout=patience)
+                        yield message and message["channel"].decode().removeprefix("pressmark:")
+            except RedisError:
+                time.sleep(patience)
+                yield None
+
+    def stamp(self, collection: str) -> bytes | None:
+        """A value that stays the same only while no name in the collection changes its meaning.
+
+        None if Redis is away.
+        """
+        key = f"pressmark:stamp:{collection}"
+        stamp = self._try(lambda: self.redis.get(key) or self.restamp(collection, only_if_absent=True))
+        return uuid.uuid4().bytes if stamp == _CHANGING else stamp if isinstance(stamp, bytes) else None
+
+    def unstamp(self, collection: str) -> None:
+        """Called before a change commits, so that there is no moment when an old stamp hides it."""
+        self._try(lambda: self.redis.set(f"pressmark:stamp:{collection}", _CHANGING, ex=10))
+
+    def restamp(self, collection: str, *, only_if_absent: bool = False) -> bytes:
+        stamp = uuid.uuid4().bytes
+        self._try(lambda: self.redis.set(f"pressmark:stamp:{collection}", stamp, nx=only_if_absent))
+        return stamp
+
+    def _try(self, action: Callable[[], T]) -> T | None:
+        """After a failure Redis is left alone for a moment, so that requests do not each wait for it."""
+        if time.monotonic() < self._resting_until:
+            return None
+        try:
+            return action()
+        except (RedisError, OperationalError) as error:
+            log.debug("The broker is away: %s", error)
+            self._resting_until = time.monotonic() + _REST_SECONDS
+            return None
+
+
+@cache
+def broker() -> Broker:
+    return Broker(settings())

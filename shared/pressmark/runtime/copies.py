@@ -1,0 +1,33 @@
+"""Local copies of other services' artefacts. All processes of a machine map the same file."""
+
+import fcntl
+import hashlib
+import os
+from contextlib import suppress
+
+from pressmark import artefact
+from pressmark.runtime import peers
+from pressmark.runtime.blobs import replacing
+from pressmark.runtime.settings import settings
+
+
+def fetch_artefact(collection: str, kind: str, reference: str) -> artefact.Artefact:
+    version = peers.get(collection, reference)
+    # With the time in its name, a copy cannot outlive a service whose records were started afresh.
+    name = hashlib.sha256(f"{version['reference']} {version['created_at']}".encode()).hexdigest()
+    folder = settings().data_dir / "copies" / collection
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / name
+    with (folder / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if path.exists():
+            with suppress(artefact.ArtefactError):
+                os.utime(path)
+                return artefact.read(kind, path)
+        with replacing(path) as partial:
+            peers.download(partial, collection, version["reference"], "artefact")
+        # A process that has mapped a removed file keeps it for as long as it needs.
+        by_age = sorted(folder.glob("[!.]*"), key=lambda each: each.stat().st_mtime)
+        for stale in [*by_age[: -settings().loaded_artefacts], *folder.glob(".*-*")]:
+            stale.unlink()
+        return artefact.read(kind, path)

@@ -1,0 +1,50 @@
+"""A job or a subscription holds its inputs, so that they cannot be deleted under it.
+
+A thing is named as in its route: `corpora/backlist`, `models/topics@3`.
+"""
+
+import time
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, or_, select
+
+from pressmark.runtime import peers
+from pressmark.runtime.errors import ConflictError
+
+
+class Holds:
+    """The holds on one service's own things."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def take(self, db: Connection, thing: str, holder: str, seconds: float | None = None) -> None:
+        self.release(db, thing, holder)
+        expires_at = None if seconds is None else time.time() + seconds
+        db.execute(insert(self._table).values(thing=thing, holder=holder, expires_at=expires_at))
+
+    def release(self, db: Connection, thing: str, holder: str) -> None:
+        db.execute(delete(self._table).where(self._table.c.thing == thing, self._table.c.holder == holder))
+
+    def refuse_if_held(self, db: Connection, thing: str) -> None:
+        """A name without a version stands for all its versions."""
+        holds = self._table.c
+        db.execute(delete(self._table).where(holds.expires_at < time.time()))
+        held: ColumnElement[bool] = or_(
+            holds.thing == thing, holds.thing.startswith(f"{thing}@", autoescape=True)
+        )
+        # SQLite's LIKE ignores case, and names do not.
+        rows = [row for row in db.execute(select(self._table).where(held)) if row.thing.startswith(thing)]
+        if rows:
+            holders = ", ".join(sorted({row.holder for row in rows})[:5])
+            raise ConflictError(
+                f"{thing} is in use by {holders}. Let a job end or cancel it, or delete the subscription."
+            )
+
+
+def take_remote(thing: str, holder: str, seconds: float | None) -> None:
+    """A hold on another service's thing. With `seconds` it lapses, in case its holder never comes back."""
+    peers.send("PUT", *thing.split("/"), "holds", holder, body={"seconds": seconds})
+
+
+def release_remote(thing: str, holder: str) -> None:
+    peers.send("DELETE", *thing.split("/"), "holds", holder)

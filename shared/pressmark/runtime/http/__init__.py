@@ -1,0 +1,1 @@
+"""What every HTTP service does alike: errors, guards, paging, jobs, versions and the contract."""

@@ -1,0 +1,58 @@
+"""flask-smorest's blueprint, with Pressmark's way of reading a request."""
+
+import json
+from typing import Any
+
+import flask_smorest
+import orjson
+from flask import Request, Response, request
+from marshmallow import EXCLUDE, RAISE, Schema
+from webargs.flaskparser import FlaskParser
+from webargs.multidictproxy import MultiDictProxy
+from werkzeug.datastructures import CombinedMultiDict
+from werkzeug.exceptions import BadRequest
+
+
+def json_body() -> dict[str, Any]:
+    """The body as JSON, whatever its Content-Type says: `curl -d` calls it a form."""
+    if request.mimetype == "multipart/form-data":
+        raise BadRequest("This call takes a JSON body, not a multipart form.")
+    try:
+        body = json.loads(request.get_data() or b"{}")
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadRequest(f"The body is not valid JSON: {error.msg} at {place}.") from None
+    except UnicodeDecodeError:
+        raise BadRequest("The body is not UTF-8. JSON must be.") from None
+    except (RecursionError, ValueError):
+        raise BadRequest("The body's JSON is nested too deeply, or has a number too long.") from None
+    if not isinstance(body, dict):
+        raise BadRequest("The body must be a JSON object.")
+    return body
+
+
+def quick_json(value: Any) -> Response:
+    """For the answers whose speed matters: it takes numpy arrays, and skips marshmallow."""
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+    return Response(orjson.dumps(value, option=options), content_type="application/json")
+
+
+class _Parser(FlaskParser):
+    # A misspelt option is an error: ignoring it would give a wrong result without a word.
+    DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": RAISE, "files": RAISE, "form": EXCLUDE}  # noqa: RUF012
+
+    def load_json(self, req: Request, schema: Schema) -> Any:
+        return json_body()
+
+    def load_files(self, req: Request, schema: Schema) -> Any:
+        """A multipart form's files and fields together."""
+        if req.mimetype != "multipart/form-data":
+            raise BadRequest("This call takes a multipart form with a `file`, as curl -F file=@PATH sends.")
+        return MultiDictProxy(CombinedMultiDict([req.files, req.form]), schema)
+
+
+parser = _Parser()
+
+
+class Blueprint(flask_smorest.Blueprint):
+    ARGUMENTS_PARSER = parser

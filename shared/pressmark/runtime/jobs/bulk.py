@@ -1,0 +1,86 @@
+"""A job that gives every book of a corpus a result, in chunks that spread over the workers."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from pressmark.batches import batches
+from pressmark.document import Document
+from pressmark.errors import InputError
+from pressmark.runtime.jobs.attempt import Attempt
+from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind, Queue
+from pressmark.runtime.snapshots import take_snapshot
+
+RESULTS = "results.jsonl"
+_CHUNK_DOCUMENTS = 2000
+_CHUNK_BYTES = 16 << 20
+_PAGE_BYTES = 16 << 20
+
+Answering = Callable[[Mapping[str, Any], list[Document]], Iterable[Mapping[str, Any]]]
+
+
+def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[JobKind, JobKind]:
+    """The job and its part. The job's params hold `corpus`, `q`, and the `target` that `noun` names."""
+
+    def run_part(attempt: Attempt) -> Done:
+        chunk = f"{attempt.work}/{attempt.params['chunk']}"
+        with attempt.blobs.path(chunk).open("rb") as lines:
+            documents = [Document.from_json(json.loads(line)) for line in lines]
+        statuses: Counter[str] = Counter()
+        with attempt.blobs.writing(f"{chunk}-results") as path, path.open("wb") as file:
+            for result in answer(attempt.params, documents):
+                statuses[result["status"]] += 1
+                file.write(orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
+        return Done({"results": f"{chunk}-results", "no_evidence": statuses["no_evidence"]})
+
+    part = JobKind(f"{name}-chunk", queue, run_part)
+
+    def split(attempt: Attempt) -> FanOut:
+        snapshot = take_snapshot(attempt, attempt.params["corpus"], attempt.params.get("q"))
+        parts = []
+        for number, lines in enumerate(batches(snapshot.lines(), _CHUNK_DOCUMENTS, len, _CHUNK_BYTES)):
+            attempt.check()
+            with attempt.blobs.writing(f"{attempt.work}/chunk-{number}") as path:
+                path.write_bytes(b"".join(lines))
+            parts.append({**attempt.params, "chunk": f"chunk-{number}"})
+        return FanOut(part, parts)
+
+    def gather(attempt: Attempt, results: list[Mapping[str, Any]]) -> Done:
+        with attempt.keeping(RESULTS) as path, path.open("wb") as whole:
+            for result in results:
+                attempt.check()
+                with attempt.blobs.path(result["results"]).open("rb") as piece:
+                    shutil.copyfileobj(piece, whole)
+        _, documents, revision = attempt.params["snapshot"]
+        return Done(
+            {
+                noun: attempt.params["target"],
+                "corpus": attempt.params["corpus"],
+                "revision": revision,
+                "documents": documents,
+                "no_evidence": sum(result["no_evidence"] for result in results),
+                "results_url": f"/v1/jobs/{attempt.job.id}/results",
+                **attempt.offer(RESULTS),
+            }
+        )
+
+    return JobKind(name, queue, split, gather), part
+
+
+def page(path: Path, cursor: int, limit: int) -> dict[str, Any]:
+    """The cursor is where a line starts."""
+    items: list[orjson.Fragment] = []
+    with path.open("rb") as file:
+        if cursor:
+            file.seek(min(cursor - 1, path.stat().st_size))
+            if file.read(1) != b"\n":
+                raise InputError("This is not a cursor of this list.", field="cursor")
+        while len(items) < limit and file.tell() - cursor < _PAGE_BYTES and (line := file.readline()):
+            items.append(orjson.Fragment(line))
+        end = file.tell()
+        return {"items": items, "next_cursor": str(end) if file.read(1) else None}

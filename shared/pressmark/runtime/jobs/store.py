@@ -1,0 +1,176 @@
+"""The life of a job, as changes to its row."""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, insert, select, update
+
+from pressmark.runtime import peers
+from pressmark.runtime.broker import broker
+from pressmark.runtime.clock import timestamp
+from pressmark.runtime.database import after_commit
+from pressmark.runtime.errors import NotFoundError
+from pressmark.runtime.jobs.kinds import FanOut, JobKind
+from pressmark.runtime.resources import Resources
+
+Job = Row[Any]
+
+STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
+LIVE = STATUSES[:2]
+MAX_LAPSES = 5
+"""A job whose worker has vanished this often is taken to be the cause."""
+
+
+class LeaseLostError(Exception):
+    """The job has passed to another attempt, or has ended. This one may write nothing more."""
+
+
+class Jobs:
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
+        self.table = resources.tables.jobs
+
+    def new_id(self) -> str:
+        """Ids sort by age."""
+        return f"{self.resources.name}-{time.time_ns() // 1000:014x}{secrets.token_hex(3)}"
+
+    def born(self, job_id: str) -> float:
+        return int(job_id.partition("-")[2][:14], 16) / 1e6
+
+    def is_own(self, thing: str) -> bool:
+        return peers.OWNERS[thing.partition("/")[0]] == self.resources.name
+
+    def add(
+        self,
+        db: Connection,
+        job_id: str,
+        kind: JobKind,
+        params: Mapping[str, Any],
+        holds: Sequence[str] = (),
+        parent: str | None = None,
+    ) -> None:
+        """Takes the holds on this service's own things. The caller has taken the others."""
+        counters = {"done": 0, "attempt": 0, "lapses": 0, "cancel_requested": False, "not_before": 0}
+        what = {"kind": kind.name, "queue": kind.queue.name, "params": params, "holds": holds}
+        row = {"id": job_id, "parent": parent, "status": "queued", "created_at": time.time()}
+        db.execute(insert(self.table).values(**row, **what, **counters))
+        for thing in filter(self.is_own, holds):
+            self.resources.holds.take(db, thing, job_id)
+        after_commit(db, lambda: broker().wake(kind.queue.name))
+
+    def find(self, db: Connection, job_id: str) -> Job:
+        job = db.execute(select(self.table).where(self.table.c.id == job_id)).first()
+        if job is None:
+            raise NotFoundError(f"There is no job {job_id!r}.")
+        return job
+
+    def parts(self, db: Connection, job_id: str) -> Sequence[Job]:
+        jobs = self.table.c
+        return db.execute(select(self.table).where(jobs.parent == job_id).order_by(jobs.id)).all()
+
+    def next_due(self, db: Connection, queue: str) -> Job | None:
+        jobs = self.table.c
+        due = select(self.table).where(jobs.status == "queued", jobs.queue == queue)
+        return db.execute(due.where(jobs.not_before <= time.time()).order_by(jobs.id).limit(1)).first()
+
+    def claim(self, db: Connection, queue: str, lease_seconds: float) -> Job | None:
+        job = self.next_due(db, queue)
+        if job is None:
+            return None
+        now = time.time()
+        lease = {"attempt": job.attempt + 1, "lease_until": now + lease_seconds}
+        self.change(db, job.id, status="running", started_at=job.started_at or now, **lease)
+        return self.find(db, job.id)
+
+    def fenced(self, db: Connection, claimed: Job) -> Job:
+        """The job as it is now, provided that this claim is still the one that counts."""
+        job = db.execute(select(self.table).where(self.table.c.id == claimed.id)).first()
+        if job is None or job.attempt != claimed.attempt or job.lease_until is None:
+            raise LeaseLostError
+        return job
+
+    def change(self, db: Connection, job_id: str, **values: Any) -> None:
+        db.execute(update(self.table).where(self.table.c.id == job_id).values(**values))
+
+    def requeue(self, db: Connection, job: Job, delay: float = 0, **values: Any) -> None:
+        if job.cancel_requested:
+            self.end(db, job, "cancelled")
+            return
+        self.change(db, job.id, status="queued", lease_until=None, not_before=time.time() + delay, **values)
+        after_commit(db, lambda: broker().wake(job.queue))
+
+    def fan_out(self, db: Connection, job: Job, plan: FanOut) -> None:
+        """The job stays running, with no lease and no worker, until its parts have ended."""
+        for number, params in enumerate(plan.parts):
+            self.add(db, f"{job.id}-{number:06d}", plan.kind, params, parent=job.id)
+        self.change(db, job.id, lease_until=None, done=0, total=len(plan.parts))
+
+    def cancel(self, db: Connection, job: Job) -> None:
+        """A job that a worker has stops at its next report of progress; any other, at once."""
+        if job.status not in LIVE:
+            return
+        self.change(db, job.id, cancel_requested=True)
+        if job.lease_until is None:
+            self.end(db, job, "cancelled")
+
+    def end(self, db: Connection, job: Job, status: str, **values: Any) -> None:
+        self.change(db, job.id, status=status, lease_until=None, finished_at=time.time(), **values)
+        for thing in filter(self.is_own, job.holds):
+            self.resources.holds.release(db, thing, job.id)
+        for part in self.parts(db, job.id):
+            self.cancel(db, part)
+        if job.parent:
+            self._part_ended(db, self.find(db, job.parent), status, values.get("error"))
+        else:
+            after_commit(db, lambda: self.tidy(job.id, job.attempt if status == "succeeded" else None))
+
+    def tidy(self, job_id: str, winner: int | None) -> None:
+        """Frees an ended job's working files, and whatever its other attempts wrote."""
+        blobs = self.resources.blobs
+        for attempt in blobs.list(f"kept/{job_id}"):
+            if attempt != str(winner):
+                blobs.delete(f"kept/{job_id}/{attempt}")
+        blobs.delete(f"work/{job_id}")
+
+    def lapse(self, db: Connection, job: Job) -> None:
+        """The job's worker is gone."""
+        if job.lapses + 1 < MAX_LAPSES:
+            self.requeue(db, job, lapses=job.lapses + 1)
+            return
+        detail = f"The job's worker vanished {MAX_LAPSES} times. It may have run out of memory."
+        self.end(db, job, "failed", error={"title": "The job failed", "detail": detail})
+
+    def leased(self, db: Connection, until_before: float) -> Sequence[Job]:
+        jobs = self.table.c
+        running = select(self.table).where(jobs.status == "running", jobs.lease_until < until_before)
+        return db.execute(running).all()
+
+    def _part_ended(self, db: Connection, parent: Job, status: str, error: Any) -> None:
+        if parent.status not in LIVE:
+            return
+        if status != "succeeded":
+            self.end(db, parent, status, error=error)
+            return
+        jobs = self.table.c
+        done = db.scalar(select(func.count()).where(jobs.parent == parent.id, jobs.status == "succeeded"))
+        self.change(db, parent.id, done=done)
+        if done == parent.total:
+            self.requeue(db, parent)
+
+
+def job_json(job: Job) -> dict[str, Any]:
+    return {
+        "id": job.id,
+        "kind": job.kind,
+        "status": job.status,
+        "target": job.params.get("target"),
+        "progress": {"done": job.done, "total": job.total, **(job.detail or {})},
+        "result": job.result,
+        "error": job.error,
+        "attempts": job.attempt,
+        "created_at": timestamp(job.created_at),
+        "started_at": timestamp(job.started_at),
+        "finished_at": timestamp(job.finished_at),
+    }

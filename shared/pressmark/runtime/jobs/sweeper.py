@@ -1,0 +1,60 @@
+"""What makes up for lost workers and lost messages. Every worker sweeps; sweeping twice does no harm."""
+
+import math
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from sqlalchemy import delete, select
+
+from pressmark.errors import InputError
+from pressmark.runtime.broker import broker
+from pressmark.runtime.errors import UnavailableError
+from pressmark.runtime.holds import take_remote
+from pressmark.runtime.jobs.store import LIVE, Jobs
+
+HOLD_SECONDS = 3600
+"""How long a job's hold on another service's thing lasts unless it is renewed."""
+ANSWER_SECONDS = 24 * 3600
+"""How long an Idempotency-Key is remembered."""
+_UPLOAD_SECONDS = 3600
+
+
+def sweep(jobs: Jobs, queues: Iterable[str]) -> None:
+    """Puts back the jobs whose lease has run out, and wakes a worker for every queue with a job due."""
+    with jobs.resources.database.read() as db:
+        any_lapsed = bool(jobs.leased(db, time.time()))
+        due = [queue for queue in queues if jobs.next_due(db, queue)]
+    if any_lapsed:
+        take_back(jobs, time.time())
+    for queue in due:
+        broker().wake(queue)
+
+
+def take_back(jobs: Jobs, leased_until_before: float = math.inf) -> None:
+    with jobs.resources.database.write() as db:
+        for job in jobs.leased(db, leased_until_before):
+            jobs.lapse(db, jobs.find(db, job.id))
+
+
+def keep_house(jobs: Jobs) -> None:
+    """Renews live jobs' holds, and frees what a crash or old age left behind."""
+    resources, table = jobs.resources, jobs.table
+    with resources.database.write() as db:
+        answers = resources.tables.answers
+        db.execute(delete(answers).where(answers.c.created_at < time.time() - ANSWER_SECONDS))
+        live = db.execute(select(table).where(table.c.status.in_(LIVE), table.c.parent.is_(None))).all()
+    for job in live:
+        for thing in job.holds:
+            if not jobs.is_own(thing):
+                with suppress(UnavailableError, InputError):
+                    take_remote(thing, job.id, HOLD_SECONDS)
+    for job_id in resources.blobs.list("work"):
+        with resources.database.read() as db:
+            owner = db.execute(select(table).where(table.c.id == job_id)).first()
+        if owner is None:
+            # An upload is stored just before its job is.
+            if jobs.born(job_id) < time.time() - _UPLOAD_SECONDS:
+                resources.blobs.delete(f"work/{job_id}")
+        elif owner.status not in LIVE:
+            jobs.tidy(job_id, owner.attempt if owner.status == "succeeded" else None)

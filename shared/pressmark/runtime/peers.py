@@ -1,0 +1,77 @@
+"""Calls to another service, through its public API."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+import httpx
+
+from pressmark.client.transport import ApiError, Transport, UnreachableError, route
+from pressmark.errors import InputError
+from pressmark.runtime.errors import ConflictError, NotFoundError, UnavailableError
+from pressmark.runtime.settings import settings
+
+OWNERS = {
+    "corpora": "corpus",
+    "vocabularies": "corpus",
+    "models": "training",
+    "classifiers": "classification",
+}
+
+_in_process: dict[str, WSGIApplication] = {}
+
+
+def serve_in_process(service: str, application: WSGIApplication) -> None:
+    """A server that called itself over HTTP could fill all its threads with callers, and wait for ever."""
+    _in_process[service] = application
+
+
+def get(collection: str, *segments: object, field: str | None = None, **params: Any) -> Any:
+    """`field` is the field of the caller's own request to blame for a refusal."""
+    with _owner(collection, field) as owner:
+        return owner.call("GET", route(collection, *segments), params=params)
+
+
+def send(method: str, collection: str, *segments: object, body: Any = None) -> Any:
+    with _owner(collection) as owner:
+        return owner.call(method, route(collection, *segments), json=body)
+
+
+def pages(collection: str, *segments: object, **params: Any) -> Iterator[Any]:
+    with _owner(collection) as owner:
+        yield from owner.pages(route(collection, *segments), **params)
+
+
+def download(target: Path, collection: str, *segments: object, **params: Any) -> httpx.Headers:
+    with _owner(collection) as owner:
+        return owner.download(route(collection, *segments), target, **params)
+
+
+@contextmanager
+def streaming(collection: str, *segments: object, **params: Any) -> Iterator[httpx.Response]:
+    with _owner(collection) as owner, owner.stream("GET", route(collection, *segments), params=params) as got:
+        yield got
+
+
+@contextmanager
+def _owner(collection: str, field: str | None = None) -> Iterator[Transport]:
+    service = OWNERS[collection]
+    try:
+        yield _transport(service)
+    except UnreachableError as error:
+        raise UnavailableError(f"The {service} service does not answer. Try again shortly.") from error
+    except ApiError as error:
+        if error.status >= 500:
+            raise
+        refusal = {404: NotFoundError, 409: ConflictError}.get(error.status, InputError)
+        raise refusal(str(error), field=field) from None
+
+
+@cache
+def _transport(service: str) -> Transport:
+    if service in _in_process:
+        return Transport("http://localhost", transport=httpx.WSGITransport(_in_process[service]))
+    return Transport({"corpus": settings().corpus_url, "training": settings().training_url}[service])
