@@ -1,0 +1,101 @@
+"""/v1/vocabularies."""
+
+from typing import Any
+
+from flask import Response
+
+from pressmark.formats.vocabularies import write_csv, write_skos
+from pressmark.runtime.errors import NotFoundError
+from pressmark.runtime.http.blueprint import Blueprint
+from pressmark.runtime.http.downloads import send_written
+from pressmark.runtime.http.schemas import BINARY, JobSchema, list_of, page_of_all
+from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.http.version_routes import add_version_routes
+from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.text.languages import language_code
+from pressmark_corpus import browsing, schemas
+from pressmark_corpus.store.vocabularies import loaded, versions
+from pressmark_corpus.tables import resources
+from pressmark_corpus.tasks.vocabularies import CROSSWALK, VOCABULARY
+
+blueprint = Blueprint("vocabularies", __name__, url_prefix="/v1/vocabularies", description="Subject schemes.")
+
+_EXPORTS = {"csv": (write_csv, "csv"), "skos": (write_skos, "ttl")}
+
+
+@blueprint.post("")
+@blueprint.arguments(
+    schemas.NewVocabularySchema, location="files", example={"id": "house", "file": "subjects.csv"}
+)
+@blueprint.response(202, JobSchema)
+def upload_vocabulary(form: dict[str, Any]) -> Accepted:
+    """Upload a vocabulary
+
+    The job's `warnings` tell of labels that analyse to nothing or collide.
+    """
+    file, name = form.pop("file"), form.pop("id")
+    if "language" in form:
+        form["language"] = language_code(form["language"])
+    return submit(resources, VOCABULARY, form, upload=file, builds=(versions, name))
+
+
+add_version_routes(blueprint, versions, schemas.VocabularySchema)
+
+
+@blueprint.post("/<reference>/crosswalks")
+@blueprint.arguments(
+    schemas.NewCrosswalkSchema, location="files", example={"scheme": "thema", "file": "bic-to-thema.xlsx"}
+)
+@blueprint.response(202, JobSchema)
+def upload_crosswalk(form: dict[str, Any], reference: str) -> Accepted:
+    """Map a vocabulary to another scheme, as its next version
+
+    The job's `crosswalk` reports the codes that did not map.
+    """
+    source = versions.get(reference)
+    return submit(
+        resources,
+        CROSSWALK,
+        {"source": source.reference, "scheme": form["scheme"], "promote": form["promote"]},
+        holds=[versions.thing(source.reference)],
+        upload=form["file"],
+        builds=(versions, source.name),
+    )
+
+
+@blueprint.get("/<reference>/subjects")
+@blueprint.arguments(schemas.SubjectFilterSchema, location="query")
+@blueprint.response(200, list_of(schemas.SubjectSchema))
+def list_subjects(query: dict[str, Any], reference: str) -> dict[str, Any]:
+    """Browse or search a vocabulary
+
+    `depth=1` gives the roots of the tree, and `parent` the children of a subject.
+    """
+    _, vocabulary = loaded.get(reference)
+    parent = _subject(vocabulary, query["parent"], "parent") if "parent" in query else None
+    found = browsing.subjects(vocabulary, parent, query.get("depth"), query.get("q", ""))
+    return page_of_all(found, query, lambda subject: browsing.subject_json(vocabulary, subject))
+
+
+@blueprint.get("/<reference>/subjects/<text:subject>")
+@blueprint.response(200, schemas.SubjectSchema)
+def get_subject(reference: str, subject: str) -> dict[str, Any]:
+    """Get a subject"""
+    _, vocabulary = loaded.get(reference)
+    return browsing.subject_json(vocabulary, _subject(vocabulary, subject))
+
+
+@blueprint.get("/<reference>/export")
+@blueprint.arguments(schemas.VocabularyFormatSchema, location="query")
+@blueprint.response(200, BINARY, content_type="*/*")
+def export_vocabulary(query: dict[str, Any], reference: str) -> Response:
+    """Download a vocabulary as Pressmark's CSV, or as SKOS in Turtle"""
+    pinned, vocabulary = loaded.get(reference)
+    write, suffix = _EXPORTS[query["format"]]
+    return send_written(f"{pinned.replace('@', '-')}.{suffix}", lambda path: write(vocabulary, path))
+
+
+def _subject(vocabulary: Vocabulary, subject_id: str, field: str | None = None) -> int:
+    if subject_id not in vocabulary.index:
+        raise NotFoundError(f"The vocabulary has no subject {subject_id!r}. Search it with q.", field=field)
+    return vocabulary.index[subject_id]

@@ -1,0 +1,44 @@
+"""Vocabularies: each version is one artefact."""
+
+from pathlib import Path
+from typing import Any
+
+from pressmark import artefact
+from pressmark.runtime.loaded import Loaded
+from pressmark.runtime.versions import ARTEFACT, Versions
+from pressmark.subjects import builtin
+from pressmark.subjects.vocabulary import Vocabulary
+from pressmark_corpus.tables import resources
+
+versions = Versions(resources, "vocabularies", "vocabulary")
+
+
+def _load(reference: str) -> Vocabulary:
+    return Vocabulary.from_json(artefact.read("vocabulary", versions.file(versions.get(reference))).meta)
+
+
+loaded = Loaded("vocabularies", lambda reference: versions.get(reference).reference, _load)
+
+
+def write(vocabulary: Vocabulary, path: Path) -> dict[str, Any]:
+    """Gives the version's summary."""
+    artefact.write(artefact.Artefact(vocabulary.to_json()), "vocabulary", path)
+    subjects = vocabulary.subjects
+    return {
+        "language": vocabulary.language,
+        "scheme": vocabulary.scheme,
+        "scheme_version": vocabulary.scheme_version,
+        "subjects": len(subjects),
+        "roots": vocabulary.depths.count(1),
+        "depth": vocabulary.depth,
+        "terms": sum(len(subject.terms) for subject in subjects),
+        "mappings": sorted({scheme for subject in subjects for scheme in subject.mappings}),
+    }
+
+
+def publish_general() -> None:
+    def build(folder: str) -> dict[str, Any]:
+        with resources.blobs.writing(f"{folder}/{ARTEFACT}") as path:
+            return write(builtin.general_vocabulary(), path)
+
+    versions.publish_built_in(builtin.NAME, builtin.general_key(), build)

@@ -1,0 +1,68 @@
+"""The corpus service's records."""
+
+from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, String, Table, Text
+
+from pressmark.runtime.resources import Resources
+
+resources = Resources("corpus")
+metadata = MetaData()
+
+corpora = Table(
+    "corpus_corpora",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    # Null once the corpus is deleted, until its documents have been cleared away.
+    Column("id", String, unique=True),
+    Column("analyser", JSON, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("indexed_revision", BigInteger, nullable=False),
+    Column("documents", BigInteger, nullable=False),
+    Column("characters", BigInteger, nullable=False),
+    Column("created_at", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+documents = Table(
+    "corpus_documents",
+    metadata,
+    Column("corpus", Integer, primary_key=True),
+    Column("id", String, primary_key=True),
+    # Each change has a revision of its own, so this also names one state of one document.
+    Column("revision", BigInteger, nullable=False),
+    # Zero for a deleted document, whose row stays so that the feed of changes can tell of it.
+    Column("characters", Integer, nullable=False),
+    Column("body", Text),
+    # The document as it was sent, where `body` has evidence from other formats of the same work.
+    Column("sent", Text),
+    Index("corpus_documents_by_revision", "corpus", "revision", "characters", "id"),
+)
+
+work_keys = Table(
+    "corpus_work_keys",
+    metadata,
+    Column("corpus", Integer, primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("document", String, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+segments = Table(
+    "corpus_segments",
+    metadata,
+    Column("corpus", Integer, primary_key=True),
+    # The segment indexes the revisions above `start`, up to and including `stop`.
+    Column("start", BigInteger, primary_key=True),
+    Column("stop", BigInteger, nullable=False),
+    Column("documents", Integer, nullable=False),
+)
+
+postings = Table(
+    "corpus_postings",
+    metadata,
+    Column("corpus", Integer, primary_key=True),
+    Column("segment", BigInteger, primary_key=True),
+    Column("key", String, primary_key=True),
+    # Little-endian uint32s: each a revision, less the segment's start.
+    Column("revisions", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
