@@ -35,12 +35,14 @@ _SCRIPTS = {
 }
 """The languages written in each script other than Latin. The first is the one reported."""
 
-_AMBIGUOUS = """ab ad al also am anti ante bin come con contra da dan de den der des di die do door dos du e el
-    era est et ex ha hay hat i io la las le lo los ma man men met mit na no non o on op os over per plus pro se
-    si sin so son sono ta te ten ti tu um un uno van via von war was wie y"""
+_AMBIGUOUS = """ab ad al ale als also am anti ante bin chi come con contra da dan de del della den der des
+    di die dies do dont door dos dove du e ed el est et ex fra ha haar han hat hay hem hon hun i io jest la
+    las le lo los ma man med meer men met mit mon na no non nun o om on op os over par para per plus pour
+    pro sans se si sig sin so son sous sue ta te ten till ton tot tu um un uno van via von war was will y"""
 """Function words that are also ordinary words, Latin or parts of names elsewhere. They count for less."""
 
-_WORDS = re.compile(r"[^\W\d_]+")
+_DOUBTFUL = frozenset(_AMBIGUOUS.split())
+_WORDS = re.compile(r"\w[\w-]*")
 _ENOUGH, _MARGIN, _LEAST_SHARE = 1.0, 2.0, 0.05
 
 
@@ -105,9 +107,6 @@ def _languages_by_word() -> dict[str, frozenset[str]]:
     return {word: frozenset(languages) for word, languages in found.items()}
 
 
-_WEIGHTS = dict.fromkeys(_AMBIGUOUS.split(), 0.25)
-
-
 def _by_function_words(text: str, expected: str) -> str | None:
     if expected not in STOP_WORDS and _script_of(expected) == "LATIN":
         return None  # Its own function words, which we do not know, may be another language's too.
@@ -123,9 +122,8 @@ def _by_function_words(text: str, expected: str) -> str | None:
             continue
         # Short words in capitals are mostly acronyms, and lone letters initials or variables.
         doubtful = len(word) == 1 or (word != small and len(word) <= 3 and small != "the")
-        weight = 0.25 if doubtful else _WEIGHTS.get(small, 1.0)
         for language in languages:
-            others[language] += weight * (count if weight == 1 else min(count, 2))
+            others[language] += min(count, 2) / 4 if doubtful or small in _DOUBTFUL else count
     language = max(others, key=others.__getitem__)
     evidence = others[language]
     enough = evidence >= max(_ENOUGH, _MARGIN * own, _LEAST_SHARE * len(words))
