@@ -10,6 +10,7 @@ from pressmark.runtime.http.schemas import (
     CountedPagingSchema,
     FileField,
     PagingSchema,
+    QuerySchema,
     VersionSchema,
     about,
     check_batch,
@@ -19,7 +20,6 @@ from pressmark.runtime.http.schemas import (
     time_field,
 )
 
-QUERY = 'Words, "phrases", AND, OR, NOT, brackets and title:word.'
 
 
 class NewCorpusSchema(Schema):
@@ -61,10 +61,6 @@ class DocumentsAddedSchema(Schema):
     unchanged = fields.Integer(required=True, metadata=about("Those of `updated` that were the same."))
     rejected = fields.List(fields.Nested(RejectionSchema), required=True)
     revision = fields.Integer(required=True)
-
-
-class QuerySchema(Schema):
-    q = fields.String(metadata=about(QUERY))
 
 
 class DocumentFilterSchema(PagingSchema, QuerySchema):

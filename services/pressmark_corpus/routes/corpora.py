@@ -26,6 +26,7 @@ from pressmark.runtime.http.schemas import (
     DeletedSchema,
     JobSchema,
     PagingSchema,
+    QuerySchema,
     about,
     list_of,
     page,
@@ -169,7 +170,7 @@ def list_changes(paging: dict[str, Any], corpus: str) -> Response:
 
 
 @blueprint.get("/<corpus>/snapshot")
-@blueprint.arguments(schemas.QuerySchema, location="query")
+@blueprint.arguments(QuerySchema, location="query")
 @blueprint.response(200, BINARY, content_type=snapshots.MEDIA_TYPE)
 def download_snapshot(query: dict[str, Any], corpus: str) -> Response:
     """Download the documents as they are at one moment, as JSON Lines

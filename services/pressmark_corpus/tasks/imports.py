@@ -43,16 +43,12 @@ class _Report:
 def _import(attempt: Attempt) -> Done:
     corpus = attempt.params["target"]
     report = _Report(**attempt.params.get("report", {}))
-    items = _items(attempt)
-    first_positions: dict[str, int] = {}
-    for item in islice(items, report.read):
-        if isinstance(item, Record):
-            first_positions.setdefault(writing.id_of(item), item.position)
+    items = islice(_items(attempt), report.read, None)
     for batch in batches(items, _BATCH_RECORDS, _size, _BATCH_CHARACTERS):
         attempt.check()
         for item in batch:
             if isinstance(item, Record):
-                _note_record(item, first_positions, report)
+                _note_record(item, report)
         with attempt.write() as db:
             outcome = writing.apply(db, corpus, [item for item in batch if not isinstance(item, Rejection)])
             rejections = [item for item in batch if isinstance(item, Rejection)] + outcome.rejections
@@ -85,13 +81,11 @@ def _items(attempt: Attempt) -> Iterator[Item]:
         yield Rejection(position + 1, f"{error} Nothing after this was read.")
 
 
-def _note_record(record: Record, first_positions: dict[str, int], report: _Report) -> None:
+def _note_record(record: Record, report: _Report) -> None:
     for warning in record.warnings:
         report.note("warnings", position=record.position, message=warning)
-    name = writing.id_of(record)
-    if name in first_positions:
-        report.note("repeats", position=record.position, id=name, first_position=first_positions[name])
-    first_positions.setdefault(name, record.position)
+    if record.repeats:
+        report.note("repeats", position=record.position, id=record.document.id, first_position=record.repeats)
 
 
 def _size(item: Item) -> int:

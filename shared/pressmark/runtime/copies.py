@@ -9,6 +9,7 @@ from pressmark import artefact
 from pressmark.runtime import peers
 from pressmark.runtime.blobs import replacing
 from pressmark.runtime.settings import settings
+from pressmark.subjects.vocabulary import Vocabulary
 
 
 def fetch_artefact(collection: str, kind: str, reference: str) -> artefact.Artefact:
@@ -31,3 +32,7 @@ def fetch_artefact(collection: str, kind: str, reference: str) -> artefact.Artef
         for stale in [*by_age[: -settings().loaded_artefacts], *folder.glob(".*-*")]:
             stale.unlink()
         return artefact.read(kind, path)
+
+
+def fetch_vocabulary(reference: str) -> Vocabulary:
+    return Vocabulary.from_json(fetch_artefact("vocabularies", "vocabulary", reference).meta)

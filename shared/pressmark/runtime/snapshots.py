@@ -64,9 +64,11 @@ def no_documents(corpus: str, query: str | None = None) -> InputError:
     return InputError(f"The corpus {corpus!r} is empty. Add documents to it first.", field="corpus")
 
 
-def filled_corpus(corpus: str, field: str = "corpus") -> dict[str, Any]:
-    """The corpus's description. Refuses an unknown or empty one, before a job is queued for it."""
+def filled_corpus(corpus: str, field: str = "corpus", query: str | None = None) -> dict[str, Any]:
+    """The corpus's description. Refuses an unknown or empty selection, before a job is queued for it."""
     found: dict[str, Any] = peers.get("corpora", corpus, field=field)
     if not found["documents"]:
         raise InputError(str(no_documents(corpus)), field=field)
+    if query and not peers.get("corpora", corpus, "documents", field="q", q=query, limit=1)["items"]:
+        raise no_documents(corpus, query)
     return found

@@ -161,6 +161,16 @@ def check_batch(value: object) -> None:
         raise ValidationError(f"At most {MAX_BATCH:,} documents a call. Send more calls, or use a job.")
 
 
+class QuerySchema(Schema):
+    q = fields.String(metadata=about('Words, "phrases", AND, OR, NOT, brackets and title:word.'))
+
+
+class CorpusSelectionSchema(QuerySchema):
+    """A corpus, or those of its books that a query finds."""
+
+    corpus = name_field("The corpus.", required=True)
+
+
 class DeletedSchema(Schema):
     deleted = fields.List(fields.String(), required=True, metadata=about("What is gone."))
 

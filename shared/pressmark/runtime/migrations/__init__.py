@@ -1,4 +1,4 @@
-"""Schema upgrades. A service has two Alembic histories: the runtime's tables, and its own."""
+"""Schema upgrades. A service has two Alembic histories: the runtime's tables, and any of its own."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -20,6 +20,8 @@ def upgrade(service: str, database: Database) -> None:
     }
     with database.write() as db:
         for table, folder in histories.items():
+            if not folder.is_dir():
+                continue
             config = Config(attributes={"connection": db, "service": service, "version_table": table})
             config.set_main_option("path_separator", "newline")
             config.set_main_option("script_location", str(_HERE).replace("%", "%%"))

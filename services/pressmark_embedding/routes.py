@@ -1,0 +1,40 @@
+"""/v1/embeddings."""
+
+from typing import Any
+
+from flask import Response
+
+from pressmark.runtime.http.blueprint import Blueprint, quick_json
+from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
+from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.snapshots import filled_corpus
+from pressmark_embedding import schemas, store, tasks
+
+blueprint = Blueprint("embeddings", __name__, url_prefix="/v1/embeddings", description="Books as topics.")
+
+
+@blueprint.post("")
+@blueprint.arguments(schemas.EmbeddingRequestSchema, example={"model": "topics", "documents": [EXAMPLE_BOOK]})
+@blueprint.response(200, schemas.EmbeddingsSchema)
+def embed_documents(body: dict[str, Any]) -> Response:
+    """Embed books in a model's topics
+
+    The same book and model always give the same numbers.
+    """
+    pinned, model = store.models.get(body["model"])
+    results = tasks.results(model, body["documents"], body.get("iterations"))
+    return quick_json({"model": pinned, "results": results})
+
+
+@blueprint.post("/bulk")
+@blueprint.arguments(schemas.CorpusEmbeddingSchema, example={"model": "topics", "corpus": "backlist"})
+@blueprint.response(202, JobSchema)
+def embed_corpus(body: dict[str, Any]) -> Accepted:
+    """Embed a whole corpus
+
+    Page through the job's `results_url`, or download its `url`.
+    """
+    filled_corpus(body["corpus"], query=body.get("q"))
+    model = store.pin(body.pop("model"))
+    holds = [f"models/{model}", f"corpora/{body['corpus']}"]
+    return submit(store.resources, tasks.BULK, {**body, "target": model}, holds=holds)

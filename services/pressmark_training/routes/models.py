@@ -1,0 +1,93 @@
+"""/v1/models: training a model, and what it was made from."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Response, send_file
+
+from pressmark.runtime import peers, snapshots
+from pressmark.runtime.http.blueprint import Blueprint
+from pressmark.runtime.http.downloads import send_written
+from pressmark.runtime.http.schemas import BINARY, CountedPagingSchema, JobSchema, list_of, page_of_all
+from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.http.version_routes import add_version_routes
+from pressmark_training import matrices, schemas, sizing
+from pressmark_training.store import SNAPSHOT, loaded, versions
+from pressmark_training.tables import resources
+from pressmark_training.tasks.training import TRAINING
+
+blueprint = Blueprint("models", __name__, url_prefix="/v1/models", description="Topic models.")
+
+
+@blueprint.post("")
+@blueprint.arguments(schemas.NewModelSchema, example={"id": "topics", "corpus": "backlist", "seed": 1})
+@blueprint.response(202, JobSchema)
+def train_model(body: dict[str, Any]) -> Accepted:
+    """Train a topic model
+
+    It learns from the corpus as it is when the job starts. While it runs, `progress.trace` has the likelihood.
+    """
+    name = body.pop("id")
+    # Drawn now, so that a job that is started again makes the same model.
+    params, holds = pinned_inputs({"seed": secrets.randbelow(2**31), **body})
+    return submit(resources, TRAINING, params, holds=holds, builds=(versions, name))
+
+
+def pinned_inputs(asked: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """A sampling job's params, and the things that it must hold."""
+    corpus = snapshots.filled_corpus(asked["corpus"])
+    sizing.refuse_if_too_large(corpus, asked)
+    params, holds = {**asked, "language": corpus["language"]}, [f"corpora/{corpus['id']}"]
+    if "vocabulary" in asked:
+        params["vocabulary"] = peers.get("vocabularies", asked["vocabulary"], field="vocabulary")["reference"]
+        holds.append(f"vocabularies/{params['vocabulary']}")
+    return params, holds
+
+
+add_version_routes(blueprint, versions, schemas.ModelSchema)
+
+
+@blueprint.get("/<reference>/trace")
+@blueprint.arguments(CountedPagingSchema, location="query")
+@blueprint.response(200, list_of(schemas.TracePointSchema, model=schemas.model_field()))
+def list_trace(paging: dict[str, Any], reference: str) -> dict[str, Any]:
+    """List the likelihood of the samples that training looked at"""
+    pinned, stored = loaded.get(reference)
+    return {"model": pinned, **page_of_all(stored.model.trace, paging, lambda point: point._asdict())}
+
+
+@blueprint.get("/<reference>/phi")
+@blueprint.arguments(schemas.MatrixFormatSchema, location="query")
+@blueprint.response(200, BINARY, content_type="*/*")
+def export_phi(query: dict[str, Any], reference: str) -> Response:
+    """Download phi: a row for each term, and a column for each topic that sums to 1"""
+    pinned, stored = loaded.get(reference)
+    return _send(matrices.phi(stored), pinned, query["format"])
+
+
+@blueprint.get("/<reference>/theta")
+@blueprint.arguments(schemas.MatrixFormatSchema, location="query")
+@blueprint.response(200, BINARY, content_type="*/*")
+def export_theta(query: dict[str, Any], reference: str) -> Response:
+    """Download theta: a row for each book that sums to 1, and a column for each topic"""
+    pinned, stored = loaded.get(reference)
+    return _send(matrices.theta(stored), pinned, query["format"])
+
+
+@blueprint.get("/<reference>/snapshot")
+@blueprint.response(200, BINARY, content_type="application/gzip")
+def download_books(reference: str) -> Response:
+    """Download the books that a model learnt from, as gzipped JSON Lines"""
+    version = versions.get(reference)
+    name = f"{version.name}-{version.number}.jsonl.gz"
+    return send_file(versions.file(version, SNAPSHOT), "application/gzip", True, name)
+
+
+def _send(matrix: matrices.Matrix, pinned: str, format: str) -> Response:
+    name = f"{pinned.replace('@', '-')}-{matrix.name}.{format}"
+    if format == "npz":
+        return send_written(name, lambda path: matrices.write_npz(matrix, path))
+    response = Response(matrices.csv_blocks(matrix), mimetype="text/csv")
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response

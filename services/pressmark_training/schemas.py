@@ -1,0 +1,103 @@
+"""The training service's contract."""
+
+from typing import get_args
+
+from marshmallow import Schema, fields, validate
+
+from pressmark.lda import settings
+from pressmark.runtime.http.schemas import (
+    MAX_PAGE,
+    VersionSchema,
+    about,
+    name_field,
+    promote_field,
+    reference_field,
+    whole_number,
+)
+from pressmark.text.bags import MAX_TERMS
+
+
+def _prior(description: str) -> fields.Float:
+    rule = validate.Range(settings.MIN_PRIOR, settings.MAX_PRIOR)
+    return fields.Float(validate=rule, metadata=about(description))
+
+
+def model_field() -> fields.String:
+    return fields.String(required=True, metadata=about("The version that answered."))
+
+
+class AnalysisSchema(Schema):
+    biwords = fields.Boolean(load_default=True, metadata=about("Count pairs of neighbouring words too."))
+    min_documents = whole_number("Drop terms in fewer books. The default grows with the corpus.", 1, 10**9)
+    max_terms = whole_number("Keep this many of the commonest terms.", 1, 10**7, load_default=MAX_TERMS)
+
+
+class SamplingSchema(Schema):
+    corpus = name_field("The corpus to learn from.", required=True)
+    vocabulary = reference_field("Keep only this vocabulary's terms.")
+    analysis = fields.Nested(AnalysisSchema, load_default=lambda: AnalysisSchema().load({}))
+    iterations = whole_number("Gibbs sweeps. The default suits the corpus.", 1, settings.MAX_ITERATIONS)
+    alpha = _prior("Each topic's prior in a book.")
+    beta = _prior("Each term's prior in a topic.")
+    optimize_priors = fields.Boolean(metadata=about("Learn the priors. The default, unless one is given."))
+    threads = whole_number("At most this many. The model does not depend on it.", 1, 1024)
+
+
+class NewModelSchema(SamplingSchema):
+    id = name_field("The model's name. A name in use gets its next version.", required=True)
+    topics = whole_number("The default suits the corpus.", settings.MIN_TOPICS, settings.MAX_TOPICS)
+    seed = whole_number("Without it, one is drawn and recorded.", 0, settings.MAX_SEED)
+    estimate = fields.String(
+        validate=validate.OneOf(get_args(settings.Estimate)),
+        metadata=about("phi and theta: the best sample's mean, a draw given it, or an average of late ones."),
+    )
+    promote = promote_field()
+
+
+class ModelSchema(VersionSchema):
+    corpus = fields.String(required=True)
+    revision = fields.Integer(required=True, metadata=about("The corpus's revision that it learnt from."))
+    vocabulary = fields.String(required=True, allow_none=True)
+    language = fields.String(required=True)
+    analysis = fields.Nested(AnalysisSchema, required=True)
+    documents = fields.Integer(required=True)
+    terms = fields.Integer(required=True)
+    tokens = fields.Integer(required=True)
+    topics = fields.Integer(required=True)
+    iterations = fields.Integer(required=True)
+    seed = fields.Integer(required=True)
+    optimize_priors = fields.Boolean(required=True)
+    estimate = fields.String(required=True)
+    alpha = fields.Float(required=True, metadata=about("The mean over the topics, as learnt."))
+    beta = fields.Float(required=True)
+    best_sweep = fields.Integer(required=True)
+    log_likelihood_per_token = fields.Float(required=True, metadata=about("Of the best sample."))
+    checksum = fields.String(required=True, metadata=about("Of the learnt arrays alone."))
+
+
+class TracePointSchema(Schema):
+    sweep = fields.Integer(required=True)
+    log_likelihood_per_token = fields.Float(required=True)
+
+
+class TermFilterSchema(Schema):
+    relevance = fields.Float(
+        load_default=1.0,
+        validate=validate.Range(0, 1),
+        metadata=about("Lambda: 1 ranks by probability, and 0 by lift."),
+    )
+    limit = fields.Integer(load_default=30, validate=validate.Range(1, MAX_PAGE))
+    cursor = fields.Integer(load_default=0, validate=validate.Range(0, 10**7))
+
+
+class TopicTermSchema(Schema):
+    term = fields.String(required=True, metadata=about("As people most often write it."))
+    probability = fields.Float(required=True)
+    relevance = fields.Float(required=True)
+    lift = fields.Float(required=True)
+    frequency = fields.Float(required=True, metadata=about("Its expected tokens in this topic."))
+    total_frequency = fields.Float(required=True, metadata=about("And in all topics."))
+
+
+class MatrixFormatSchema(Schema):
+    format = fields.String(load_default="csv", validate=validate.OneOf(["csv", "npz"]))

@@ -1,0 +1,15 @@
+"""The training service, put together."""
+
+from pressmark.lda.warm_up import warm_up
+from pressmark.runtime.service import Service
+from pressmark_training.routes import models, topics
+from pressmark_training.tables import resources
+from pressmark_training.tasks.training import TRAINING
+
+service = Service(
+    resources,
+    "The training service learns topic models from corpora, and shows their topics.",
+    blueprints=[models.blueprint, topics.blueprint],
+    jobs=[TRAINING],
+    prepare_worker=lambda: warm_up(training=True),
+)

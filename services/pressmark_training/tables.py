@@ -1,0 +1,5 @@
+"""The training service's records."""
+
+from pressmark.runtime.resources import Resources
+
+resources = Resources("training")
