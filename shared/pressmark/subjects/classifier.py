@@ -17,11 +17,11 @@ from pressmark.subjects.evidence import Witness
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
 from pressmark.subjects.question import Question
-from pressmark.subjects.reading import Reader, Reading
+from pressmark.subjects.reading import Reader
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.schemes import Crosswalk, mapped_schemes
-from pressmark.subjects.scoring import Scorer
+from pressmark.subjects.scoring import Scored, Scorer
 from pressmark.subjects.vocabulary import Vocabulary
 from pressmark.text.analyser import Analyser
 from pressmark.text.foreign import foreign_language
@@ -35,6 +35,7 @@ _SCORERS = {
     "blend": BlendScorer.from_artefact,
 }
 _DEFAULTS = Options()
+_NO_EVIDENCE = Evidence()
 _TOPIC_TERMS = 5
 _LITTLE_EVIDENCE = Flag(
     "little_evidence", "Few words of this book say what it is about. Add its contents or its description."
@@ -69,53 +70,51 @@ class Classifier:
         self.schemes = mapped_schemes(self.vocabulary)
         self.crosswalk = cache(lambda scheme: Crosswalk(self.vocabulary, scheme))
         self._restriction = Restriction(self.vocabulary) if method == "blend" else None
-        self._question = lru_cache(maxsize=64)(self._pose)
+        self.question = lru_cache(maxsize=64)(self._pose)
         self._topic_terms = cache(self._name_topic)
 
     def check(self, options: Options) -> None:
         """Raises `InputError` for options that this classifier cannot answer."""
-        self._question(options)
+        self.question(options)
 
     def classify(self, documents: Iterable[Document], options: Options = _DEFAULTS) -> list[Classification]:
         self.check(options)
-        return [self.answer(book, options) for book in self.reader.read(documents)]
+        return [self.answer(book, options) for book in self.score(documents)]
 
-    def answer(self, book: Reading, options: Options = _DEFAULTS) -> Classification:
-        return next(self.answers(book, [options]))
+    def score(self, documents: Iterable[Document]) -> Iterator[Scored]:
+        """Each book's scores over all subjects, from which any number of questions can be answered."""
+        for book in self.reader.read(documents):
+            document = book.document
+            fit, fits = (None, True)
+            if self._restriction and (document.form or document.audience or document.age_range):
+                fit, fits = self._restriction.weights(document.form, document.readership)
+            scores = self.scorer.score(book, fit)
+            flags = self._foreign(document)
+            if scores is not None:
+                flags += (_LITTLE_EVIDENCE,) * scores.thin + (_NO_FITTING_BRANCH,) * (not fits)
+            known = sum(map(self.known.index.__contains__, book.tokens))
+            yield Scored(book, scores, flags, known)
 
-    def answers(
-        self, book: Reading, asked: Iterable[Options], explain: bool = True
-    ) -> Iterator[Classification]:
-        """Scores the book once, and answers under each of the options."""
-        document = book.document
-        fit, fits = (None, True)
-        if self._restriction and (document.form or document.audience or document.age_range):
-            fit, fits = self._restriction.weights(document.form, document.readership)
-        scores = self.scorer.score(book, fit)
-        flags = self._foreign(document)
+    def answer(self, book: Scored, options: Options = _DEFAULTS, explain: bool = True) -> Classification:
+        name, scores = book.reading.document.id, book.scores
         if scores is None:
-            yield from (Classification(document.id, "no_evidence", flags, 0.0, ()) for _ in asked)
-            return
-        flags += (_LITTLE_EVIDENCE,) * scores.thin + (_NO_FITTING_BRANCH,) * (not fits)
-        known = sum(count for term, count in book.counts.items() if term in self.known.index)
-        coverage = round(known / max(1, book.counts.total()), 4)
-        witness = Witness(book, scores, self.reader.analyser, self._topic_terms)
-        for options in asked:
-            subjects = []
-            for choice in self._question(options).choose(scores):
-                subject = self.vocabulary.subjects[choice.subject]
-                subjects.append(
-                    Answer(
-                        id=choice.id,
-                        label=subject.label,
-                        path=choice.path,
-                        score=_reported(choice.score),
-                        confidence=round(min(1.0, scores.confidence(choice.share, choice.subject)), 4),
-                        evidence=witness.explain(choice.subject) if explain else Evidence(),
-                        notation=subject.notation if choice.id == subject.id else choice.id,
-                    )
+            return Classification(name, "no_evidence", book.flags, book.coverage, ())
+        witness = Witness(book.reading, scores, self.reader.analyser, self._topic_terms)
+        subjects = []
+        for choice in self.question(options).choose(scores):
+            subject = self.vocabulary.subjects[choice.subject]
+            subjects.append(
+                Answer(
+                    id=choice.id,
+                    label=subject.label,
+                    path=choice.path,
+                    score=_reported(choice.score),
+                    confidence=round(min(1.0, scores.confidence(choice.share, choice.subject)), 4),
+                    evidence=witness.explain(choice.subject) if explain else _NO_EVIDENCE,
+                    notation=subject.notation if choice.id == subject.id else choice.id,
                 )
-            yield Classification(document.id, "ok", flags, coverage, tuple(subjects))
+            )
+        return Classification(name, "ok", book.flags, book.coverage, tuple(subjects))
 
     def _pose(self, options: Options) -> Question:
         scheme = options.scheme and options.scheme.lower()

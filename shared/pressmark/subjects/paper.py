@@ -25,6 +25,14 @@ MAX_TOPIC_CELLS = 200_000_000
 _FEW_TOKENS = 3
 
 
+def count_subject_terms(hierarchy: Hierarchy, analyser: Analyser) -> tuple[Lexicon, sparse.csr_array]:
+    """[subject, term]: how often each term stands among the subject's own."""
+    rows = TermRows()
+    for subject in hierarchy.vocabulary.subjects:
+        rows.add(Counter(subject_terms(subject, analyser)))
+    return rows.finish()
+
+
 @dataclass(frozen=True)
 class TermsScorer:
     """Pr(s|d) = sum_w Pr(s|w) n(w,d), over the number of the book's tokens that the vocabulary knows."""
@@ -36,17 +44,14 @@ class TermsScorer:
     @classmethod
     def build(cls, hierarchy: Hierarchy, analyser: Analyser) -> Self:
         """Pr(s|w) = n(w,s) / sum_s' n(w,s'), where s is a whole branch and s' those of its level."""
-        rows = TermRows()
-        for subject in hierarchy.vocabulary.subjects:
-            rows.add(Counter(subject_terms(subject, analyser)))
-        lexicon, own = rows.finish()
+        lexicon, own = count_subject_terms(hierarchy, analyser)
         counts = (hierarchy.branches @ own).T.tocoo()
         term_and_level = counts.row.astype(np.int64) * hierarchy.depth + hierarchy.depths[counts.col] - 1
         counts.data = counts.data / np.bincount(term_and_level, counts.data)[term_and_level]
         return cls(hierarchy, lexicon, Rows.of(counts))
 
     def score(self, book: Reading, fit: Floats | None) -> Scores | None:
-        terms, numbers, counts = self.lexicon.select(book.counts)
+        terms, numbers, counts = self.lexicon.select(Counter(book.tokens))
         if not terms:
             return None
         table, known = self.subject_given_term, float(counts.sum())
@@ -54,6 +59,7 @@ class TermsScorer:
         return Scores(
             shares,
             _own(self.hierarchy, shares),
+            int(known),
             _confidence,
             terms,
             lambda subject: counts * table.column(numbers, subject),
@@ -109,10 +115,11 @@ class TopicsScorer:
             return None
         table = self.subject_given_topic
         shares = topics @ table
-        terms, numbers, counts = self.by_terms.lexicon.select(book.counts)
+        terms, numbers, counts = self.by_terms.lexicon.select(Counter(book.tokens))
         return Scores(
             shares,
             _own(self.by_terms.hierarchy, shares),
+            book.topic_tokens,
             _confidence,
             terms,
             lambda subject: counts * self.by_terms.subject_given_term.column(numbers, subject),

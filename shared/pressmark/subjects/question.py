@@ -36,6 +36,8 @@ class Question:
             levels = "1 level" if hierarchy.depth == 1 else f"{hierarchy.depth} levels"
             raise InputError(f"depth is {options.depth}, but the vocabulary has {levels}.", field="depth")
         self._hierarchy, self._crosswalk, self._additive = hierarchy, crosswalk, additive
+        self.answered_in = crosswalk.hierarchy if crosswalk else hierarchy
+        """The subjects, or the codes of the scheme that was asked for."""
         self._depth = options.depth
         self._limit = options.limit or DEFAULT_LIMIT
         self._threshold = options.threshold
@@ -47,14 +49,22 @@ class Question:
             self._narrow(options.within or (), options.exclude or ())
 
     def choose(self, scores: Scores) -> Iterator[Choice]:
-        """`within` and `exclude` strike subjects out, and give their share to no other."""
-        own, shares = scores.own, scores.shares
-        if self._allowed is not None:
-            own = own * self._allowed
-            shares = (self._hierarchy.add_up(own) if self._additive else shares) * self._allowed
+        own, shares = self._narrowed(scores)
         if self._crosswalk:
             return self._codes(self._crosswalk, own, shares)
         return self._subjects(shares, scores.shares)
+
+    def shares(self, scores: Scores) -> Floats:
+        """The share of everything in `answered_in`."""
+        own, shares = self._narrowed(scores)
+        return self.answered_in.add_up(self._crosswalk.carry(own)) if self._crosswalk else shares
+
+    def _narrowed(self, scores: Scores) -> tuple[Floats, Floats]:
+        """`within` and `exclude` strike subjects out, and give their share to no other."""
+        if self._allowed is None:
+            return scores.own, scores.shares
+        own = scores.own * self._allowed
+        return own, (self._hierarchy.add_up(own) if self._additive else scores.shares) * self._allowed
 
     def _subjects(self, shares: Floats, unfiltered: Floats) -> Iterator[Choice]:
         hierarchy, vocabulary = self._hierarchy, self._hierarchy.vocabulary

@@ -35,7 +35,7 @@ class Reading:
     document: Document
     passages: list[tuple[Passage, list[str]]]
     """Each passage with its terms."""
-    counts: Counter[str]
+    tokens: list[str]
     weights: dict[str, float]
     """Terms and spellings, weighed by where they stand and damped for repeats."""
     topics: Floats | None = None
@@ -64,9 +64,8 @@ class Reader:
         for book, passages, own_tokens, (theta, known) in zip(
             documents, analysed, tokens, topics, strict=True
         ):
-            counts = Counter(own_tokens)
-            vector = self.encoder.encode_book(book) if self.encoder and counts else None
-            yield Reading(book, passages, counts, self._weights(passages), theta, known, vector)
+            vector = self.encoder.encode_book(book) if self.encoder and own_tokens else None
+            yield Reading(book, passages, own_tokens, self._weights(passages), theta, known, vector)
 
     def _weights(self, passages: list[tuple[Passage, list[str]]]) -> dict[str, float]:
         by_field: dict[str, tuple[list[str], list[str]]] = {}

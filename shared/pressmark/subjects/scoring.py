@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pressmark.artefact import Artefact
+from pressmark.subjects.answers import Flag
 from pressmark.subjects.kernels import Floats
 from pressmark.subjects.reading import Reading
 
@@ -16,6 +17,8 @@ class Scores:
     shares: Floats
     own: Floats
     """The part of each share that belongs to none of the subject's children."""
+    tokens: int
+    """How many of the book's tokens the method could use: its weight in a collection."""
     confidence: Callable[[float, int], float]
     """From a share and the subject that holds it, or the most of it."""
     terms: list[str]
@@ -25,6 +28,20 @@ class Scores:
     similarity: Callable[[int], float] | None = None
     thin: bool = False
     """Whether the evidence is too little to go on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    reading: Reading
+    scores: Scores | None
+    """None for a book without evidence."""
+    flags: tuple[Flag, ...]
+    known_tokens: int
+    """How many of the book's tokens the vocabulary knows."""
+
+    @property
+    def coverage(self) -> float:
+        return round(self.known_tokens / max(1, len(self.reading.tokens)), 4)
 
 
 class Scorer(Protocol):
