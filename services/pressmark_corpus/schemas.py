@@ -11,6 +11,7 @@ from pressmark.runtime.http.schemas import (
     FileField,
     PagingSchema,
     QuerySchema,
+    RejectionSchema,
     VersionSchema,
     about,
     check_batch,
@@ -21,10 +22,11 @@ from pressmark.runtime.http.schemas import (
 )
 
 
-
 class NewCorpusSchema(Schema):
     id = name_field("The corpus's name.", required=True)
-    language = fields.String(load_default="en", metadata=about("The language that its books are analysed in."))
+    language = fields.String(
+        load_default="en", metadata=about("The language that its books are analysed in.")
+    )
 
 
 class CorpusSchema(Schema):
@@ -47,12 +49,9 @@ class _Unchecked(fields.List[Any]):
 
 
 class NewDocumentsSchema(Schema):
-    documents = _Unchecked(fields.Nested(DocumentSchema), required=True, validate=validate.Length(max=MAX_BATCH))
-
-
-class RejectionSchema(Schema):
-    position = fields.Integer(required=True, metadata=about("Counts from 1."))
-    reason = fields.String(required=True)
+    documents = _Unchecked(
+        fields.Nested(DocumentSchema), required=True, validate=validate.Length(max=MAX_BATCH)
+    )
 
 
 class DocumentsAddedSchema(Schema):
@@ -72,7 +71,9 @@ class DocumentFilterSchema(PagingSchema, QuerySchema):
 class ChangeSchema(Schema):
     id = fields.String(required=True)
     revision = fields.Integer(required=True)
-    document = fields.Nested(DocumentSchema, required=True, allow_none=True, metadata=about("Null if deleted."))
+    document = fields.Nested(
+        DocumentSchema, required=True, allow_none=True, metadata=about("Null if deleted.")
+    )
 
 
 class NewImportSchema(Schema):

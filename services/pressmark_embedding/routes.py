@@ -9,6 +9,7 @@ from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark_embedding import schemas, store, tasks
+from pressmark_embedding.tables import resources
 
 blueprint = Blueprint("embeddings", __name__, url_prefix="/v1/embeddings", description="Books as topics.")
 
@@ -37,4 +38,4 @@ def embed_corpus(body: dict[str, Any]) -> Accepted:
     filled_corpus(body["corpus"], query=body.get("q"))
     model = store.pin(body.pop("model"))
     holds = [f"models/{model}", f"corpora/{body['corpus']}"]
-    return submit(store.resources, tasks.BULK, {**body, "target": model}, holds=holds)
+    return submit(resources, tasks.BULK, {**body, "target": model}, holds=holds)

@@ -4,10 +4,11 @@ from functools import partial
 
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
-from pressmark_embedding import routes, store, tasks
+from pressmark_embedding import routes, tasks
+from pressmark_embedding.tables import resources
 
 service = Service(
-    store.resources,
+    resources,
     "The embedding service places new books among a model's topics.",
     blueprints=[routes.blueprint],
     jobs=[tasks.BULK, tasks.BULK_CHUNK],

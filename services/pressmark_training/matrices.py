@@ -30,7 +30,10 @@ class Matrix:
     def blocks(self) -> Iterator[tuple[Sequence[str], Array]]:
         size = max(1, _BLOCK_CELLS // self.topics)
         for start in range(0, len(self.labels), size):
-            yield self.labels[start : start + size], np.ascontiguousarray(self.rows(start, start + size), "<f4")
+            yield (
+                self.labels[start : start + size],
+                np.ascontiguousarray(self.rows(start, start + size), "<f4"),
+            )
 
 
 def phi(stored: Stored) -> Matrix:

@@ -15,7 +15,9 @@ _TOKENS_PER_TERM = 20
 def refuse_if_too_large(corpus: Mapping[str, Any], asked: Mapping[str, Any]) -> None:
     analysis = asked["analysis"]
     tokens = corpus["characters"] // _CHARACTERS_PER_TOKEN[analysis["biwords"]]
-    terms = min(analysis["max_terms"], tokens // (2 if analysis.get("min_documents") == 1 else _TOKENS_PER_TERM))
+    terms = min(
+        analysis["max_terms"], tokens // (2 if analysis.get("min_documents") == 1 else _TOKENS_PER_TERM)
+    )
     topics = asked.get("topics") or default_topics(corpus["documents"], tokens)
     needed = estimate_memory(corpus["documents"], tokens, terms, topics, asked.get("estimate", "mean"))
     if needed > usable_memory():

@@ -60,6 +60,7 @@ def upload_crosswalk(form: dict[str, Any], reference: str) -> Accepted:
         holds=[versions.thing(source.reference)],
         upload=form["file"],
         builds=(versions, source.name),
+        check=versions.still_there(source.reference),
     )
 
 

@@ -24,7 +24,9 @@ _BATCH_CHARACTERS = 4 << 20
 class _Report:
     read: int = 0
     counts: dict[str, int] = field(default_factory=dict)
-    lists: dict[str, list[Any]] = field(default_factory=lambda: {"rejected": [], "repeats": [], "warnings": []})
+    lists: dict[str, list[Any]] = field(
+        default_factory=lambda: {"rejected": [], "repeats": [], "warnings": []}
+    )
 
     def count(self, counts: dict[str, int]) -> None:
         self.counts = dict(Counter(self.counts) + Counter(counts))

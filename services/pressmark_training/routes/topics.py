@@ -11,7 +11,9 @@ from pressmark.runtime.http.schemas import list_of, page_of_all
 from pressmark_training import schemas
 from pressmark_training.store import loaded
 
-blueprint = Blueprint("topics", __name__, url_prefix="/v1/models/<reference>", description="A model's topics.")
+blueprint = Blueprint(
+    "topics", __name__, url_prefix="/v1/models/<reference>", description="A model's topics."
+)
 
 
 @blueprint.get("/topics/<int:topic>/terms")

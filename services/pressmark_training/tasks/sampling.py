@@ -22,7 +22,9 @@ _CHECKPOINT_SHARE = 0.03
 def analyse(attempt: Attempt, books: Iterable[Document], count: int) -> tuple[Bags, Analyser]:
     params, analysis = attempt.params, attempt.params["analysis"]
     analyser = Analyser(params["language"], analysis["biwords"])
-    keep = vocabulary_terms(fetch_vocabulary(params["vocabulary"]), analyser) if "vocabulary" in params else None
+    keep = (
+        vocabulary_terms(fetch_vocabulary(params["vocabulary"]), analyser) if "vocabulary" in params else None
+    )
     bags = count_terms(
         attempt.counting(books, count, stage="analysis"),
         analyser,
@@ -68,6 +70,8 @@ class Monitor:
         started = time.monotonic()
         state = sweep.checkpoint()
         with self._attempt.blobs.writing(self._key) as path:
-            artefact.write(artefact.Artefact({**state.meta, "shown": self._trace}, state.arrays), "checkpoint", path)
+            artefact.write(
+                artefact.Artefact({**state.meta, "shown": self._trace}, state.arrays), "checkpoint", path
+            )
         now = time.monotonic()
         self._due = now + max(_CHECKPOINT_SECONDS, (now - started) / _CHECKPOINT_SHARE)

@@ -4,6 +4,7 @@ import hashlib
 import os
 from dataclasses import dataclass
 from functools import cache
+from ipaddress import ip_address
 from pathlib import Path
 
 from environs import Env, EnvError, validate
@@ -74,6 +75,13 @@ def settings() -> Settings:
         )
     except EnvError as error:
         raise InputError(str(error)) from None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def _url(host: str, port: int) -> str:

@@ -58,6 +58,15 @@ def take_snapshot(attempt: Attempt, corpus: str, query: str | None = None) -> Sn
     return Snapshot(attempt.blobs.path(key), documents, revision)
 
 
+def model_snapshot(attempt: Attempt, model: str) -> Snapshot:
+    """The books that a model learnt from."""
+    version = peers.get("models", model)
+    key = f"{attempt.work}/books-of-model.jsonl.gz"
+    with attempt.blobs.writing(key) as path:
+        peers.download(path, "models", version["reference"], "snapshot")
+    return Snapshot(attempt.blobs.path(key), version["documents"], version["revision"])
+
+
 def no_documents(corpus: str, query: str | None = None) -> InputError:
     if query:
         return InputError(f"No document of the corpus {corpus!r} matches the query.", field="q")

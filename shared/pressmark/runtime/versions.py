@@ -70,6 +70,10 @@ class Versions:
         with self.resources.database.read() as db:
             return self.find(db, reference, field)
 
+    def still_there(self, reference: str) -> Callable[[Connection], Version]:
+        """The check for the transaction that takes a hold on a version."""
+        return lambda db: self.find(db, reference)
+
     def find(self, db: Connection, reference: str, field: str | None = None) -> Version:
         name, pinned, number = reference.partition("@")
         is_number = number.isascii() and number.isdigit() and len(number) < 10

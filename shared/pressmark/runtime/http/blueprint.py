@@ -42,7 +42,8 @@ class _Parser(FlaskParser):
     DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": RAISE, "files": RAISE, "form": EXCLUDE}  # noqa: RUF012
 
     def load_json(self, req: Request, schema: Schema) -> Any:
-        return json_body()
+        # Many clients write null for an option that is not set.
+        return {name: value for name, value in json_body().items() if value is not None}
 
     def load_files(self, req: Request, schema: Schema) -> Any:
         """A multipart form's files and fields together."""

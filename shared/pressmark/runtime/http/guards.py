@@ -1,19 +1,13 @@
 """What keeps other machines and other web sites out, and bounds what a request may bring."""
 
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
 
 from pressmark.runtime.http.problems import problem
-from pressmark.runtime.settings import settings
+from pressmark.runtime.settings import is_loopback, settings
 
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
+MAX_URL_LENGTH = 65_536
 
 
 def guard(app: Flask) -> None:
@@ -30,6 +24,8 @@ def _check() -> Response | None:
     origin = request.environ.get("HTTP_ORIGIN")
     if origin is not None and origin.lower() != f"{request.scheme}://{host}".lower():
         return problem(403, "The Origin header names another site. Other sites' pages may not call this API.")
+    if len(request.environ.get("RAW_URI", "")) > MAX_URL_LENGTH:
+        return problem(414, f"The address is longer than the limit of {MAX_URL_LENGTH:,} characters.")
     is_upload = request.mimetype == "multipart/form-data"
     request.max_content_length = settings().max_upload_bytes if is_upload else settings().max_body_bytes
     return None

@@ -9,14 +9,21 @@ from sqlalchemy import delete, null, or_, select
 
 from pressmark.runtime.errors import ConflictError, NotFoundError
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
-from pressmark.runtime.http.schemas import BINARY, CountedPagingSchema, DeletedSchema, JobSchema, PagingSchema, list_of, page
+from pressmark.runtime.http.schemas import (
+    BINARY,
+    CountedPagingSchema,
+    DeletedSchema,
+    JobSchema,
+    PagingSchema,
+    list_of,
+    page,
+)
 from pressmark.runtime.jobs import bulk
 from pressmark.runtime.jobs.running import release_inputs
 from pressmark.runtime.jobs.store import LIVE, STATUSES, Job, Jobs, job_json
 from pressmark.runtime.settings import SERVICES
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs", description="Slow work and its progress.")
-
 
 
 class JobFilterSchema(PagingSchema):

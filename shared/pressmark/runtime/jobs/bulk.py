@@ -35,7 +35,9 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
         with attempt.blobs.writing(f"{chunk}-results") as path, path.open("wb") as file:
             for result in answer(attempt.params, documents):
                 statuses[result["status"]] += 1
-                file.write(orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
+                file.write(
+                    orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+                )
         return Done({"results": f"{chunk}-results", "no_evidence": statuses["no_evidence"]})
 
     part = JobKind(f"{name}-chunk", queue, run_part)

@@ -58,7 +58,6 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
         name: lane for name, lane in every.items() if not wanted or {name, name.partition(".")[0]} & {*wanted}
     }
     for service in services:
-        service.prepare_worker()
         queues = [name for name in lanes if name.startswith(f"{service.name}.")]
         _in_background(partial(_sweep, Jobs(service.resources), queues))
         for chore in service.chores:

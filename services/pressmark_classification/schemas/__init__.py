@@ -1,0 +1,1 @@
+"""The classification service's contract."""

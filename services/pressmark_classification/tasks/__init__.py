@@ -1,0 +1,1 @@
+"""The classification service's slow work."""

@@ -1,0 +1,3 @@
+from pressmark_cli.main import main
+
+main(prog_name="pressmark")

@@ -1,0 +1,91 @@
+"""The commands that run the suite, or a part of it."""
+
+import os
+from pathlib import Path
+
+import click
+
+SERVICES = ("corpus", "training", "embedding", "classification")
+
+
+def _export(_: click.Context, option: click.Parameter, value: object) -> None:
+    """An option is its setting, so that every process started from here sees it too."""
+    if value is not None:
+        os.environ[f"PRESSMARK_{str(option.name).upper()}"] = str(value)
+
+
+data_dir = click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, resolve_path=True),
+    callback=_export,
+    expose_value=False,
+    help="The folder for all state.  [default: ./pressmark-data]",
+)
+host = click.option(
+    "--host", callback=_export, expose_value=False, help="A loopback address.  [default: 127.0.0.1]"
+)
+port = click.option(
+    "--port", type=click.IntRange(1, 65535), callback=_export, expose_value=False, help="[default: 8000]"
+)
+
+
+@click.command()
+@data_dir
+@host
+@port
+def serve() -> None:
+    """Start everything: the API, the workers and their broker."""
+    from pressmark_cli.hosting import supervisor
+
+    supervisor.serve()
+
+
+@click.command()
+@click.argument("services", nargs=-1, required=True, type=click.Choice(SERVICES))
+@data_dir
+@host
+@port
+def run(services: tuple[str, ...]) -> None:
+    """Start the HTTP server of one service, or of several."""
+    from pressmark_cli.hosting import http_server
+
+    http_server.run(list(dict.fromkeys(services)))
+
+
+@click.command()
+@click.argument("queues", nargs=-1)
+@data_dir
+@click.option(
+    "--nice", type=click.IntRange(0, 19), default=0, help="Give way to other processes by this much."
+)
+def worker(queues: tuple[str, ...], nice: int) -> None:
+    """Start a worker for some queues, or for all.
+
+    A service's name stands for all its queues.
+    """
+    from pressmark_cli.hosting import assembly
+
+    # Before any thread starts: on Linux each thread has a niceness of its own, which it inherits.
+    os.nice(nice)
+    assembly.work(queues)
+
+
+@click.command()
+@data_dir
+def broker() -> None:
+    """Start the private broker, for parts that are started alone."""
+    from pressmark_cli.hosting import private_broker
+
+    command = private_broker.command()
+    os.execv(command[0], command)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def openapi(folder: Path) -> None:
+    """Write each service's OpenAPI document into a folder."""
+    from pressmark_cli.hosting import contracts
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in SERVICES:
+        (folder / f"{name}.json").write_text(contracts.text(name), encoding="utf-8")

@@ -1,0 +1,71 @@
+"""Making a process ready to run some of the services."""
+
+import logging
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pressmark.errors import InputError
+from pressmark.lda.cache import kernel_cache_key
+from pressmark.runtime.settings import SERVICES, settings
+from pressmark_cli.hosting import folder
+
+if TYPE_CHECKING:
+    from pressmark.runtime.service import Service
+
+
+def service_named(name: str) -> "Service":
+    service: Service = import_module(f"pressmark_{name}.service").service
+    return service
+
+
+def start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    for package in ("pressmark", "pressmark_cli", *(f"pressmark_{name}" for name in SERVICES)):
+        logging.getLogger(package).setLevel(settings().log_level)
+
+
+def kernel_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or folder.subfolder("kernels"), kernel_cache_key())
+
+
+def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], None]) -> list["Service"]:
+    """Imports the services, upgrades their records, and prepares each. Call it before numba is imported."""
+    start_logging()
+    kernels = kernel_folder()
+    kernels.mkdir(parents=True, exist_ok=True)
+    os.environ["NUMBA_CACHE_DIR"] = str(kernels)
+    # Uploads are spooled there, and the system's temporary folder is often small or in memory.
+    tempfile.tempdir = str(folder.subfolder("tmp"))
+    # Pressmark runs its own threads. A pool for each matrix product would only fight with them.
+    for library in ("OPENBLAS", "OMP", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+    from pressmark.runtime.migrations import upgrade
+
+    services = []
+    for name in names:
+        # Two processes that need the same kernels should not both compile them.
+        kind = "training" if (name, role) == ("training", "worker") else name
+        needs_kernels = kind in ("embedding", "classification") or (name, role) == ("training", "worker")
+        with folder.first_alone(kernels / f"{kind}.compiled") if needs_kernels else nullcontext():
+            service = service_named(name)
+            upgrade(name, service.resources.database)
+            prepare(service)
+        services.append(service)
+    return services
+
+
+def work(queues: Sequence[str]) -> None:
+    owners = {queue.partition(".")[0] for queue in queues}
+    for unknown in owners - set(SERVICES):
+        raise InputError(f"There is no service {unknown!r}. There are: {', '.join(SERVICES)}.")
+    with folder.worker_starting():
+        names = [name for name in SERVICES if name in owners or not queues]
+        services = assemble(names, "worker", lambda service: service.prepare_worker())
+        from pressmark.runtime.jobs import worker
+    worker.work(services, queues)

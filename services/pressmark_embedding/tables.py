@@ -1,0 +1,5 @@
+"""The embedding service's records: only its jobs."""
+
+from pressmark.runtime.resources import Resources
+
+resources = Resources("embedding")
