@@ -1,13 +1,41 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from pressmark.lda.cache import kernel_cache_key
+from tests.harness.suite import EXAMPLES, KERNELS, REPOSITORY, Suite
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-REPOSITORY = Path(__file__).parent.parent
+# One cache of compiled kernels for the tests and for every suite that they start.
+os.environ["NUMBA_CACHE_DIR"] = str(KERNELS / kernel_cache_key())
+
+
+@pytest.fixture(scope="session")
+def suite(tmp_path_factory):
+    """One `pressmark serve` for all the tests that need no other. Give what you create a `fresh` name."""
+    folder = tmp_path_factory.mktemp("suite")
+    with Suite(folder, PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def api(suite):
+    return suite.api
+
+
+@pytest.fixture(scope="session")
+def sample(api):
+    """The example catalogue and vocabulary, with a model and a classifier of them. Change none of these."""
+    corpus = api.corpus(file=EXAMPLES / "books.jsonl")
+    vocabulary = api.vocabulary(EXAMPLES / "subjects.csv")
+    model = api.build("models", corpus=corpus, seed=1, topics=12)
+    classifier = api.build("classifiers", vocabulary=vocabulary, model=model)
+    return SimpleNamespace(corpus=corpus, vocabulary=vocabulary, model=model, classifier=classifier)
 
 
 @pytest.fixture(scope="session")

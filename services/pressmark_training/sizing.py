@@ -22,7 +22,7 @@ def refuse_if_too_large(corpus: Mapping[str, Any], asked: Mapping[str, Any]) -> 
     needed = estimate_memory(corpus["documents"], tokens, terms, topics, asked.get("estimate", "mean"))
     if needed > usable_memory():
         raise InputError(
-            f"Training {topics:,} topics on this corpus needs about {needed / 1e9:.1f} GB of memory, and there "
-            f"are {usable_memory() / 1e9:.1f} GB. Ask for fewer topics, or lower analysis.max_terms.",
+            f"Training {topics:,} topics on this corpus needs about {needed / 1e9:.1f} GB of memory, "
+            f"and there are {usable_memory() / 1e9:.1f} GB. Ask for fewer topics or a lower max_terms.",
             field="topics",
         )

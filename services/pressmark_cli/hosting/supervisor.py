@@ -1,4 +1,4 @@
-"""`pressmark serve`: starts the broker, the workers and the HTTP server, keeps them running, and stops them."""
+"""`pressmark serve`: starts, supervises and stops the broker, the workers and the HTTP server."""
 
 import logging
 import shutil
@@ -139,7 +139,7 @@ def _is_listening() -> bool:
 
 
 def _stop(stages: list[list[_Part]]) -> None:
-    """What has not stopped in time is left to the keeper. A job that is cut short goes on at the next start."""
+    """What has not stopped in time is left to the keeper. Its jobs go on at the next start."""
     for stage in reversed(stages):
         for part in stage:
             if part.process:

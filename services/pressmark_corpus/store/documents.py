@@ -64,7 +64,7 @@ def with_ids(db: Connection, corpus: Corpus, ids: Iterable[str]) -> Iterator[Row
 
 def changes(db: Connection, corpus: Corpus, revision: int) -> Iterator[Row[Any]]:
     """The last change to each document after a revision, oldest first. A deleted one has no body."""
-    changed = select(documents.c.id, documents.c.revision, documents.c.body)
+    changed: Select[Any] = select(documents.c.id, documents.c.revision, documents.c.body)
     changed = changed.where(documents.c.corpus == corpus.number, documents.c.revision > revision)
     with db.execute(changed.order_by(documents.c.revision)) as rows:
         yield from rows

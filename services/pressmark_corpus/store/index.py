@@ -34,9 +34,9 @@ class _Segment(NamedTuple):
 
 
 def search(corpus_id: str, text: str, field: str = "q") -> frozenset[int]:
-    """The revisions of the documents that match. The answer holds every write acknowledged before the call."""
+    """The revisions of the documents that match, of all those acknowledged before the call."""
     corpus = corpora.get(corpus_id)
-    query.parse(text, Analyser.from_json(corpus.analyser), field)  # a broken query costs no indexing
+    query.parse(text, Analyser.from_json(corpus.analyser), field=field)  # a broken query costs no indexing
     return _search(corpus_id, corpus.number, corpus.revision, text)
 
 

@@ -81,7 +81,9 @@ def _step(change: Change, state: dict[str, Document | None], outcome: Outcome) -
 
 
 def _text(document: Document | None) -> str | None:
-    return document and json.dumps(document.to_json(), ensure_ascii=False, separators=(",", ":"))
+    if document is None:
+        return None
+    return json.dumps(document.to_json(), ensure_ascii=False, separators=(",", ":"))
 
 
 def _store(

@@ -26,7 +26,7 @@ blueprint = Blueprint("models", __name__, url_prefix="/v1/models", description="
 def train_model(body: dict[str, Any]) -> Accepted:
     """Train a topic model
 
-    It learns from the corpus as it is when the job starts. While it runs, `progress.trace` has the likelihood.
+    It learns from the corpus as it is when the job starts. `progress.trace` shows the likelihood.
     """
     name = body.pop("id")
     # Drawn now, so that a job that is started again makes the same model.

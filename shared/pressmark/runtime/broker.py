@@ -68,7 +68,7 @@ class Broker:
         """Each event as it is announced, and None whenever `patience` seconds pass without one."""
         while True:
             try:
-                with self.redis.pubsub(ignore_subscribe_messages=True) as channels:  # type: ignore[no-untyped-call]
+                with self.redis.pubsub(ignore_subscribe_messages=True) as channels:
                     channels.subscribe(*(f"pressmark:{event}" for event in events))
                     while True:
                         message = channels.get_message(timeout=patience)

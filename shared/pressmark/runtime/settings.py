@@ -69,7 +69,7 @@ def settings() -> Settings:
             loaded_artefacts=env.int("LOADED_ARTEFACTS", 8, validate=positive),
             lease_seconds=env.float("LEASE_SECONDS", 30, validate=positive),
             webhook_allowed_hosts=tuple(
-                each.strip().lower() for each in env.list("WEBHOOK_ALLOWED_HOSTS", []) if each.strip()
+                env.str("WEBHOOK_ALLOWED_HOSTS", "").lower().replace(",", " ").split()
             ),
             log_level=env.log_level("LOG_LEVEL", 20),
         )

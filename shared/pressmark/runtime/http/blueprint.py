@@ -1,7 +1,8 @@
 """flask-smorest's blueprint, with Pressmark's way of reading a request."""
 
 import json
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import flask_smorest
 import orjson
@@ -11,6 +12,8 @@ from webargs.flaskparser import FlaskParser
 from webargs.multidictproxy import MultiDictProxy
 from werkzeug.datastructures import CombinedMultiDict
 from werkzeug.exceptions import BadRequest
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 
 def json_body() -> dict[str, Any]:
@@ -57,3 +60,11 @@ parser = _Parser()
 
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = parser
+
+    if TYPE_CHECKING:  # flask-smorest has no annotations
+
+        def __init__(self, name: str, import_name: str, *, url_prefix: str, description: str) -> None: ...
+        def arguments(self, schema: Any, **options: Any) -> Callable[[View], View]: ...
+        def response(self, status: int, schema: Any = None, **options: Any) -> Callable[[View], View]: ...  # type: ignore[override]
+        @staticmethod
+        def doc(**operation: Any) -> Callable[[View], View]: ...

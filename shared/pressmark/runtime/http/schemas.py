@@ -66,7 +66,7 @@ def promote_field() -> fields.Boolean:
 
 class FileField(Upload):
     def __init__(self, description: str, **options: Any) -> None:
-        super().__init__(metadata=about(description), **{"required": True, **options})
+        super().__init__(metadata=about(description), **{"required": True, **options})  # type: ignore[no-untyped-call]
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> FileStorage:
         if not isinstance(value, FileStorage):

@@ -4,10 +4,12 @@ import logging
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
 
 from pressmark.errors import InputError
@@ -71,6 +73,8 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
         lanes[queue].wake()
 
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+    # Celery warns root against unpickling messages. These are JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     celery.Worker(
         hostname=f"pressmark-{os.getpid()}",
         queues=list(lanes),
