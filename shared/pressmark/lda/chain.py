@@ -61,9 +61,9 @@ class Chain:
     def statistics(self) -> Statistics:
         # No document holds more of a topic than its own length or the topic's, which bounds the histograms.
         starts = starts_of(np.minimum(self._totals, self._lengths.values[-1]) + 1)
-        in_documents, in_words = np.zeros(starts[-1], np.int32), np.zeros(self._commonest + 1, np.int32)
+        in_documents, in_words = np.zeros(starts[-1] + 1, np.int32), np.zeros(self._commonest + 1, np.int32)
         self.sampler.fill_histograms(starts, in_documents, in_words)
-        in_documents[starts[:-1]] = 0
+        in_documents[starts] = 0  # counts of zero, the unused slots' among them
         places, word_counts = np.flatnonzero(in_documents), np.flatnonzero(in_words)
         topics = np.searchsorted(starts, places, side="right") - 1
         return Statistics(

@@ -111,7 +111,7 @@ def _count(counts: Counts, token: int, change: np.float32) -> int:
     in_word = item(counts.words, token) * counts.width + topic
     put(counts.document_topics, in_document, item(counts.document_topics, in_document) + change)
     put(counts.word_topics, in_word, item(counts.word_topics, in_word) + change)
-    return topic  # type: ignore[return-value]
+    return topic
 
 
 @kernel
@@ -155,7 +155,7 @@ def _sample(
                 item(counts.words, coming) * width,
             )
             running, block = spread(0), 0
-            while block < width:
+            while True:  # LLVM unrolls a loop that tests first, which costs more than it gains here
                 prefetch(counts.document_topics, next_document + block)
                 prefetch(counts.word_topics, next_word + block)
                 in_document = load(counts.document_topics, document + block) + load(alpha, block)
@@ -163,6 +163,8 @@ def _sample(
                 running += in_document * in_word * load(inverses, block)
                 store(sums, block, running)
                 block += LANES
+                if block >= width:
+                    break
             lane_ends = cumulative(running)
             state = advance(state)
             topic = locate(sums, width, lane_ends, fraction(state) * last(lane_ends))

@@ -182,7 +182,7 @@ def where_equal(typing: Any, vector: Any, value: Any, then: Any, otherwise: Any)
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.select(builder.icmp_signed("==", values[0], _spread(builder, values[1])), *values[2:])
 
-    return Ints(Ints, types.int32, Ints, Ints), build
+    return Floats(Ints, types.int32, Floats, Floats), build
 
 
 @intrinsic
@@ -260,8 +260,8 @@ def _define(operators: tuple[Any, ...], instructions: dict[Vector, str]) -> None
         overload(each)(implementation)
 
 
-_define((operator.add, operator.iadd), {Floats: "fadd", Ints: "add"})
-_define((operator.sub,), {Floats: "fsub", Ints: "sub"})
+_define((operator.add, operator.iadd), {Floats: "fadd"})
+_define((operator.sub,), {Floats: "fsub"})
 _define((operator.mul,), {Floats: "fmul"})
 _define((operator.truediv,), {Floats: "fdiv"})
 _define((operator.and_,), {Ints: "and_"})

@@ -1,22 +1,27 @@
 """The Gibbs kernel for many topics, whose cost hardly grows with their number.
 
-It visits the tokens term by term and keeps q_k = (n_kw + beta) / (n_k + V beta) current for the term in hand. A
-token's weights (n_dk + alpha_k) q_k then fall in two parts: n_dk q_k over the few topics of its document, taken 16
-at a time, and alpha_k q_k, whose sum is known and which few draws land in.
+It visits the tokens term by term and keeps q_k = (n_kw + beta) / (n_k + V beta) current for the term in
+hand. A token's weights (n_dk + alpha_k) q_k then fall in two parts: n_dk q_k over the few topics of its
+document, taken 16 at a time, and alpha_k q_k, whose sum is known and which few draws land in.
 
-Tokens of a frequent term are drawn in batches, so that the CPU can overlap them. A batch of one is exact.
+A draw leaves the token out by arithmetic and writes nothing, so a token that keeps its topic, as most do,
+costs no update. A frequent term's tokens are drawn in batches, which the CPU overlaps, and moved afterwards.
+A batch of one is exact.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
+from pressmark.lda import lists
 from pressmark.lda.draws import SUMS_SCRATCH, Array, advance, fraction, locate, mix
-from pressmark.lda.grid import Axis, cell_keys, group, interleaved, sort_tokens, starts_of
+from pressmark.lda.grid import Axis, cell_keys, interleaved, sort_tokens
 from pressmark.lda.lanes import (
     LANES,
     aligned_zeros,
     cumulative,
+    either,
     first_equal,
     gather,
     item,
@@ -32,30 +37,13 @@ from pressmark.lda.lanes import (
     to_floats,
     where_equal,
 )
+from pressmark.lda.lists import ONE, TOPIC_BITS, TOPIC_MASK, DocumentTopics, WordTopics, slot_for, span
 from pressmark.lda.tuning import PREFETCH_TOKENS, Tuning
 
-# A slot is an int32: a topic below, its count above. MAX_TOPICS and MAX_DOCUMENT_TOKENS fit.
-TOPIC_BITS = 13
-TOPIC_MASK = (1 << TOPIC_BITS) - 1
-ONE = 1 << TOPIC_BITS
-
-
-class DocumentTopics(NamedTuple):
-    """n_dk. No topic is in two slots of a document; a slot never used holds the topic K, which has no weight."""
-
-    slots: Array
-    spans: Array
-    """For each document, its first slot and how many are in use, both in whole vectors: uint32 pairs."""
-    topics: int
-
-
-class WordTopics(NamedTuple):
-    """n_kw, as a list of topics and counts for each term."""
-
-    starts: Array
-    lengths: Array
-    topics: Array
-    counts: Array
+_NOTE = 3
+"""A draw is noted as three numbers: the new topic, and the old and new slots."""
+_MAX_BATCH = 63
+"""The tokens of a batch that move are bits of an int64."""
 
 
 class Runs(NamedTuple):
@@ -77,9 +65,17 @@ class Term(NamedTuple):
     """q_k."""
     touched: Array
     """The topics whose count may be above zero, some of them more than once."""
-    chosen: Array
-    """The slot that each token of the batch drew."""
+    notes: Array
     sums: Array
+
+
+class Priors(NamedTuple):
+    """With the cell's own copy of n_k. The padding of `alpha` is zero."""
+
+    totals: Array
+    alpha: Array
+    beta: np.float32
+    beta_sum: np.float32
 
 
 class SparseSampler:
@@ -95,23 +91,19 @@ class SparseSampler:
     ) -> None:
         self._parts, self._terms = by_word.parts, len(by_word.sizes)
         self._document_bounds = by_document.bounds
-        self._in_words = _count_words(by_word, words, assignments, topics)
+        self._in_documents = lists.list_by_document(by_document.sizes, documents, assignments, topics)
+        self._in_words = lists.list_by_word(by_word.sizes, words, assignments, topics)
 
         order, starts = sort_tokens(by_document, documents, by_word, words)
         keys = np.flatnonzero(np.diff(starts))
         self._cells = np.searchsorted(keys, cell_keys(by_word))
         run_starts, run_words = np.append(starts[keys], len(words)), keys % self._terms
-        batches = np.clip(by_word.sizes[run_words] // tuning.sparse_tokens_per_slot, 1, tuning.sparse_batch)
+        batch = min(tuning.sparse_batch, _MAX_BATCH)
+        batches = np.clip(by_word.sizes[run_words] // tuning.sparse_tokens_per_slot, 1, batch)
         self.order = interleaved(order, run_starts, batches)
         del order
         self.assignments = assignments[self.order]
         self._runs = Runs(run_starts, run_words, batches, documents[self.order], self.assignments)
-
-        vectors = starts_of(-(-np.clip(by_document.sizes, 1, topics) // LANES))
-        spans = np.column_stack((vectors[:-1], np.ones(len(vectors) - 1))).astype(np.uint32).ravel()
-        self._in_documents = DocumentTopics(aligned_zeros(vectors[-1] * LANES, np.int32), spans, topics)
-        self._in_documents.slots[:] = topics
-        _count_documents(self._in_documents, self._runs)
 
         width, longest_run = padded(topics + 1), int(np.diff(run_starts).max())
         self._scratch = [
@@ -119,7 +111,7 @@ class SparseSampler:
                 aligned_zeros(width, np.int32),
                 aligned_zeros(width, np.float32),
                 aligned_zeros(topics + longest_run + 1, np.uint16),
-                aligned_zeros(padded(tuning.sparse_batch), np.int64),
+                aligned_zeros(_NOTE * batch, np.int64),
                 aligned_zeros(width + SUMS_SCRATCH, np.float32),
             )
             for _ in range(self._parts)
@@ -148,7 +140,7 @@ class SparseSampler:
     ) -> None:
         cell = document_part * self._parts + word_part
         if word_part == document_part:
-            _close_gaps(self._in_documents, *self._document_bounds[document_part : document_part + 2])
+            lists.close_gaps(self._in_documents, *self._document_bounds[document_part : document_part + 2])
         _sample(
             self._runs,
             *self._cells[cell : cell + 2],
@@ -161,148 +153,111 @@ class SparseSampler:
         )
 
     def fill_histograms(self, topic_starts: Array, in_documents: Array, in_words: Array) -> None:
-        _fill_histograms(self._in_documents, self._in_words, topic_starts, in_documents, in_words)
+        lists.fill_histograms(self._in_documents, self._in_words, topic_starts, in_documents, in_words)
 
 
-class Priors(NamedTuple):
-    """With the cell's own copy of n_k. The padding of `alpha` is zero."""
-
-    totals: Array
-    alpha: Array
-    beta: np.float32
-    beta_sum: np.float32
+@step
+def _weight(priors: Priors, count: int, total: int) -> np.float32:
+    return (np.float32(count) + priors.beta) / (np.float32(total) + priors.beta_sum)
 
 
-def _count_words(by_word: Axis, words: Array, assignments: Array, topics: int) -> WordTopics:
-    # One place to spare in each list lets `_put_away` write before it knows whether it keeps the entry.
-    starts = starts_of(np.minimum(by_word.sizes, topics) + 1)
-    lists = WordTopics(
-        starts,
-        np.zeros(len(by_word.sizes), np.int32),
-        np.zeros(starts[-1], np.uint16),
-        np.zeros(starts[-1], np.int32),
+@step
+def _change_of_mass(term: Term, priors: Priors, topic: int, weight: np.float32) -> np.float64:
+    """What q_k = weight would add to the sum of alpha_k q_k. In float64, so that long sums do not drift."""
+    return (np.float64(weight) - np.float64(item(term.weights, topic))) * np.float64(
+        item(priors.alpha, topic)
     )
-    order, token_starts = group(words, len(by_word.sizes))
-    _list_topics(lists, token_starts, assignments[order], np.zeros(topics, np.int32))
-    return lists
-
-
-@kernel
-def _list_topics(lists: WordTopics, token_starts: Array, assignments: Array, counts: Array) -> None:
-    for word in range(len(lists.lengths)):
-        for token in range(token_starts[word], token_starts[word + 1]):
-            counts[assignments[token]] += 1
-        for token in range(token_starts[word], token_starts[word + 1]):
-            topic, entry = assignments[token], lists.starts[word] + lists.lengths[word]
-            if counts[topic]:
-                lists.topics[entry], lists.counts[entry] = topic, counts[topic]
-                lists.lengths[word] += 1
-                counts[topic] = 0
 
 
 @step
-def _span(in_documents: DocumentTopics, document: int) -> tuple[int, int]:
-    """A document's first slot, and how many are in use."""
-    spans = in_documents.spans
-    return item(spans, 2 * document) * LANES, item(spans, 2 * document + 1) * LANES
-
-
-@step
-def _slot_for(in_documents: DocumentTopics, document: int, topic: int) -> int:
-    """The slot that holds the topic; failing that an empty one, which is given to it."""
-    slots = in_documents.slots
-    start, width = _span(in_documents, document)
-    empty = -1
-    for block in range(start, start + width, LANES):
-        held = load(slots, block)
-        lane = first_equal(held & TOPIC_MASK, topic)
-        if lane < LANES:
-            return int(block + lane)
-        if empty < 0:
-            lane = first_equal(held >> TOPIC_BITS, 0)
-            empty = block + lane if lane < LANES else -1
-    if empty < 0:
-        empty = start + width
-        put(in_documents.spans, 2 * document + 1, width // LANES + 1)
-    put(slots, empty, topic)
-    return empty
-
-
-@kernel
-def _count_documents(in_documents: DocumentTopics, runs: Runs) -> None:
-    for token in range(len(runs.documents)):
-        slot = _slot_for(in_documents, np.int64(runs.documents[token]), np.int64(runs.assignments[token]))
-        in_documents.slots[slot] += ONE
-
-
-@kernel
-def _close_gaps(in_documents: DocumentTopics, first: int, end: int) -> None:
-    """Moves each document's topics into as few vectors as will hold them."""
-    slots = in_documents.slots
-    for document in range(first, end):
-        start, width = _span(in_documents, document)
-        if width > LANES:
-            kept = start
-            for slot in range(start, start + width):
-                held = item(slots, slot)
-                put(slots, slot, in_documents.topics)
-                put(slots, kept, held)
-                kept += held >= ONE
-            if kept < start + width:
-                put(slots, kept, in_documents.topics)
-            in_documents.spans[2 * document + 1] = (kept - start + LANES - 1) // LANES
-
-
-@step
-def _set_count(term: Term, priors: Priors, topic: int, count: int) -> float:
-    """Sets n_kw and q_k. Returns the change in the sum of alpha_k q_k."""
-    weight = (np.float32(count) + priors.beta) / (np.float32(item(priors.totals, topic)) + priors.beta_sum)
-    change = np.float64(weight) - np.float64(item(term.weights, topic))
+def _set_count(term: Term, priors: Priors, topic: int, count: int) -> np.float64:
+    """Sets n_kw and q_k. Returns the change of mass, as do the other steps that call it."""
+    weight = _weight(priors, np.int64(count), np.int64(item(priors.totals, topic)))
+    change = _change_of_mass(term, priors, topic, weight)
     put(term.counts, topic, count)
     put(term.weights, topic, weight)
-    return float(change * item(priors.alpha, topic))
-
-
-@step
-def _move(term: Term, priors: Priors, topic: int, change: int) -> float:
-    put(priors.totals, topic, item(priors.totals, topic) + change)
-    return _set_count(term, priors, topic, np.int32(item(term.counts, topic) + change))  # type: ignore[no-any-return]
-
-
-@step
-def _take_up(term: Term, priors: Priors, lists: WordTopics, word: int) -> float:
-    change, start = 0.0, item(lists.starts, word)
-    for entry in range(item(lists.lengths, word)):
-        topic = item(lists.topics, start + entry)
-        put(term.touched, entry, topic)
-        change += _set_count(term, priors, np.int64(topic), item(lists.counts, start + entry))
     return change
 
 
 @step
-def _put_away(term: Term, priors: Priors, lists: WordTopics, word: int, touched: int) -> float:
-    change, start = 0.0, item(lists.starts, word)
+def _add(term: Term, priors: Priors, topic: int, tokens: int) -> np.float64:
+    put(priors.totals, topic, item(priors.totals, topic) + tokens)
+    return _set_count(term, priors, topic, item(term.counts, topic) + tokens)
+
+
+@step
+def _take_up(term: Term, priors: Priors, in_words: WordTopics, word: int) -> float:
+    change, start = 0.0, item(in_words.starts, word)
+    for entry in range(item(in_words.lengths, word)):
+        topic = np.int64(item(in_words.topics, start + entry))
+        put(term.touched, entry, topic)
+        change += _set_count(term, priors, topic, np.int64(item(in_words.counts, start + entry)))
+    return change
+
+
+@step
+def _put_away(term: Term, priors: Priors, in_words: WordTopics, word: int, touched: int) -> float:
+    change, start = 0.0, item(in_words.starts, word)
     end = start
     for entry in range(touched):
-        topic = item(term.touched, entry)
+        topic = np.int64(item(term.touched, entry))
         count = item(term.counts, topic)
-        put(lists.topics, end, topic)
-        put(lists.counts, end, count)
+        put(in_words.topics, end, topic)
+        put(in_words.counts, end, count)
         end += count > 0
-        change += _set_count(term, priors, np.int64(topic), np.int32(0))
-    put(lists.lengths, word, end - start)
+        change += _set_count(term, priors, topic, np.int64(0))
+    put(in_words.lengths, word, end - start)
     return change
 
 
 @step
-def _draw_from_prior(term: Term, priors: Priors, share: np.float32) -> int:
-    """A topic in proportion to alpha_k q_k."""
+def _draw_from_prior(term: Term, priors: Priors, old: int, old_weight: np.float32, share: np.float32) -> int:
+    """A topic in proportion to alpha_k q_k, with `old_weight` for the token's own topic."""
+    kept = item(term.weights, old)
+    put(term.weights, old, old_weight)
     width, running = len(priors.alpha), spread(0)
     for block in range(0, width, LANES):
         running += load(priors.alpha, block) * load(term.weights, block)
         store(term.sums, block, running)
+    put(term.weights, old, kept)
     lane_ends = cumulative(running)
-    return locate(term.sums, width, lane_ends, share * last(lane_ends))  # type: ignore[no-any-return]
+    return locate(term.sums, width, lane_ends, share * last(lane_ends))
+
+
+@step
+def _draw(
+    in_documents: DocumentTopics,
+    term: Term,
+    priors: Priors,
+    prior_mass: float,
+    document: int,
+    old: int,
+    state: np.uint64,
+) -> tuple[int, int, int]:
+    """A token's new topic, its old slot, and the slot of the new topic if the draw found it."""
+    slots = in_documents.slots
+    start, width = span(in_documents, document)
+    old_weight = _weight(priors, item(term.counts, old) - 1, item(priors.totals, old) - 1)
+    mass = np.float32(prior_mass + _change_of_mass(term, priors, old, old_weight))
+    running, block, old_slot = spread(0), 0, start
+    while True:
+        held = load(slots, start + block)
+        topics, counts = held & TOPIC_MASK, to_floats(held >> TOPIC_BITS)
+        running += where_equal(topics, old, (counts - 1) * old_weight, counts * gather(term.weights, topics))
+        store(term.sums, block, running)
+        lane = first_equal(topics, old)
+        old_slot = either(lane < LANES, start + block + lane, old_slot)
+        block += LANES
+        if block >= width:
+            break
+    lane_ends = cumulative(running)
+    target = fraction(state) * (last(lane_ends) + mass)
+    if target < last(lane_ends):
+        slot = start + locate(term.sums, width, lane_ends, target)
+        new = item(slots, slot) & TOPIC_MASK
+    else:
+        slot, new = start, _draw_from_prior(term, priors, old, old_weight, fraction(mix(state, 0)))
+    return min(new, in_documents.topics - 1), old_slot, slot
 
 
 @kernel
@@ -323,75 +278,50 @@ def _sample(
     prior_mass = 0.0
     for topic in range(in_documents.topics):
         put(term.weights, topic, 0)
-        prior_mass += _set_count(term, priors, topic, np.int32(0))
+        prior_mass += _set_count(term, priors, topic, np.int64(0))
 
     for run in range(first_run, end_run):
-        word, batch, end = item(runs.words, run), item(runs.batches, run), item(runs.starts, run + 1)
+        word, batch = item(runs.words, run), item(runs.batches, run)
         coming = item(in_words.starts, item(runs.words, min(run + 2, end_run - 1)))
         prefetch(in_words.topics, coming)
         prefetch(in_words.counts, coming)
         prior_mass += _take_up(term, priors, in_words, word)
         touched = np.int64(item(in_words.lengths, word))
-        first = item(runs.starts, run)
-        while first < end:
-            stop = min(first + batch, end)
-            for token in range(first, stop):
-                prior_mass += _move(term, priors, np.int64(item(runs.assignments, token)), -1)
-                coming = item(runs.documents, min(token + PREFETCH_TOKENS, last_token))
-                start, width = _span(in_documents, np.int64(coming))
+        token, end = item(runs.starts, run), item(runs.starts, run + 1)
+        while token < end:
+            first, stop, movers = token, min(token + batch, end), 0
+            while token < stop:
+                coming = np.int64(item(runs.documents, min(token + PREFETCH_TOKENS, last_token)))
+                start, width = span(in_documents, coming)
                 prefetch(slots, start)
                 prefetch(slots, start + width - LANES)
-
-            for token in range(first, stop):
-                start, width = _span(in_documents, np.int64(item(runs.documents, token)))
-                old = item(runs.assignments, token)
-                running, block = spread(0), 0
-                while block < width:
-                    held = load(slots, start + block)
-                    topics = held & TOPIC_MASK
-                    held = where_equal(topics, old, held - ONE, held)
-                    store(slots, start + block, held)
-                    running += to_floats(held >> TOPIC_BITS) * gather(term.weights, topics)
-                    store(term.sums, block, running)
-                    block += LANES
-                lane_ends = cumulative(running)
+                document, old = np.int64(item(runs.documents, token)), np.int64(item(runs.assignments, token))
                 state = advance(state)
-                target = fraction(state) * (last(lane_ends) + np.float32(prior_mass))
-                if target < last(lane_ends):
-                    slot = start + locate(term.sums, width, lane_ends, target)
-                    new = item(slots, slot) & TOPIC_MASK
-                else:
-                    state = advance(state)
-                    slot, new = start, _draw_from_prior(term, priors, fraction(state))
-                put(term.chosen, token - first, slot)
-                put(runs.assignments, token, min(new, in_documents.topics - 1))
+                new, old_slot, slot = _draw(in_documents, term, priors, prior_mass, document, old, state)
+                # No branch and no address waits for the draw, so the next token's can start at once.
+                note = _NOTE * (token - first)
+                put(term.notes, note, new)
+                put(term.notes, note + 1, old_slot)
+                put(term.notes, note + 2, slot)
+                movers |= np.int64(new != old) << (token - first)
+                token += 1
 
-            for token in range(first, stop):
-                slot, new = item(term.chosen, token - first), np.int64(item(runs.assignments, token))
+            while movers:
+                place = trailing_zeros(movers)
+                movers &= movers - 1
+                moved, note = first + place, _NOTE * place
+                new, old_slot, slot = (
+                    item(term.notes, note),
+                    item(term.notes, note + 1),
+                    item(term.notes, note + 2),
+                )
+                put(slots, old_slot, item(slots, old_slot) - ONE)
                 if item(slots, slot) & TOPIC_MASK != new:
-                    slot = _slot_for(in_documents, np.int64(item(runs.documents, token)), new)
+                    slot = slot_for(in_documents, np.int64(item(runs.documents, moved)), new)
                 put(slots, slot, item(slots, slot) + ONE)
                 put(term.touched, touched, new)
                 touched += item(term.counts, new) == 0
-                prior_mass += _move(term, priors, new, 1)
-            first = stop
+                old = np.int64(item(runs.assignments, moved))
+                prior_mass += _add(term, priors, old, np.int64(-1)) + _add(term, priors, new, np.int64(1))
+                put(runs.assignments, moved, new)
         prior_mass += _put_away(term, priors, in_words, word, touched)
-
-
-@kernel
-def _fill_histograms(
-    by_document: DocumentTopics,
-    by_word: WordTopics,
-    topic_starts: Array,
-    in_documents: Array,
-    in_words: Array,
-) -> None:
-    for document in range(len(by_document.spans) // 2):
-        start, width = _span(by_document, document)
-        for slot in range(start, start + width):
-            held = item(by_document.slots, slot)
-            if held >= ONE:
-                in_documents[topic_starts[held & TOPIC_MASK] + (held >> TOPIC_BITS)] += 1
-    for word in range(len(by_word.lengths)):
-        for entry in range(by_word.starts[word], by_word.starts[word] + by_word.lengths[word]):
-            in_words[by_word.counts[entry]] += 1

@@ -14,12 +14,12 @@ class Tuning:
     dense_max_counts_per_token: float = 4.0
     """With more term-topic counts than this for each token, dense rows are mostly cache misses."""
     dense_batch: int = 16
-    """How many tokens, of different documents, the dense kernel draws before it counts any of them."""
+    """How many tokens, of different documents, the dense kernel draws before it moves any of them."""
     dense_tokens_per_slot: int = 2_000
     """A corpus needs this many tokens for each place in a batch; a small one is sampled exactly."""
-    sparse_batch: int = 8
-    """How many tokens of one term the sparse kernel draws before it counts any of them."""
-    sparse_tokens_per_slot: int = 32
+    sparse_batch: int = 16
+    """How many tokens of one term the sparse kernel draws before it moves any of them."""
+    sparse_tokens_per_slot: int = 16
     """A term needs this many tokens for each place in a batch; a rare one is sampled exactly."""
     review_interval: int = 10
     """Sweeps between looks at the likelihood and the priors."""
