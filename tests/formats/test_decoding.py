@@ -15,7 +15,7 @@ RUSSIAN = "id,label\n1,Линейная алгебра и аналитическ
     [
         *((FRENCH, each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")),
         ("id,label\n1,Größe\n", "cp1252"),
-        ("id,label\n1,Café culture\n", "cp1252"),
+        ("id,label\n1,Café culture and the history of the coffee house\n2,Tea and its trade\n", "cp1252"),
         (GREEK, "utf-8"),
         (GREEK, "cp1253"),
         (RUSSIAN, "cp1251"),

@@ -17,11 +17,15 @@ TEXTS = ["=1+1", "+1", "-1", "@A1", " =A1", "{=A1}", "9789999990011", "004", "ht
 def sheets(path):
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
-    return [workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names]
+    return [
+        workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names
+    ]
 
 
 def test_csv_disarms_text_and_leaves_numbers(tmp_path):
-    write_table(["=a", "b"], iter([["=1+1", -0.5], ["\tγ,\n", None], ["-", float("nan")]]), tmp_path / "t", "csv")
+    write_table(
+        ["=a", "b"], iter([["=1+1", -0.5], ["\tγ,\n", None], ["-", float("nan")]]), tmp_path / "t", "csv"
+    )
     with (tmp_path / "t").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [["'=a", "b"], ["'=1+1", "-0.5"], ["'\tγ,\n", ""], ["'-", ""]]
 

@@ -34,6 +34,10 @@ class Update:
     metadata: Mapping[str, object] = field(default_factory=dict)
     """The keys of `Document.metadata` that the blocks cover, with None for a key to remove."""
 
+    def as_record(self) -> Record | None:
+        """An update that holds the title describes its book well enough where there is none to update."""
+        return Record(self.position, self.values) if self.values.title else None
+
     def apply(self, stored: Document) -> Document:
         values = {name: getattr(self.values, name) for name in self.fields}
         changes = dict(self.metadata)

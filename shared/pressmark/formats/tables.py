@@ -80,17 +80,20 @@ def _text_records(path: Path) -> Iterator[_Record]:
 
 
 def _regularity(lines: list[str], separator: str) -> int:
-    """How table-like the lines are: rows that the separator splits count once, and twice at the usual width.
+    """How table-like the lines are: those in rows that the separator splits count, twice at the usual width.
 
     `csv.Sniffer` takes the semicolons between terms for separators, and backtracks on long quoted cells.
     """
-    widths = Counter(len(cells) for _, cells, problem in _records(lines, separator) if not problem)
+    widths: Counter[int] = Counter()
+    for _, cells, problem in _records(lines, separator):
+        if not problem:
+            widths[len(cells)] += 1 + sum(cell.count("\n") for cell in cells)
     del widths[0], widths[1]
     return widths.total() + max(widths.values(), default=0)
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[_Record]:
-    """Records with their first line. A stray quote spoils its own line only: the lines it took are re-read."""
+    """Records with their first line. A stray quote spoils one line only: the lines it took are re-read."""
     source = iter(lines)
     again: deque[str] = deque()
     taken: list[str] = []

@@ -39,7 +39,7 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
             workbook = CalamineWorkbook.from_filelike(file)
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.start is not None:
                     yield about.name, ([_text(cell) for cell in row] for row in sheet.iter_rows())
     except PasswordError:

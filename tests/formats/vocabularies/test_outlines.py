@@ -50,7 +50,9 @@ def test_a_flat_list_is_read_with_a_warning(read):
 
 
 def test_a_sheet_a_subject(read):
-    found = read({"_HISTORY": [["Terms"], ["Rome"], [], [1968, "Rome"]], "ΕTHICS": [["Duty"]], "ΝΟΜΟΙ": [["Δίκη"]]})
+    found = read(
+        {"_HISTORY": [["Terms"], ["Rome"], [], [1968, "Rome"]], "ΕTHICS": [["Duty"]], "ΝΟΜΟΙ": [["Δίκη"]]}
+    )
     assert [(subject.id, subject.label, subject.terms) for subject in found.values()] == [
         ("history", "HISTORY", ("Rome", "1968")),
         ("ethics", "ETHICS", ("Duty",)),

@@ -30,7 +30,9 @@ def test_thema(folder):
     thema, _ = read_vocabulary(folder / "as-published/thema_v1.6_en.json")
     assert (len(thema), thema.scheme, thema.scheme_version) == (3422, "thema", "1.6")
     assert {each.id for each in thema.subjects if not each.assignable} == {
-        each.id for each in thema.subjects if any(f"{mark} itself" in (each.note or "") for mark in _banned(each.id))
+        each.id
+        for each in thema.subjects
+        if any(f"{mark} itself" in (each.note or "") for mark in _banned(each.id))
     }
     examples, _ = read_vocabulary(REPOSITORY / "examples" / "subjects.csv")
     assert all(each.mappings["thema"][0] in thema.index for each in examples.subjects)

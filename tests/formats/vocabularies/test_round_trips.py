@@ -71,7 +71,20 @@ def test_skos_uses_public_names_where_there_are_any(path):
 
 
 PIECES = [
-    *("id", "parent", "label", "label_de", "code", "path", "topic_id", "topic_name", "thema", "a", "1.1", "é"),
+    *(
+        "id",
+        "parent",
+        "label",
+        "label_de",
+        "code",
+        "path",
+        "topic_id",
+        "topic_name",
+        "thema",
+        "a",
+        "1.1",
+        "é",
+    ),
     *(",", ";", "\t", "\n", "\r", " ", " / ", '"', ": ", "# ", "- ", "\0", "<a>", "{", "[", "_", "\x1c"),
     *("id,label\n", "code,path\n", "uri,label_fi\n", "@prefix a: <a> .", "<?xml ", "PK\x03\x04"),
 ]

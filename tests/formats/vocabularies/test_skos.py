@@ -127,7 +127,10 @@ def test_entities_that_multiply_are_refused(read):
     [
         (PREFIXES + ':a skos:prefLabel "A" \n:b a skos:Concept .', "Line 8: the Turtle"),
         (PREFIXES + ":a :b :c .", "no skos:Concept"),
-        (PREFIXES + ":a :b " + "<<( :a :b " * 5000 + ":c" + " )>>" * 5000 + " .", "limit of 100 triple terms"),
+        (
+            PREFIXES + ":a :b " + "<<( :a :b " * 5000 + ":c" + " )>>" * 5000 + " .",
+            "limit of 100 triple terms",
+        ),
         (THESAURUS + ":physics skos:broader :optics .", "cycle"),
         (as_xml()[:-30], "Line 4: the XML is cut short"),
         ('<?xml version="1.0"?><ONIXMessage/>', "root <ONIXMessage>"),

@@ -42,7 +42,9 @@ def test_notes_give_terms_and_forbid_only_the_code_itself(read):
 
 def test_branches_have_a_form_and_an_audience(read):
     found = read(as_json(CODES))
-    assert {code: (found[code].form, found[code].audience) for code in ("FF", "NH", "X", "Y", "YF", "YN")} == {
+    assert {
+        code: (found[code].form, found[code].audience) for code in ("FF", "NH", "X", "Y", "YF", "YN")
+    } == {
         "FF": ("fiction", "adult"),
         "NH": ("non-fiction", "adult"),
         "X": (None, None),

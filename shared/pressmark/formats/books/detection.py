@@ -17,8 +17,19 @@ _SIGNATURES: dict[bytes, Format] = {
     b"PK\x05\x06": "zip",
     b"\xd0\xcf\x11\xe0": "workbook",
 }
+_OTHER_FORMATS = {
+    re.compile(rb"\s*=(?:LDR|000)  "): "MarcEdit's text form (.mrk). Compile it to .mrc or MARCXML",
+    re.compile(rb"\s*TY  - "): "an RIS export. Export MARC or CSV",
+    re.compile(rb"\s*(?:%[^\n]*\n\s*)*@\w+\{"): "BibTeX. Export MARC or CSV",
+    re.compile(rb"\{\\rtf"): "rich text (RTF). Save it as plain text",
+    re.compile(rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar[ \0]"): (
+        "an archive of a kind that Pressmark does not unpack. Use zip, or gzip on a single file"
+    ),
+}
+"""Most of these would pass for one book in plain text."""
 _MARCXML = re.compile(rb"loc\.gov/MARC21/slim|[<:](?:leader|controlfield|datafield)[\s>]")
 _JSON = re.compile(rb"""\s*(?:\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:[{\]"\[]|$))""")
+_LATE_START = re.compile(rb'\s*(?:[\[{]\s*$|\[?\{"\w+":|<\?xml |<ONIX[Mm]essage)')
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -37,6 +48,8 @@ def detect(source: Source) -> tuple[Format, Source]:
     head = source.head
     if not head.strip():
         raise InputError("The file is empty.")
+    if other := next((name for start, name in _OTHER_FORMATS.items() if start.match(head)), None):
+        raise InputError(f"The file is {other}.")
     if root := root_tag(head):
         if root[2].lower() in (b"onixmessage", b"product"):
             return "onix", source
@@ -58,4 +71,6 @@ def detect(source: Source) -> tuple[Format, Source]:
     lines = [line for line in head.splitlines()[:10] if line.strip()]
     if _JSON.match(head) or 2 * sum(line.startswith(b'{"') for line in lines) >= max(len(lines), 1):
         return "json", source
+    if any(map(_LATE_START.match, lines[1:5])):
+        raise InputError("The file has a note or a code fence above its JSON or XML. Remove those lines.")
     return "text", source

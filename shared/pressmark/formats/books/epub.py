@@ -3,7 +3,7 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -14,13 +14,13 @@ from pressmark.formats.books.source import MAX_RECORD_BYTES, at_most
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.books.xml_parsing import Element, inner_markup, parse_file
 from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import Record
+from pressmark.formats.records import Item, Record, Rejection
 from pressmark.formats.works import WORK
 
-CONTAINER = "META-INF/container.xml"
 MAX_CHAPTERS = 2000
 """How many files are searched for headings in a book without a table of contents."""
 
+_CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 _NCX = "application/x-dtbncx+xml"
 _BISAC_CODE = re.compile(r"[A-Z]{3}\d{6}\b")
@@ -31,10 +31,11 @@ class _Book:
     archive: zipfile.ZipFile
     members: dict[str, zipfile.ZipInfo]
     """By lower-case path: books made on Windows or macOS often get the case wrong."""
+    folder: str
     allowance: archives.Allowance
 
     def xml(self, path: str) -> Element:
-        member = self.members.get(path.lower())
+        member = self.members.get((self.folder + path).lower())
         if member is None:
             raise InputError(f"The EPUB is damaged: {path} is missing from it.")
         data = b"".join(at_most(archives.unzip(self.archive, member, self.allowance), MAX_RECORD_BYTES, path))
@@ -44,18 +45,38 @@ class _Book:
             raise InputError(f"The EPUB is damaged or encrypted: {path} is not XML.") from None
 
     def encrypted(self) -> set[str]:
-        if _ENCRYPTION.lower() not in self.members:
+        if (self.folder + _ENCRYPTION).lower() not in self.members:
             return set()
         return {_resolve("", each.get("URI", "")) for each in self.xml(_ENCRYPTION).iter("CipherReference")}
 
 
-def read(archive: zipfile.ZipFile, allowance: archives.Allowance) -> Record:
+def folders(names: Collection[str]) -> list[str]:
+    """Where a zip file holds books: at its top if it is an EPUB, in folders if they were zipped unpacked."""
+    if _CONTAINER in names:
+        return [""]
+    return sorted(name.removesuffix(_CONTAINER) for name in names if name.endswith("/" + _CONTAINER))
+
+
+def read(archive: zipfile.ZipFile, folders: list[str], allowance: archives.Allowance) -> Iterator[Item]:
     members = {member.filename.lower(): member for member in archives.members(archive, allowance)}
-    book = _Book(archive, members, allowance)
-    path = next((each.get("full-path", "") for each in book.xml(CONTAINER).iter("rootfile")), "")
+    for position, folder in enumerate(folders, 1):
+        try:
+            yield _record(position, _Book(archive, members, folder, allowance))
+        except InputError as error:
+            if len(folders) == 1 or isinstance(error, archives.LimitError):
+                raise
+            yield Rejection(position, f"{folder}: {error}")
+    starts = tuple(map(str.lower, folders))
+    if stray := next((member for name, member in members.items() if not name.startswith(starts)), None):
+        reason = f"{stray.filename} and any other files beside unpacked EPUBs were not read. Send them apart."
+        yield Rejection(len(folders) + 1, reason)
+
+
+def _record(position: int, book: _Book) -> Record:
+    path = next((each.get("full-path", "") for each in book.xml(_CONTAINER).iter("rootfile")), "")
     package = book.xml(_resolve("", path or "the package file"))
     toc, warnings = _contents(book, package, posixpath.dirname(path))
-    return Record(1, _document(package, toc), warnings)
+    return Record(position, _document(package, toc), warnings)
 
 
 def _resolve(folder: str, href: str) -> str:

@@ -22,7 +22,8 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _lines(source: Source) -> Iterator[Item]:
-    for number, line in enumerate(split_after(source.chunks, b"\n"), 1):
+    line_end = b"\r" if b"}\r{" in source.head and b"\n" not in source.head else b"\n"
+    for number, line in enumerate(split_after(source.chunks, line_end), 1):
         if line.strip():
             try:
                 yield _item(number, _parsed(line, whole=False))

@@ -36,13 +36,17 @@ _REVIEW, _CONTENT_ADVICE = "1", "4"
 
 _NON_SORTING = re.compile("<<|>>|[\x98\x9c¬]")
 _CLOSING_PUNCTUATION = re.compile(r"(?:\s[/:;=]|[,;:/]|(?<![A-Z.])(?<!\.\w)\.)$")
-_NUMBERING = re.compile(
-    r"""(?: (?:v|vol|t|pt|part|ch|chap|chapter|bd|band|teil|kap|kapitel|section|book|bk|no)\.?\s*
-            (?:\d+|[ivxlc]+)\s?[.:]
-          | \[\d{1,3}\]\.? | \d{1,3}(?:\.\d{1,3})*\s?\. | \d{1,2}(?:\.\d{1,2})+(?=\s(?-i:[A-Z]))
-        )\s+(?=\S)""",
-    re.IGNORECASE | re.VERBOSE,
+_DIVISION = (
+    r"(?:v|vol|t|pt|part|ch|chap|chapter|bd|band|teil|kap|kapitel|section|book|bk|no)\.?\s*"
+    r"(?:\d+|[ivxlc]+)\s?[.:]"
 )
+_NUMBERING = re.compile(
+    rf"(?:{_DIVISION}"
+    r"|\[\d{1,3}\]\.?|\d{1,3}(?:\.\d{1,3})*\s?\.(?!$)|\d{1,2}(?:\.\d{1,2})+(?=\s(?-i:[A-Z])))(?:\s+(?:- )?|$)",
+    re.IGNORECASE,
+)
+# Chapters listed within a part: "Part 1. Rocks. Chapter 1. Basalt ; Chapter 2. Granite".
+_BEFORE_DIVISION = re.compile(rf"(?:(?<=\w\w\.)|;) (?={_DIVISION} )", re.IGNORECASE)
 _FICTION = re.compile(
     r"(?<!non-)(?<!non )\b(fiction|novels|short stories|fiktionale darstellung|romans|novelas?)\b",
     re.IGNORECASE,
@@ -72,9 +76,14 @@ def _items(pieces: Iterable[Piece], parse: Callable[[bytes], MarcRecord]) -> Ite
 def item(position: int, record: MarcRecord) -> Item:
     if kind := _NOT_BIBLIOGRAPHIC.get(record.leader[6]):
         return Rejection(position, f"This is {kind} record. Only bibliographic records describe books.")
+    if record.all("200") and not record.all("245"):
+        return Rejection(position, "This is a UNIMARC record (its title is in 200). Convert it to MARC 21.")
     document = _document(record)
     if record.leader[5] != "d":
         return Record(position, document)
+    # Full exports hold whole records with this status too, of books that only the exporter has given up.
+    if document.title:
+        return Record(position, document, ("The catalogue that sent the record marks it as deleted.",))
     if identifier := document.id or document.isbn:
         return Deletion(position, identifier)
     return Rejection(position, "A deletion needs a control number (001) or an ISBN.")
@@ -110,7 +119,13 @@ def _document(record: MarcRecord) -> Document:
     # Positions 22 and 33 of the 008 mean other things in maps, music and serials.
     is_book = record.leader[6] in "at" and record.leader[7] not in "bis"
     by_people = _without_machine_made(record)
-    subjects = schemes.labels(pair for field in by_people for pair in field_labels(field))
+    subjects = schemes.labels(
+        (scheme, code)
+        for field in by_people
+        for scheme, code in field_labels(field)
+        # Without a number it is a shelf's name, such as AUS or FIC.
+        if not (field.tag == "090" and code.isalpha())
+    )
     values, inferred = trade_values(
         subjects,
         _AUDIENCES.get(fixed[22]) if is_book else None,
@@ -174,8 +189,8 @@ def _contents(notes: list[Field]) -> Iterator[str]:
             entries = [entry for title in titles for entry in title.split("--")]
         else:
             entries = markup.split_entries(markup.tidy(" ".join(note.all("a"))))
-        for entry in entries:
-            title = markup.tidy(entry).partition(" / ")[0]
+        for entry in (part for entry in entries for part in _BEFORE_DIVISION.split(markup.tidy(entry))):
+            title = entry.partition(" / ")[0]
             if numbering := _NUMBERING.match(title):
                 title = title[numbering.end() :]
             if title := _phrase(title):

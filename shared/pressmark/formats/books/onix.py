@@ -81,7 +81,7 @@ class Message:
             values, metadata = self._described(detail)
             values |= _titles_3(detail)
         if collateral := product.first("CollateralDetail"):
-            texts = _texts(collateral, "TextContent", "TextType")
+            texts = _texts(collateral, "TextContent", "TextType", values.get("language"))
             values |= _description_and_contents(texts, _DESCRIPTIONS_3)
         if content := product.first("ContentDetail"):
             metadata[TOC_FROM_ITEMS] = None
@@ -99,7 +99,7 @@ class Message:
         values["title"], values["subtitle"] = _title_2(product)
         series = (each.line("TitleOfSeries") or _title_2(each)[0] for each in product.all("Series"))
         values["series"] = next(filter(None, series), None)
-        texts = _texts(product, "OtherText", "TextTypeCode")
+        texts = _texts(product, "OtherText", "TextTypeCode", values["language"])
         for name, kind in ("MainDescription", "01"), ("Annotation", "02"):
             texts.setdefault(kind, []).extend(product.children.get(name, ()))
         values |= _description_and_contents(texts, _DESCRIPTIONS_2)
@@ -205,11 +205,14 @@ def _titles_3(detail: Composite) -> dict[str, str | None]:
     return {"title": title, "subtitle": subtitle, "series": series if series != title else None}
 
 
-def _texts(parent: Composite, name: str, kind: str) -> dict[str, list[Element]]:
+def _texts(parent: Composite, name: str, kind: str, language: str | None) -> dict[str, list[Element]]:
+    """By kind. Of a text and its translations, the one in the book's language comes first."""
     texts: dict[str, list[Element]] = {}
     for each in parent.all(name):
-        # Further Text elements are translations of the first.
-        texts.setdefault(each.code(kind), []).extend(each.children.get("Text", [])[:1])
+        texts.setdefault(each.code(kind), []).extend(each.children.get("Text", ()))
+    for versions in texts.values():
+        if language and len(versions) > 1:
+            versions.sort(key=lambda text: language_of(text.get("language", "")) not in (language, None))
     return texts
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from pressmark.document import MAX_CHARACTERS
+from pressmark.document import MAX_CHARACTERS, Document
 from pressmark.errors import InputError
 from pressmark.formats.books import archives, epub, json_books, marc, onix, pdf, table_books, text_books
 from pressmark.formats.books.columns import checked_mapping
@@ -13,7 +13,7 @@ from pressmark.formats.books.detection import detect
 from pressmark.formats.books.source import MAX_RECORD_BYTES, BrokenOffError, Source, at_most, file_chunks
 from pressmark.formats.books.values import identified
 from pressmark.formats.document_schema import MAX_ID_LENGTH
-from pressmark.formats.records import Item, Record, Rejection
+from pressmark.formats.records import Item, Record, Rejection, Update
 
 MAX_REMEMBERED_IDS = 500_000
 """Repeats are noticed among this many ids, which keeps memory flat however long the file is."""
@@ -59,7 +59,7 @@ def read_books(
     with path.open("rb") as file:
         source = Source.of(name or path.name, file_chunks(file, lambda done: report(done, size)), path)
         for item in _until_broken(_items(source, upload, 0)):
-            yield _settled(item, first_seen) if isinstance(item, Record) else item
+            yield _settled(item, first_seen) if isinstance(item, Record) else _within_limits(item)
     report(size, size)
 
 
@@ -98,8 +98,8 @@ def _items(source: Source, upload: _Upload, depth: int) -> Iterator[Item]:
 def _zip_items(path: Path, upload: _Upload, depth: int) -> Iterator[Item]:
     with archives.open_zip(path) as archive:
         names = set(archive.namelist())
-        if epub.CONTAINER in names:
-            yield epub.read(archive, upload.allowance)
+        if folders := epub.folders(names):
+            yield from epub.read(archive, folders, upload.allowance)
         elif names & _WORKBOOK_PARTS:
             yield from table_books.read(path, upload.mapping)
         elif "[Content_Types].xml" in names:
@@ -163,18 +163,27 @@ def _annif_subject_files(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo
     }
 
 
+def _within_limits(item: Item) -> Item:
+    if isinstance(item, Update) and (excess := _excess(item.values)):
+        return Rejection(item.position, excess)
+    return item
+
+
+def _excess(document: Document) -> str | None:
+    if sum(len(passage.text) for passage in document.passages()) > MAX_CHARACTERS:
+        return f"The record is longer than the limit of {MAX_CHARACTERS:,} characters."
+    if document.id and (len(document.id) > MAX_ID_LENGTH or min(document.id) < " "):
+        return f"An id must be one line of at most {MAX_ID_LENGTH} characters."
+    return None
+
+
 def _settled(record: Record, first_seen: dict[int, int]) -> Item:
-    texts = [passage.text for passage in record.document.passages()]
-    if not any(map(str.strip, texts)):
+    if not any(passage.text.strip() for passage in record.document.passages()):
         return Rejection(record.position, "The record has no text: no title, contents or description.")
-    if sum(map(len, texts)) > MAX_CHARACTERS:
-        return Rejection(
-            record.position, f"The record is longer than the limit of {MAX_CHARACTERS:,} characters."
-        )
+    if excess := _excess(record.document):
+        return Rejection(record.position, excess)
     document = identified(record.document)
-    identifier = document.id or ""
-    if len(identifier) > MAX_ID_LENGTH or min(identifier) < " ":
-        return Rejection(record.position, f"An id must be one line of at most {MAX_ID_LENGTH} characters.")
+    identifier = document.id
     if earlier := first_seen.get(hash(identifier)):
         warning = f"The id {identifier!r} repeats that at position {earlier}. The later record counts."
         return Record(record.position, document, (*record.warnings, warning), earlier)

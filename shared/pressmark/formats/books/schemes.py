@@ -31,6 +31,7 @@ ONIX_SCHEMES = {
     "32": "nur",
     "36": "ddc",
     "61": "jel",
+    "62": "csh",
     "63": "rvm",
     "66": "ykl",
     "71": "yso",
@@ -39,6 +40,7 @@ ONIX_SCHEMES = {
     "93": "thema",
     **dict.fromkeys(("94", "95", "96", "97", "98", "99"), "thema-qualifier"),
     "A5": "rameau",
+    "A8": "lcshac",
     "B0": "eurovoc",
     "B6": "fast",
 }
@@ -65,8 +67,10 @@ _MACHINE = re.compile(
     r"|\b(machine|auto|ai)[- _]?(gen|made|assign|class|learn)",
     re.IGNORECASE,
 )
-_LCC = re.compile(r"[A-Z]{1,3}(?: ?\d\S*)?(?=\s|$)")
-_DDC = re.compile(r"\d{3}(?:\.\d+)?")
+_LCC = re.compile(r"[A-HJ-NP-VZ][A-Z]{0,2}(?: ?\d{1,4}(?!\d)(?:\.\d+)?(?:\.?[A-Z]\d+)*|$)")
+# Libraries put a letter or two in front, as in j599 or REF 030.
+_DDC = re.compile(r"\D{0,5}(\d{3}(?:\.\d+)?)(?!\d)")
+_CODE_LIST = re.compile(r"[A-Z0-9-]+(?:[;,] ?[A-Z0-9-]+)+")
 
 # Comics, poetry, plays and picture books may be either.
 _THEMA_FORMS = (re.compile(r"F(?!Z)|YF"), re.compile(r"(?!D[CDNQ]?$|D[BCD]|Y$|Y[BDZ]|WZ)[A-EG-WY]"))
@@ -97,9 +101,11 @@ def labels(found: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
     """(scheme, code) pairs by scheme, in their order, with each code in its usual form."""
     by_scheme: dict[str, dict[str, None]] = {}
     for scheme, given in found:
-        if code := _usual_form(scheme, given.strip()):
-            is_qualifier = scheme in ("thema", "bic") and code[0].isdigit()
-            by_scheme.setdefault(f"{scheme}-qualifier" if is_qualifier else scheme, {})[code] = None
+        several = scheme in _FORMS and _CODE_LIST.fullmatch(given)
+        for part in re.split("[;,]", given) if several else (given,):
+            if code := _usual_form(scheme, part.strip()):
+                is_qualifier = scheme in ("thema", "bic") and code[0].isdigit()
+                by_scheme.setdefault(f"{scheme}-qualifier" if is_qualifier else scheme, {})[code] = None
     return {scheme: tuple(codes) for scheme, codes in by_scheme.items()}
 
 
@@ -130,8 +136,8 @@ def age_range_from(subjects: Labels) -> str | None:
 def _usual_form(scheme: str, code: str) -> str | None:
     if scheme == "ddc":
         # Slashes and primes only show where a number may be shortened.
-        found = _DDC.search(re.sub(r"[/'′]", "", code))
-        return found[0] if found else None
+        found = _DDC.match(re.sub(r"[/'′]", "", code))
+        return found[1] if found else None
     if scheme == "lcc":
         found = _LCC.match(code.upper())
         return found[0].replace(" ", "") if found else None

@@ -1,6 +1,7 @@
 """A book a row: CSV, TSV, KBART and workbooks."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -174,7 +175,7 @@ def _isbns(cells: Iterable[str], warnings: list[str], *, needed: bool) -> list[s
     found = []
     for cell in cells:
         try:
-            text = _as_typed(cell)
+            text = _as_typed(unicodedata.normalize("NFKC", cell))
         except InputError as error:
             if needed:
                 raise
@@ -184,7 +185,11 @@ def _isbns(cells: Iterable[str], warnings: list[str], *, needed: bool) -> list[s
             text = re.sub(r"[.,]00?$|\D", "", text)
         # As a number, an ISBN-10 loses its leading zeros.
         parts = [text.zfill(10)] if text.isdecimal() and len(text) >= 7 else re.split(r"[;,|]", text)
-        found += filter(None, map(isbn13, parts))
+        isbns = list(filter(None, map(isbn13, parts)))
+        # Journals in KBART have an ISSN here, and "n/a" is no mistake either.
+        if not isbns and sum(map(str.isdecimal, text)) > 8:
+            warnings.append(f"{cell[:40]!r} is no ISBN, and was left out.")
+        found += isbns
     return list(dict.fromkeys(found))
 
 

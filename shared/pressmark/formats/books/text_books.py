@@ -16,7 +16,8 @@ ANNIF = "annif"
 """The scheme of the labels in Annif's corpus files, which name none."""
 
 _URI = re.compile(r"<([^<>\s]+)>")
-_ANNIF_LINE = re.compile(rb"[^\t\n]*\t *(?:<[^<>\s]+>\s*)+")
+_ANNIF_LINE = re.compile(rb"[^\t\n]*\t *(?:<[^<>\s]+> *)+(?:\t.*)?")
+_ANNIF_SUBJECTS = re.compile(r"(?:<\w+:[^<>\s]+> *)+")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".kbart")
 
 
@@ -32,6 +33,11 @@ def read(source: Source, mapping: Mapping[str, str]) -> Iterator[Item]:
         except table_books.NoHeaderError as error:
             if any(map(_ANNIF_LINE.fullmatch, lines)):
                 yield from _annif_lines(path)
+            elif 2 * sum(any(map(_ANNIF_SUBJECTS.fullmatch, row.cells)) for row in error.rows) > len(lines):
+                raise InputError(
+                    "The file looks like an Annif corpus that was saved in another form. Each line should be "
+                    "a text, a tab and <uri> <uri>, without quotes; or add the header text,subject_uris."
+                ) from None
             elif mapping or suffix in _TABLE_SUFFIXES or _is_table(error.rows):
                 raise
             else:
@@ -53,10 +59,12 @@ def _annif_lines(path: Path) -> Iterator[Item]:
     with open_text(path) as file:
         for number, line in enumerate(file, 1):
             text, tab, subjects = line.partition("\t")
+            if not line.strip():
+                continue
             if tab:
                 uris = tuple(_URI.findall(subjects) or subjects.split())
                 yield Record(number, Document(text=markup.tidy(text), subjects={ANNIF: uris} if uris else {}))
-            elif line.strip():
+            else:
                 yield Rejection(number, "The line has no tab between its text and its subjects.")
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +16,7 @@ _NO_LANGUAGE = {"", "und", "mul", "zxx", "mis", "|||", "n/a"}
 
 def language_of(stated: str) -> str | None:
     """The two-letter code of a language that Pressmark analyses, and any other as the record gives it."""
-    stated = stated.strip().lower()
+    stated = unicodedata.normalize("NFKC", stated).strip().rstrip(".").lower()
     return None if stated in _NO_LANGUAGE else known_language(stated) or stated
 
 

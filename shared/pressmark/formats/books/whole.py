@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pressmark.errors import InputError
 from pressmark.formats.books.reading import read_books
-from pressmark.formats.records import Deletion, Item, Record, Rejection
+from pressmark.formats.records import Deletion, Item, Record, Rejection, Update
 from pressmark.formats.works import with_shared_evidence
 
 MAX_RECORDS = 10_000
@@ -22,6 +22,8 @@ def read_whole(
     rejections: list[Rejection] = []
     characters = 0
     for count, item in enumerate(read_books(path, name=name, columns=columns), 1):
+        if isinstance(item, Update):
+            item = item.as_record() or item
         if isinstance(item, Record):
             records.append(item)
             characters += sum(len(passage.text) for passage in item.document.passages())

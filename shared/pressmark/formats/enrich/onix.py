@@ -15,7 +15,9 @@ from pressmark.formats.enrich.splicing import Node, Span, children, spliced
 from pressmark.formats.records import Record, Update
 
 # The subjects, and all that follows them in a 2.1 product or a DescriptiveDetail, in the schemas' order.
-_ORDER_3 = ["Subject", "NameAsSubject", "Audience", "AudienceRange", "AudienceDescription", "Complexity"]
+_ORDER_3 = """
+    Subject NameAsSubject AudienceCode Audience AudienceRange AudienceDescription Complexity
+""".split()  # noqa: SIM905
 _ORDER_2 = """
     BASICMainSubject BASICVersion BICMainSubject BICVersion MainSubject Subject PersonAsSubject
     CorporateBodyAsSubject PlaceAsSubject AudienceCode Audience USSchoolGrade InterestAge AudienceRange
@@ -42,8 +44,8 @@ def enrich_product(message: Message, piece: Piece, subjects_of: SubjectsOf, sche
     item = message.item(piece.position, product)
     release_3 = message.is_release_3(product)
     detail = product.first("DescriptiveDetail") if release_3 else product
-    if isinstance(item, Update) and "title" in item.fields:
-        item = Record(item.position, item.values)
+    if isinstance(item, Update):
+        item = item.as_record() or item
     # Adding a block to an update that lacks it would wipe out the receiver's title and authors.
     if not isinstance(item, Record) or detail is None or not len(detail.element):
         return Outcome(piece.data)

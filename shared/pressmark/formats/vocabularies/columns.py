@@ -9,6 +9,7 @@ from pressmark.formats.tables import Row
 
 _LIST_ITEM = re.compile(r"(?:\\[\\;]|[^;\n])++")
 _ESCAPE = re.compile(r"\\([\\;])")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 _BRACKETED = re.compile(r"<([^<>\s]+)>")
 
 
@@ -22,7 +23,7 @@ def column_names(cells: Iterable[str]) -> list[str]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(_CONTROL.sub("", text).split())
 
 
 def bare_id(text: str) -> str:

@@ -23,10 +23,16 @@ Graph = dict[str, Node]
 """Values by subject and predicate, all in the order of the file."""
 
 BLANK = "_:"
+MAX_TRIPLE_TERMS = 100
 
 
 def read_turtle(text: str, predicates: Container[str]) -> Graph:
     """N-Triples too, which is a kind of Turtle."""
+    # The parser recurses on nested triple terms until the process dies. SKOS has no use for them.
+    if text.count("<<(") > MAX_TRIPLE_TERMS:
+        raise InputError(
+            f"The Turtle has more than the limit of {MAX_TRIPLE_TERMS} triple terms, <<( ... )>>."
+        )
     try:
         return _graph(parse(text, RdfFormat.TURTLE, base_iri=NO_BASE, lenient=True), predicates)
     except SyntaxError as error:
