@@ -1,7 +1,8 @@
 """The Gibbs kernel for few topics: every topic's weight, 16 at a time, with no branch that depends on a draw.
 
-One draw is a long chain of dependent instructions. So the kernel takes a batch of tokens from different documents
-out of the counts, draws for them all, which the CPU overlaps, and puts them back. A batch of one is exact.
+One draw is a long chain of dependent instructions. So the kernel takes a batch of tokens from different
+documents out of the counts, draws for them all, which the CPU overlaps, and puts them back. A batch of one is
+exact.
 """
 
 from typing import NamedTuple

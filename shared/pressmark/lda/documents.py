@@ -9,6 +9,7 @@ import numpy as np
 
 from pressmark.artefact import Artefact
 from pressmark.lda.draws import Array, draw_gammas
+from pressmark.lda.grid import ranges
 
 _ARRAYS = ("offsets", "words", "assignments", "count_starts", "count_topics", "counts", "alpha")
 
@@ -34,6 +35,11 @@ class TrainedDocuments:
         return np.diff(self.offsets)
 
     @cached_property
+    def masses(self) -> Array:
+        """What turns n_dk + alpha_k into theta_dk."""
+        return np.asarray(self.lengths + self.alpha.sum())
+
+    @cached_property
     def rows(self) -> dict[str, int]:
         """Each id's row."""
         return {name: row for row, name in enumerate(self.ids)}
@@ -41,23 +47,41 @@ class TrainedDocuments:
     def theta(self, start: int = 0, stop: int | None = None) -> Array:
         """float32[rows, K]. A document without tokens has the prior's shares."""
         start, stop, _ = slice(start, stop).indices(len(self.ids))
-        bounds = self.count_starts[start : max(start, stop) + 1]
-        entries = slice(bounds[0], bounds[-1])
-        theta = np.tile(self.alpha.astype(np.float32), (len(bounds) - 1, 1))
-        rows = np.repeat(np.arange(len(theta)), np.diff(bounds))
-        theta[rows, self.count_topics[entries]] += self.counts[entries]
+        theta = self._posteriors(np.arange(start, stop))
         if self.draw_seed is not None:
             draw_gammas(theta.reshape(-1), self.draw_seed, start * len(self.alpha))
         theta /= theta.sum(axis=1, keepdims=True)
         return theta
+
+    def mean_theta(self, rows: Array) -> Array:
+        """The posterior's mean for these rows, even where `theta` gives a draw."""
+        theta = self._posteriors(rows)
+        theta /= theta.sum(axis=1, keepdims=True)
+        return theta
+
+    def _posteriors(self, rows: Array) -> Array:
+        """n_dk + alpha_k."""
+        firsts = self.count_starts[rows]
+        sizes = self.count_starts[rows + 1] - firsts
+        entries = ranges(firsts, sizes)
+        shapes = np.tile(self.alpha.astype(np.float32), (len(rows), 1))
+        shapes[np.repeat(np.arange(len(rows)), sizes), self.count_topics[entries]] += self.counts[entries]
+        return shapes
 
     def topic_sizes(self) -> Array:
         """N_k, the sum over the documents of theta_dk n_d."""
         sizes = np.zeros(len(self.alpha))
         rows = max(1, 2**22 // len(sizes))
         for start in range(0, len(self.ids), rows):
-            weighted = self.theta(start, start + rows) * self.lengths[start : start + rows, None]
-            sizes += weighted.sum(axis=0)
+            lengths = self.lengths[start : start + rows]
+            if self.draw_seed is None:
+                bounds = self.count_starts[start : start + rows + 1]
+                entries, scales = slice(bounds[0], bounds[-1]), lengths / self.masses[start : start + rows]
+                weights = self.counts[entries] * np.repeat(scales, np.diff(bounds))
+                sizes += np.bincount(self.count_topics[entries], weights, len(sizes))
+                sizes += self.alpha * scales.sum()
+            else:
+                sizes += (self.theta(start, start + rows) * lengths[:, None]).sum(axis=0)
         return sizes
 
     def to_artefact(self) -> Artefact:

@@ -45,9 +45,9 @@ def below(state: np.uint64, bound: int) -> np.int64:
 def locate(sums: Array, width: int, lane_ends: Any, target: np.float32) -> int:
     """Which of `width` weights the point `target` falls in, laying them end to end one lane after another.
 
-    sums[i] is the sum of the weights i, i - 16, i - 32 and so on; the 17 places after those are scratch, the first
-    of them zero. `lane_ends` is the cumulative sum of the lanes' totals. Rounding can, about once in ten million
-    draws, give the place of a zero weight.
+    sums[i] is the sum of the weights i, i - 16, i - 32 and so on; the 17 places after those are scratch, the
+    first of them zero. `lane_ends` is the cumulative sum of the lanes' totals. Rounding can, about once in
+    ten million draws, give the place of a zero weight.
     """
     lane = min(count_up_to(lane_ends, target), LANES - 1)
     store(sums, len(sums) - LANES, lane_ends)
@@ -97,7 +97,7 @@ SMALLEST_GAMMA = 1e-15
 
 @kernel
 def draw_gammas(shapes: Array, seed: int, first: int) -> None:
-    """Replaces each float32 shape by a Gamma(shape) draw, which depends on the seed and on `first` + its index."""
+    """Replaces each float32 shape by a Gamma draw, which depends on the seed and on `first` + its index."""
     stream = mix(np.uint64(seed), 0)
     for index in range(len(shapes)):
         shapes[index] = max(_gamma(mix(stream, first + index), np.float64(shapes[index])), SMALLEST_GAMMA)

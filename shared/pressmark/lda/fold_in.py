@@ -1,7 +1,8 @@
 """Embeds new books against fixed topics, by uncollapsed Gibbs sampling.
 
-Each sweep draws theta ~ Dir(alpha + n_d), then every token's topic in proportion to theta_k phi_kw. The answer is the
-average of theta's conditional means. It depends on the model and the book's tokens, and on nothing else.
+Each sweep draws theta ~ Dir(alpha + n_d), then every token's topic in proportion to theta_k phi_kw. The
+answer is the average of theta's conditional means. It depends on the model and the book's tokens, and on
+nothing else.
 """
 
 from collections.abc import Iterable, Sequence
@@ -56,7 +57,7 @@ def embed(
 def fold_in(
     model: TopicModel, word_ids: Sequence[Array], *, iterations: int | None = None, threads: int | None = None
 ) -> Array:
-    """theta as float32[D, K], for books given as ids in the model's dictionary. An empty one gets the prior."""
+    """theta as float32[D, K], for books given as the model's term ids. An empty one gets the prior."""
     sweeps = FOLD_IN_SWEEPS if iterations is None else iterations
     check_range("iterations", sweeps, 1, MAX_FOLD_IN_ITERATIONS)
     theta = np.empty((len(word_ids), model.topics), np.float32)
@@ -86,7 +87,7 @@ def fold_in(
 
 @kernel
 def _merge_repeats(words: Array, repeats: Array) -> int:
-    """Moves the distinct terms of a sorted array to its front, with how often each occurs. Returns their number."""
+    """Moves the distinct terms of a sorted array to its front, counts each, and returns their number."""
     distinct = 0
     for token in range(len(words)):
         if not distinct or words[token] != words[distinct - 1]:
@@ -140,7 +141,7 @@ def _fold_in(
     seed: int,
     result: Array,
 ) -> None:
-    """theta is kept unnormalised. Gamma(alpha_k + n_dk) is a Gamma(alpha_k) from the pool plus n_dk exponentials."""
+    """theta is unnormalised: Gamma(alpha_k + n_dk) is a Gamma(alpha_k) of the pool plus n_dk exponentials."""
     topics, width, alpha = phi.shape[1], pool.shape[1], pool[-1]
     memory = memory[-(np.int64(memory.ctypes.data) // 4) % LANES :]
     theta, coming, counts = memory[:width], memory[width : 2 * width], memory[2 * width : 3 * width]

@@ -1,7 +1,7 @@
 """Cuts a corpus into a P x P grid of cells, by document and by term.
 
-Cells on one diagonal share no document and no term, so threads can sample them together. P follows from the corpus
-alone, which is why the number of threads cannot change the model.
+Cells on one diagonal share no document and no term, so threads can sample them together. P follows from the
+corpus alone, which is why the number of threads cannot change the model.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ def grid_parts(tokens: int, tuning: Tuning) -> int:
 
 @dataclass(frozen=True)
 class Axis:
-    """Documents or terms, renumbered so that each part is a range and has a like share of long and short ones."""
+    """Documents or terms, renumbered so that each part is a range with a like mix of long and short ones."""
 
     places: Array
     """The new number of each."""
@@ -53,6 +53,12 @@ def starts_of(sizes: Array) -> Array:
     return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
 
 
+def ranges(firsts: Array, sizes: Array) -> Array:
+    """The numbers of several ranges, end to end."""
+    starts = starts_of(sizes)
+    return np.asarray(np.repeat(firsts - starts[:-1], sizes) + np.arange(starts[-1]))
+
+
 def sort_tokens(outer: Axis, outer_places: Array, inner: Axis, inner_places: Array) -> tuple[Array, Array]:
     """Orders tokens by their part of one axis, then by their place on the other.
 
@@ -72,7 +78,7 @@ def group(keys: Array, key_count: int) -> tuple[Array, Array]:
 
 
 def cell_keys(inner: Axis) -> Array:
-    """The first key of `sort_tokens` in each cell, and the end of the last: cell = outer part * P + inner part."""
+    """The first key of `sort_tokens` in each cell (outer part * P + inner part), and the end of the last."""
     size = len(inner.sizes)
     firsts = np.arange(inner.parts)[:, None] * size + inner.bounds[:-1]
     return np.append(firsts.ravel(), inner.parts * size)

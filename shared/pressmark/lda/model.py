@@ -54,6 +54,21 @@ class TopicModel:
         return self.word_topics.T
 
     @cached_property
+    def topic_shares(self) -> Array:
+        """P_k."""
+        return np.asarray(self.topic_sizes / self.topic_sizes.sum())
+
+    @cached_property
+    def term_shares(self) -> Array:
+        """p_w."""
+        return np.asarray(self.term_frequencies / self.term_frequencies.sum())
+
+    @cached_property
+    def term_masses(self) -> Array:
+        """The sum over the topics of phi_kw."""
+        return np.asarray(np.einsum("wk->w", self.word_topics), np.float64)
+
+    @cached_property
     def prior_draws(self) -> Array:
         """Rows of Gamma(alpha_k) draws for fold-in, padded with zeros. The last row is alpha itself."""
         draws = np.tile(self.alpha.astype(np.float32), (FOLD_IN_POOL_ROWS + 1, 1))

@@ -37,7 +37,7 @@ class TrainingSettings:
     """Each term's prior in a topic, likewise."""
     optimize_priors: bool = True
     estimate: Estimate = "mean"
-    """phi and theta as the posterior's mean or a draw given the best sample, or averaged over late samples."""
+    """phi and theta as the posterior's mean or a draw, given the best sample, or a mean of late samples."""
 
     def __post_init__(self) -> None:
         check_range("topics", self.topics, MIN_TOPICS, MAX_TOPICS)

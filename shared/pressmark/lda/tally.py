@@ -11,7 +11,7 @@ _CHUNK = 1 << 22
 
 
 def read_only(array: Array) -> Array:
-    """numba compiles apart for read-only arrays, which mapped ones are. With this, one version serves both."""
+    """numba compiles apart for read-only arrays, which mapped ones are. This lets one version serve both."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
@@ -41,7 +41,7 @@ def thinned_corpus(offsets: Array, words: Array) -> tuple[Array, Array]:
 
 
 def topic_lists(offsets: Array, samples: Array, topics: int) -> tuple[Array, Array, Array]:
-    """For each range of tokens, its topics and their mean counts: the starts, topics and values of a sparse matrix."""
+    """Each range of tokens' topics and their mean counts: the starts, topics and values of a sparse matrix."""
     room = int(np.minimum(np.diff(offsets) * len(samples), topics).sum())
     starts, found, counts = (
         np.zeros(len(offsets), np.int64),

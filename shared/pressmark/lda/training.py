@@ -75,7 +75,8 @@ def train(
 ) -> Training:
     """`on_sweep` may raise to cancel. `start` replaces the random first sample.
 
-    A checkpoint of other books, settings or kernels cannot lead to the same model, so training then starts afresh.
+    A checkpoint of other books, settings or kernels cannot lead to the same model, so training then starts
+    afresh.
     """
     check_corpus(bags)
     bags = within_limit(bags)

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pressmark.document import Document
+from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.fold_in import fold_in
 from pressmark.lda.model import TopicModel
 from pressmark.lda.settings import TrainingSettings
+from pressmark.lda.similar import similar_books
 from pressmark.lda.tuning import TUNING
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
@@ -35,9 +37,18 @@ def warm_up(training: bool) -> None:
         trace=(),
         checksum="0",
     )
-    fold_in(model, [bags.words])
+    theta = fold_in(model, [bags.words])[0]
+    samples = np.zeros(len(bags.words), np.uint16)
+    counts = (np.arange(3), np.zeros(2, np.uint16), np.ones(2, np.float32))
+    similar_books(TrainedDocuments(bags.ids, bags.offsets, bags.words, samples, *counts, model.alpha), theta)
     if training:
-        from pressmark.lda.training import train  # a serving process needs no scipy
+        # A serving process needs no scipy.
+        from pressmark.lda.overview import overview
+        from pressmark.lda.training import train
+        from pressmark.lda.updating import update
 
         for dense_max_topics in (0, settings.topics):
-            train(bags, analyser, settings, tuning=replace(TUNING, dense_max_topics=dense_max_topics))
+            trained = train(
+                bags, analyser, settings, tuning=replace(TUNING, dense_max_topics=dense_max_topics)
+            )
+        overview(*update(trained, replace(bags, ids=["new", "0"]), settings))
