@@ -17,3 +17,14 @@ def themed_books(count, words=20, seed=0):
         theme = list(THEMES)[number % len(THEMES)]
         drawn = chance.choices(THEMES[theme].split(), k=words)
         yield {"id": f"b{number:06d}", "title": drawn[0], "toc": drawn[1:], "subjects": {"theme": [theme]}}
+
+
+THEME_VOCABULARY = b"""id,parent,label,terms
+nature,,Nature,
+volcanoes,nature,Volcanoes,magma; lava; eruption
+leisure,,Leisure,
+baking,leisure,Baking,bread; flour; yeast
+sailing,leisure,Sailing,yacht; mast; anchor
+chess,leisure,Chess,bishop; gambit; pawn
+"""
+"""It knows only the first few words of each theme."""

@@ -110,6 +110,11 @@ class Suite(Server):
     def __init__(self, folder, **settings):
         super().__init__(folder, "serve", **settings)
 
+    @property
+    def broker_socket(self):
+        (socket,) = {each.laddr for each in self.part("-server").net_connections("unix") if each.laddr}
+        return Path(socket)
+
     def part(self, *words):
         """The first process that it started whose command line has all these words."""
         children = psutil.Process(self.process.pid).children()
