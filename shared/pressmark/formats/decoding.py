@@ -10,17 +10,8 @@ import chardet
 from pressmark.errors import InputError
 
 # Left to choose among all code pages, the library takes short Western texts for Baltic or Central European.
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-    "cp1253",
-]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp1252", "cp1251", "cp1253"]
 _BLOCK_BYTES = 1 << 13
 
 

@@ -1,4 +1,4 @@
-"""The formats of one work (hardback, EPUB, PDF) share their evidence, since often only one of them has any."""
+"""The formats of one work (hardback, EPUB, PDF) share their evidence: often only one of them has any."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

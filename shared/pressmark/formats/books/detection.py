@@ -45,16 +45,19 @@ def detect(source: Source) -> tuple[Format, Source]:
     if re.match(rb"[^{<]{0,1024}%PDF-\d\.\d\s*[\r\n]", head):
         return "pdf", source
     source = source.narrowed()
-    head = source.head
+    return _text_format(source.head), source
+
+
+def _text_format(head: bytes) -> Format:
     if not head.strip():
         raise InputError("The file is empty.")
     if other := next((name for start, name in _OTHER_FORMATS.items() if start.match(head)), None):
         raise InputError(f"The file is {other}.")
     if root := root_tag(head):
         if root[2].lower() in (b"onixmessage", b"product"):
-            return "onix", source
+            return "onix"
         if _MARCXML.search(head):
-            return "marcxml", source
+            return "marcxml"
         if b"\t<" not in head.partition(b"\n")[0]:
             raise InputError(
                 f"The file is XML or HTML with the root <{root[1].decode()[:50]}>. Send {_READABLE}."
@@ -64,13 +67,13 @@ def detect(source: Source) -> tuple[Format, Source]:
     if LEADER.match(head.lstrip()) or all(
         mark in head for mark in (END_OF_FIELD + END_OF_RECORD, SUBFIELD + b"a")
     ):
-        return "marc", source
+        return "marc"
     if len(_CONTROL_BYTES.findall(head)) > 2 + len(head) // 50:
         raise InputError(f"The file is in no format that Pressmark reads, or is encrypted. Send {_READABLE}.")
     # The first of the JSON lines may be the damaged one.
     lines = [line for line in head.splitlines()[:10] if line.strip()]
     if _JSON.match(head) or 2 * sum(line.startswith(b'{"') for line in lines) >= max(len(lines), 1):
-        return "json", source
+        return "json"
     if any(map(_LATE_START.match, lines[1:5])):
         raise InputError("The file has a note or a code fence above its JSON or XML. Remove those lines.")
-    return "text", source
+    return "text"

@@ -7,6 +7,7 @@ from pressmark.document import Document, Form
 from pressmark.errors import InputError
 from pressmark.formats.books import marc_records, markup, schemes
 from pressmark.formats.books.marc_records import Field, MarcRecord
+from pressmark.formats.books.marc_text import contents, phrase
 from pressmark.formats.books.source import Source
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.books.xml_records import Piece
@@ -34,19 +35,6 @@ _AUDIENCES = {
 }
 _REVIEW, _CONTENT_ADVICE = "1", "4"
 
-_NON_SORTING = re.compile("<<|>>|[\x98\x9c¬]")
-_CLOSING_PUNCTUATION = re.compile(r"(?:\s[/:;=]|[,;:/]|(?<![A-Z.])(?<!\.\w)\.)$")
-_DIVISION = (
-    r"(?:v|vol|t|pt|part|ch|chap|chapter|bd|band|teil|kap|kapitel|section|book|bk|no)\.?\s*"
-    r"(?:\d+|[ivxlc]+)\s?[.:]"
-)
-_NUMBERING = re.compile(
-    rf"(?:{_DIVISION}"
-    r"|\[\d{1,3}\]\.?|\d{1,3}(?:\.\d{1,3})*\s?\.(?!$)|\d{1,2}(?:\.\d{1,2})+(?=\s(?-i:[A-Z])))(?:\s+(?:- )?|$)",
-    re.IGNORECASE,
-)
-# Chapters listed within a part: "Part 1. Rocks. Chapter 1. Basalt ; Chapter 2. Granite".
-_BEFORE_DIVISION = re.compile(rf"(?:(?<=\w\w\.)|;) (?={_DIVISION} )", re.IGNORECASE)
 _FICTION = re.compile(
     r"(?<!non-)(?<!non )\b(fiction|novels|short stories|fiktionale darstellung|romans|novelas?)\b",
     re.IGNORECASE,
@@ -108,7 +96,7 @@ def field_scheme(field: Field) -> str | None:
 def field_labels(field: Field) -> Iterator[tuple[str, str]]:
     scheme = field_scheme(field)
     if scheme and field.tag in _HEADING_FIELDS:
-        yield scheme, _authority_id(field, scheme) or _phrase(field.first("a"))
+        yield scheme, _authority_id(field, scheme) or phrase(field.first("a"))
     elif scheme:
         yield from ((scheme, markup.tidy(code)) for code in field.all("a"))
 
@@ -141,15 +129,15 @@ def _document(record: MarcRecord) -> Document:
     metadata = {WORK: other_formats, schemes.FROM_SUBJECTS: inferred}
     return Document(
         id=(f"({agency}){number}" if agency else number) if number else None,
-        title=". ".join(filter(None, map(_phrase, title.all("ap")))) or None,
-        subtitle=_phrase(" ".join(title.all("b"))) or None,
-        toc=tuple(_contents(record.all("505"))),
+        title=". ".join(filter(None, map(phrase, title.all("ap")))) or None,
+        subtitle=phrase(" ".join(title.all("b"))) or None,
+        toc=tuple(contents(record.all("505"))),
         description="\n".join(markup.distinct(markup.one_line(" ".join(f.all("ab"))) for f in summaries))
         or None,
         language=language_of(fixed[35:38]) or language_of(stated_language),
         isbn=next(_isbns(record.all("020"), "a"), None),
-        keywords=markup.distinct(_phrase(term) for f in by_people if f.tag == "653" for term in f.all("a")),
-        series=next((_phrase(field.first("a")) for field in record.all("490", "440", "830")), None) or None,
+        keywords=markup.distinct(phrase(term) for f in by_people if f.tag == "653" for term in f.all("a")),
+        series=next((phrase(field.first("a")) for field in record.all("490", "440", "830")), None) or None,
         subjects=subjects,
         metadata={key: value for key, value in metadata.items() if value},
         **values,
@@ -161,11 +149,6 @@ def _without_machine_made(record: MarcRecord) -> list[Field]:
     notes = [f for f in record.all("883") if f.indicators[0] != "2" or schemes.is_ours(f.first("a"))]
     machine_made = {link for note in notes for link in links(note)}
     return [field for field in record.fields if not (machine_made and links(field) & machine_made)]
-
-
-def _phrase(text: str) -> str:
-    """Without the marks around articles, and the punctuation that leads on to the next subfield."""
-    return _CLOSING_PUNCTUATION.sub("", markup.tidy(_NON_SORTING.sub("", text))).strip()
 
 
 def _isbns(fields: list[Field], code: str) -> Iterator[str]:
@@ -180,21 +163,6 @@ def _authority_id(field: Field, scheme: str) -> str | None:
         if scheme not in ("gnd", "fast", *schemes.MARC_THESAURI.values()) and value.startswith("http"):
             return value
     return None
-
-
-def _contents(notes: list[Field]) -> Iterator[str]:
-    """Titles only. Enhanced notes keep numbers in $g and authors in $r; in basic ones authors follow " / "."""
-    for note in notes:
-        if titles := note.all("t"):
-            entries = [entry for title in titles for entry in title.split("--")]
-        else:
-            entries = markup.split_entries(markup.tidy(" ".join(note.all("a"))))
-        for entry in (part for entry in entries for part in _BEFORE_DIVISION.split(markup.tidy(entry))):
-            title = entry.partition(" / ")[0]
-            if numbering := _NUMBERING.match(title):
-                title = title[numbering.end() :]
-            if title := _phrase(title):
-                yield title
 
 
 def _form(literary_form: str, fields: list[Field], subjects: schemes.Labels) -> Form | None:

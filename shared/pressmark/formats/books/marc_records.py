@@ -186,7 +186,7 @@ def _to_marc8(text: str) -> bytes:
     ansel = _ansel_bytes()
     written = []
     for character in unicodedata.normalize("NFC", text):
-        letter, *accents = character if character in ansel else unicodedata.normalize("NFD", character)
+        letter, *accents = list(character if character in ansel else unicodedata.normalize("NFD", character))
         known = all(part.isascii() or part in ansel for part in (letter, *accents))
         if known and not unicodedata.combining(letter):
             written += [ansel.get(part) or part.encode() for part in (*accents, letter)]

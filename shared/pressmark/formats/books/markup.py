@@ -19,7 +19,7 @@ _HIDDEN = re.compile(
     r"<!--(?:(?!<!--).)*?-->|<(script|style|r[tp])\b(?:(?!<\1).)*?</\1\s*>", re.IGNORECASE | re.DOTALL
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _BREAK = "\u2029"
 
 _DASHES = re.compile(r"-{2,}|(?<=\.)-\s")

@@ -52,7 +52,8 @@ class Source:
     def narrowed(self) -> "Source":
         """UTF-16 and UTF-32 as UTF-8, so that markup and line ends can be found as bytes."""
         encoding = json.detect_encoding(self.head)
-        if encoding == "utf-8":
+        # Fonts, audio and video start with a zero byte too.
+        if encoding == "utf-8" or (encoding.endswith("e") and 4 * self.head.count(0) < len(self.head)):
             return self
         if encoding == "utf-8-sig":
             first = next(self.chunks).removeprefix(codecs.BOM_UTF8)

@@ -21,7 +21,8 @@ from pressmark.formats.works import WORK
 _SCIENTIFIC = re.compile(r"\d[.,](\d{1,20})E\+(\d\d)", re.IGNORECASE)
 _GUARDED = re.compile(r"""="(.*)"|'(\d[\dXx-]*)|(\d{9,})[.,]0+""")
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){2,4}(?:[.,]00?)?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/. ][A-Za-z]{3}\b|[A-Za-z]{3}-\d|\d\d?[/.]\d\d?[/.]\d")
+_MONTH = "(?i:jan|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[yi]|ju[nli]|aug|sep|o[ck]t|nov|d[eéi][cz])"
+_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[-/. ]+{_MONTH}|{_MONTH}-\d|\d\d?[/.]\d\d?[/.]\d")
 _CODE_SCHEMES = ("thema", "bic", "bisac", "annif")
 _FORMS: dict[str, Form] = {
     **dict.fromkeys(("fiction", "f", "yes", "y", "true", "1", "belletristik"), "fiction"),
@@ -36,8 +37,8 @@ class NoHeaderError(InputError):
         widest = max(rows, key=lambda row: len(row.cells)).cells if rows else []
         super().__init__(
             "No column is known to hold a title, contents or a description. The table starts with "
-            f"{', '.join(repr(cell[:40]) for cell in widest[:12]) or 'nothing'}. Add a header row with a name "
-            "such as title, or map your own names with columns.",
+            f"{', '.join(repr(cell[:40]) for cell in widest[:12]) or 'nothing'}. Add a header row with a "
+            "name such as title, or map your own names with columns.",
             field="columns",
         )
         self.rows = rows

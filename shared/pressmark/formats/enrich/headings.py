@@ -90,6 +90,7 @@ def plan(document: Document, headings: Sequence[Heading], scheme: Scheme, presen
 def _thema_main(document: Document, ranked: list[Heading]) -> tuple[Heading | None, str]:
     """Comics and graphic novels go under X whoever reads them, and picture books under YB."""
     young = document.readership in ("children", "teen")
+    allowed: tuple[str, ...]
     if young and document.form == "fiction":
         allowed, rule = ("YF", "YB", "X"), "children's fiction has a main subject in YF"
     elif young:

@@ -142,7 +142,8 @@ def _parents(
 
 
 def _nearest_concepts(start: str, links: Mapping[str, list[str]], concepts: Graph) -> tuple[str, ...]:
-    found, seen, queue = [], {start}, [start]
+    found: list[str] = []
+    seen, queue = {start}, [start]
     for iri in queue:
         for linked in links.get(iri, ()):
             if linked not in seen:
