@@ -21,7 +21,7 @@ _MAX_TERMS = 300_000
 
 
 def keyword_bags(documents: Iterable[Document], analyser: Analyser) -> Bags:
-    """Bags for keyword searches. They keep rarer terms than a topic model wants: a new keyword starts rare."""
+    """Bags for keyword searches. They keep rarer terms than a topic model does: new keywords start rare."""
     return count_terms(documents, analyser, min_documents=2, max_terms=_MAX_TERMS)
 
 

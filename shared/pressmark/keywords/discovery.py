@@ -1,4 +1,4 @@
-"""Keyword discovery (King, Lam and Roberts 2017): from some documents on a concept to words that find the rest."""
+"""Keyword discovery (King, Lam and Roberts 2017): from some books on a concept to words for the rest."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -179,7 +179,7 @@ def _why_no_target(split: Partition) -> str:
     if not split.verdicts:
         return (
             "Apart from the query's own words, the reference documents hold no term that occurs twice in the "
-            "corpus, so there is nothing to learn from. Widen the reference query, or add the books' contents."
+            "corpus, so there is nothing to learn from. Widen the reference query, or add contents."
         )
     if all(verdict.auc is not None and verdict.auc < MIN_AUC for verdict in split.verdicts):
         return (

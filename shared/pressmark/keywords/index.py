@@ -6,11 +6,12 @@ The index holds single words. A phrase is looked up by its words, then checked i
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import chain
 
 from pressmark.document import Document
 from pressmark.keywords.query import ANY_GAP, And, Node, Not, Phrase, phrase_stems, phrases
 from pressmark.text.analyser import TITLE_FIELDS, Analyser
-from pressmark.text.words import LINK, LONGEST_WORD
+from pressmark.text.words import LONGEST_WORD
 
 MAX_KEY_LENGTH = LONGEST_WORD + len("title:")
 _TITLE = "title:"
@@ -25,9 +26,9 @@ def index_terms(document: Document, analyser: Analyser) -> set[str]:
     rest: list[str] = []
     for field, _, text in document.passages():
         (title if field in TITLE_FIELDS else rest).extend(entry for _, entry in analyser.entries(text, field))
+    stems = analyser.lexicon.stems.__getitem__
     in_title, elsewhere = (
-        {stem for kind, stem, _, _ in analyser.pieces(" ".join(entries)) if kind > LINK}
-        for entries in (title, rest)
+        set(chain.from_iterable(map(stems, " ".join(part).split()))) for part in (title, rest)
     )
     return in_title | elsewhere | {_TITLE + stem for stem in in_title}
 
@@ -39,7 +40,7 @@ def search(
     documents: Documents,
     analyser: Analyser,
 ) -> set[int]:
-    """The numbers of the documents that match. Each key is looked up, and each document read, once at most."""
+    """The numbers of the matching documents. Each key is looked up, and each document read, once at most."""
     postings, everything = cache(postings), cache(everything)
     found = {phrase: _candidates(phrase, postings) for phrase in set(phrases(node))}
     # Only a document that may match, whichever way its phrases turn out, is worth reading.
@@ -74,7 +75,7 @@ def _evaluate(
     when_negated: Mapping[Phrase, set[int]],
     everything: Callable[[], set[int]],
 ) -> set[int]:
-    """With the least that phrases can match and the most, it gives the least that the query can; and in reverse."""
+    """From the least and the most that phrases can match, the least that the query can; and in reverse."""
     if isinstance(node, Phrase):
         return matches[node]
     if isinstance(node, Not):

@@ -1,7 +1,7 @@
 """Ways to rank a term by how well it tells one set of documents from another.
 
-In each, `a` of the `n_a` documents of the set that the term favours hold it, and `b` of the other set's `n_b`.
-Higher is better.
+In each, `a` of the `n_a` documents of the set that the term favours hold it, and `b` of the other set's
+`n_b`. Higher is better.
 """
 
 from collections.abc import Callable

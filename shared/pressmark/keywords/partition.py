@@ -106,7 +106,7 @@ def _out_of_fold(
     is_reference: Labels,
     random: np.random.Generator,
 ) -> Scores:
-    """A score above 0 means "reference". A set of one document cannot be held out, and stays in every fold."""
+    """A score above 0 means "reference". A set of one document cannot be held out, and is in every fold."""
     sets = [random.permutation(np.flatnonzero(labels)) for labels in (is_reference, ~is_reference)]
     scores = np.zeros(len(is_reference))
     for fold in range(FOLDS):

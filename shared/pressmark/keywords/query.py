@@ -70,7 +70,7 @@ class _Token(NamedTuple):
     offset: int
 
 
-def parse(text: str, analyser: Analyser, *, field: str | None = None) -> Node:
+def parse(text: str, analyser: Analyser, field: str | None = None) -> Node:
     """`field` is the request's field that held the query, for errors."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"The query is longer than the limit of {MAX_LENGTH:,} characters.", field=field)
@@ -103,7 +103,7 @@ def quoted(term: str) -> str:
 
 
 class _Parser:
-    """Recursive descent. A part that holds only stop words is None: AND passes over it, and nothing else does."""
+    """Recursive descent. A part of stop words alone is None: AND passes over it, and nothing else does."""
 
     def __init__(self, text: str, analyser: Analyser, field: str | None) -> None:
         self._text, self._analyser, self._field = text, analyser, field

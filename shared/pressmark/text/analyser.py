@@ -43,7 +43,7 @@ class WordLists:
 class Analyser:
     """Safe to share between threads, and cheap to make: analysers with equal settings share one cache.
 
-    `field` is a `Passage.field`, or "label" for a vocabulary's labels and for queries, where nothing is noise.
+    `field` is a `Passage.field`, or "label" for a vocabulary's labels, where nothing is noise.
     """
 
     def __init__(self, language: str = "en", biwords: bool = True, lists: WordLists | None = None) -> None:

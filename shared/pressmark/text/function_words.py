@@ -60,7 +60,8 @@ STOP_WORDS = {
         men og om på seg som til var ved vi å""",
     "sv": """att av de den det du eller en ett från för han har hon hur i inte jag kan med mellan men och om
         på sig som till vad var vi vid är""",
-    "fi": "ei että he hän ja joka jotka kanssa kuin kun miten mitä mutta myös ne oli on ovat se sekä tai tämä",
+    "fi": """ei että he hän ja joka jotka kanssa kuin kun miten mitä mutta myös ne oli on ovat se sekä tai
+        tämä""",
     "pl": "ale czy dla do i jak jako jest lub między na nie od oraz po przez przy się są to w we z za ze że",
     "ru": """а без в во для до его её же за и из или их к как между на не но о об от по под при с со у что
         это""",

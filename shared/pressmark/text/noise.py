@@ -12,7 +12,8 @@ _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _END = r"(?![\w+#'’]|-\w)"
 _MARKS = r"[\s.:,;)\]\-–—•*§#(\[]*"
 _PAGE = re.compile(
-    r"(?:[\s,(]+pp?\.\s*\d+(?:[-–]\d+)?\)?|(?:\s|\.\.|…)\d{1,3}|(?:\s\s|\t|\.\.|\. \. |… ?)(?:\d{4}|[ivxl]{1,7}))$"
+    r"(?:[\s,(]+pp?\.\s*\d+(?:[-–]\d+)?\)?|(?:\s|\.\.|…)\d{1,3}"
+    r"|(?:\s\s|\t|\.\.|\. \. |… ?)(?:\d{4}|[ivxl]{1,7}))$"
 )
 _TRAILING = " \t\r\u00a0.,;:…·_-–—/"
 _EDITION = re.compile(r"(?:preface|foreword|vorwort|prefacio|prologo|prefazione) .{0,40}(?:edi\w+|auflage)")

@@ -1,5 +1,7 @@
 """A corpus as arrays of integers, one for each word, link and gap, from which terms are counted."""
 
+import re
+import struct
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,6 +21,9 @@ BLOCK_TOKENS = 1_000_000
 _WORD_BITS, _LINK_BITS = 25, 6
 _GAP, _HYPHEN = 0, 1
 _RUNS_CACHED = 500_000
+# A lone letter before a full stop is an initial, so words here have two letters or more.
+_PLAIN_RUN = re.compile(r"""([("]?)([A-Za-z]{2,}(?:-[A-Za-z]{2,})*)([.,;:?!)"]*)""")
+_pack = struct.Struct("i").pack
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,8 @@ class Tokeniser:
         self._stem_numbers = array("i", [0] * len(self.spellings))
 
     def blocks(self, documents: Iterable[Document]) -> Iterator[Block]:
-        encode = Memo(self._encode, _RUNS_CACHED).__getitem__
+        runs: Memo[bytes] = Memo(lambda run: self._encode(run, runs), _RUNS_CACHED)
+        encode = runs.__getitem__
         tokens, ends = bytearray(), []
         for document in documents:
             self.ids.append(str(len(self.ids)) if document.id is None else document.id)
@@ -72,6 +78,7 @@ class Tokeniser:
                 tokens, ends = bytearray(), []
         if ends:
             yield Block(np.frombuffer(bytes(tokens), np.int32), np.array(ends))
+        runs.clear()  # It refers to itself, and would wait for the garbage collector.
 
     def places(self, block: Block) -> Places:
         """The twin, over arrays, of `Analyser.terms`."""
@@ -137,23 +144,30 @@ class Tokeniser:
         both: NDArray[np.bool_] = small[codes & mask] & small[codes >> _WORD_BITS & mask]
         return both
 
-    def _encode(self, run: str) -> bytes:
-        numbers = array("i")
-        for kind, stem, start, end in self.analyser.lexicon.cut(run):
-            if kind in (GAP, LINK):
-                numbers.append(self._links[stem])
-            else:
-                spelling = run[start:end]
-                numbers.append(self._numbers.get(spelling) or self._add(spelling, kind, stem))
-        return numbers.tobytes()
+    def _encode(self, run: str, runs: Memo[bytes]) -> bytes:
+        """Most new runs are plain words, or words seen before with a hyphen or punctuation: a shorter way."""
+        lexicon = self.analyser.lexicon
+        if run.isascii():
+            if run.isalpha():
+                return self._token(run, *lexicon.read(run))
+            if plain := _PLAIN_RUN.fullmatch(run):
+                before, words, after = plain.groups()
+                tokens = _pack(_HYPHEN).join(map(runs.__getitem__, words.split("-")))
+                return _pack(_GAP) * bool(before) + tokens + _pack(_GAP) * bool(after)
+        return b"".join(
+            [self._token(run[start:end], kind, stem) for kind, stem, start, end in lexicon.cut(run)]
+        )
 
-    def _add(self, spelling: str, kind: int, stem: str) -> int:
-        number = self._numbers[spelling] = len(self.spellings)
-        if number >> _WORD_BITS:
-            raise InputError(
-                f"The corpus has more than the limit of {1 << _WORD_BITS:,} different words. Split it."
-            )
-        self.spellings.append(spelling)
-        self._kinds.append(kind)
-        self._stem_numbers.append(self.stems.setdefault(stem, len(self.stems)))
-        return number
+    def _token(self, spelling: str, kind: int, stem: str) -> bytes:
+        if kind <= LINK:
+            return _pack(self._links[stem])
+        number = self._numbers.setdefault(spelling, len(self.spellings))
+        if number == len(self.spellings):
+            if number >> _WORD_BITS:
+                raise InputError(
+                    f"The corpus has more than the limit of {1 << _WORD_BITS:,} different words. Split it."
+                )
+            self.spellings.append(spelling)
+            self._kinds.append(kind)
+            self._stem_numbers.append(self.stems.setdefault(stem, len(self.stems)))
+        return _pack(number)

@@ -25,7 +25,7 @@ LONGEST_WORD = 64
 _CACHED = 100_000
 _ELIDING = {"ca", "fr", "it"}
 _ACCENTS_ARE_OPTIONAL = {"ca", "de", "es", "fr", "it", "nl", "pt"}
-_WEAK = re.compile(r"[\d.,⁄]+(?:st|nd|rd|th)?|.|x{0,3}(?:ix|iv|v?i{0,3})")
+_is_weak = re.compile(r"[\d.,⁄]+(?:st|nd|rd|th)?|.|x{0,3}(?:ix|iv|v?i{0,3})").fullmatch
 _LETTER_NAMES = ("c", "r")
 """Programming languages, and so words unless a full stop makes them initials."""
 _MARK = "\u0300"
@@ -109,9 +109,11 @@ class Lexicon:
         self._acronyms = frozenset(acronyms)
         word = _RUN if language in _ELIDING else rf"{_RUN}(?:'{_RUN})*"
         self._words = re.compile(f"{_SPECIAL}|{word}", re.IGNORECASE)
-        self._readings = Memo(self._read)
+        self._readings = Memo(self.read)
         self.pieces = Memo(self.cut)
         """`cut`, cached."""
+        self.stems = Memo(self._stems, 3 * _CACHED)
+        """The stems of a run's words and numbers, which is all that an index needs."""
 
     def cut(self, run: str) -> tuple[Piece, ...]:
         """A link's `stem` is its spelling. Offsets count from the start of the run."""
@@ -147,7 +149,8 @@ class Lexicon:
         greek = any("α" <= c <= "ώ" or "ἀ" <= c <= "ῼ" or c in "άέήί" for c in word)
         return without_marks(word) if greek or self._language == "en" else word
 
-    def _read(self, word: str) -> tuple[int, str]:
+    def read(self, word: str) -> tuple[int, str]:
+        """The kind and the stem of one word."""
         if len(word) > LONGEST_WORD:
             return GAP, ""
         folded = self.fold(word).removesuffix("'s")
@@ -160,9 +163,17 @@ class Lexicon:
             return LINK, self._links[folded]
         if not 0 < len(folded) <= LONGEST_WORD or folded in self._stop_words or (dotted and word.islower()):
             return GAP, ""
-        if _WEAK.fullmatch(folded):
+        if _is_weak(folded):
             return WEAK, folded
         return WORD, self._stem(folded)
+
+    def _stems(self, run: str) -> tuple[str, ...]:
+        bare = run.strip(",;:?!()")
+        if len(bare) > 2 and bare[-1] == "." and bare[:-1].isascii() and bare[:-1].isalpha():
+            bare = bare[:-1]
+        if bare != run:
+            return self.stems[bare]
+        return tuple([piece.stem for piece in self.cut(run) if piece.kind > LINK])
 
     def _stem(self, folded: str) -> str:
         if not folded[-1].isalpha() and folded.isascii():
@@ -172,4 +183,4 @@ class Lexicon:
         if not stem.isascii() and self._language in _ACCENTS_ARE_OPTIONAL:
             stem = without_marks(stem, keep="\u0303" if self._language == "es" else "") or stem
         # One stem must not name both a word and something that is no term, as "Xs" and "x" would.
-        return folded if _WEAK.fullmatch(stem) or len(stem) > LONGEST_WORD else stem
+        return folded if _is_weak(stem) or len(stem) > LONGEST_WORD else stem
