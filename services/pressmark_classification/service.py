@@ -2,11 +2,15 @@
 
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
-from pressmark_classification.routes import classifiers, classify
+from pressmark_classification.routes import annif, classifiers, classify, results, subscriptions, webhooks
 from pressmark_classification.store.classifiers import publish_general, warm_general
 from pressmark_classification.tables import resources
+from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
+from pressmark_classification.tasks.backlist import RECLASSIFICATION
 from pressmark_classification.tasks.building import BUILDING
 from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK
+from pressmark_classification.tasks.exports import EXPORT
+from pressmark_classification.tasks.webhooks import WEBHOOKS
 
 
 def _prepare_server() -> None:
@@ -18,8 +22,16 @@ def _prepare_server() -> None:
 service = Service(
     resources,
     "The classification service builds classifiers, and tells what books are about.",
-    blueprints=[classifiers.blueprint, classify.blueprint],
-    jobs=[BUILDING, BULK, BULK_CHUNK],
+    blueprints=[
+        classifiers.blueprint,
+        classify.blueprint,
+        subscriptions.blueprint,
+        results.blueprint,
+        webhooks.blueprint,
+        annif.blueprint,
+    ],
+    chores=[ARRIVALS, WEBHOOKS, CLEARING],
+    jobs=[BUILDING, BULK, BULK_CHUNK, RECLASSIFICATION, EXPORT],
     prepare_server=_prepare_server,
     prepare_worker=lambda: warm_up(training=False),
 )

@@ -1,5 +1,102 @@
 """The classification service's records."""
 
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
+
 from pressmark.runtime.resources import Resources
 
 resources = Resources("classification")
+metadata = MetaData()
+
+subscriptions = Table(
+    "classification_subscriptions",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    # Null until the corpus is held, and again after a deletion. Such a row is cleared away at `clear_at`.
+    Column("id", String, unique=True),
+    Column("clear_at", Double),
+    Column("holder", String, nullable=False),
+    Column("corpus", String, nullable=False),
+    Column("classifier", String, nullable=False),
+    Column("vocabulary", String, nullable=False),
+    Column("scheme", String),
+    Column("options", JSON, nullable=False),
+    Column("accept_confidence", Double, nullable=False),
+    # The cursor in the corpus's feed of changes.
+    Column("revision", BigInteger, nullable=False),
+    # The number of the latest change to its results.
+    Column("sequence", BigInteger, nullable=False),
+    Column("counts", JSON, nullable=False),
+    # When a worker may next take it up: in the future during a turn and after an error.
+    Column("turn_at", Double, nullable=False),
+    Column("error", String),
+    Column("created_at", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+results = Table(
+    "classification_results",
+    metadata,
+    Column("subscription", Integer, primary_key=True),
+    Column("document", String, primary_key=True),
+    Column("sequence", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("state", String, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("isbn", String),
+    Column("title", String),
+    Column("subtitle", String),
+    Column("changed_at", Double, nullable=False),
+    # A cataloguer's subjects. They outlast even the book's deletion, in case it comes back.
+    Column("feedback", JSON(none_as_null=True)),
+    # The classifier's answer, which is kept up to date under feedback too. Null for a deleted book.
+    Column("suggestion", JSON(none_as_null=True)),
+    Index("classification_results_by_change", "subscription", "sequence", unique=True),
+    Index("classification_results_by_state", "subscription", "state", "sequence"),
+    Index("classification_results_by_doubt", "subscription", "confidence", "sequence", "state"),
+    Index("classification_results_by_isbn", "subscription", "isbn", "sequence"),
+)
+
+webhooks = Table(
+    "classification_webhooks",
+    metadata,
+    Column("subscription", Integer, primary_key=True, autoincrement=False),
+    Column("url", String),
+    Column("secret", String, nullable=False),
+    # When a worker may next send to it: in the future during a turn and while the receiver is away.
+    Column("turn_at", Double, nullable=False),
+    # The turns in a row that have found the receiver away.
+    Column("absences", Integer, nullable=False),
+    Column("is_gone", Boolean, nullable=False),
+    Column("error", String),
+)
+
+deliveries = Table(
+    "classification_deliveries",
+    metadata,
+    Column("subscription", Integer, primary_key=True),
+    Column("sequence", BigInteger, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("document", String, nullable=False),
+    Column("status", String, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    # When it is next tried if it is pending, else when it ended.
+    Column("due_at", Double, nullable=False),
+    Column("give_up_at", Double, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("log", JSON, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("classification_deliveries_by_due", "subscription", "status", "due_at", "sequence"),
+    Index("classification_deliveries_by_document", "subscription", "document", "sequence"),
+)

@@ -27,6 +27,11 @@ class NewClassifierSchema(Schema):
         metadata=about("`terms` and `topics` are the published method. `blend` is the most accurate."),
     )
     labels = fields.Nested(LabelsSchema)
+    feedback = fields.List(
+        name_field("A subscription."),
+        validate=validate.Length(max=100),
+        metadata=about("Whose confirmed results to learn from. Without it: all that use this classifier."),
+    )
     encoder = fields.String(
         validate=validate.Length(1, 1000),
         metadata=about("A sentence encoder in ONNX form: a Hugging Face name, or a folder on the worker."),
@@ -37,8 +42,8 @@ class NewClassifierSchema(Schema):
     def _fits_method(self, values: dict[str, Any], **_: Any) -> None:
         if values["method"] == "topics" and "model" not in values:
             raise ValidationError("The method topics needs a model. POST /v1/models trains one.", "model")
-        for name in ("labels", "encoder"):
-            if name in values and values["method"] != "blend":
+        for name in ("labels", "feedback", "encoder"):
+            if values.get(name) and values["method"] != "blend":
                 raise ValidationError("Only the method blend uses this.", name)
 
 
@@ -49,6 +54,8 @@ class ClassifierSchema(VersionSchema):
     model = fields.String(required=True, allow_none=True)
     encoder = fields.String(required=True, allow_none=True)
     labels = fields.Dict(required=True, allow_none=True, metadata=about("What it made of the labels."))
+    feedback = fields.Dict(allow_none=True, metadata=about("The confirmed results that it learnt from."))
+    label_languages = fields.List(fields.String(), required=True, metadata=about("The main one first."))
     scheme = fields.String(required=True, allow_none=True, metadata=about("The scheme of its subjects' ids."))
     scheme_version = fields.String(required=True, allow_none=True)
     mappings = fields.List(fields.String(), required=True, metadata=about("Other schemes it answers in."))

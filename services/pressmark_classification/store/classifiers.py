@@ -30,7 +30,9 @@ def write(
 ) -> dict[str, Any]:
     """Gives the version's summary."""
     artefact.write(classifier.to_artefact(), "classifier", path)
-    labels = report["labels"] and {**inputs["labels"], **report["labels"]}
+    labels = report["labels"] and {**inputs.get("labels", {}), **report["labels"]}
+    languages = {language for subject in classifier.vocabulary.subjects for language in subject.labels}
+    language = classifier.vocabulary.language
     return {
         **report,
         "vocabulary": inputs["vocabulary"],
@@ -38,6 +40,7 @@ def write(
         "labels": labels,
         "scheme": classifier.vocabulary.scheme,
         "scheme_version": classifier.vocabulary.scheme_version,
+        "label_languages": [language, *sorted(languages - {language})],
         "mappings": list(classifier.schemes),
         "depth": classifier.vocabulary.depth,
     }

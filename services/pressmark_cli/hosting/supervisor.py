@@ -23,10 +23,12 @@ log = logging.getLogger(__name__)
 
 _PRESSMARK = (sys.executable, "-P", "-m", "pressmark_cli")
 _BULK = ("embedding.bulk", "classification.bulk")
+_BACKLIST = ("classification.backlist", "classification.exports")
 _WORKERS = {
     "corpus worker": ("corpus",),
     "training worker": ("--nice", "19", "training"),
-    "classifier worker": ("--nice", "19", "classification.building", *_BULK),
+    "classifier worker": ("--nice", "19", "classification.building", *_BACKLIST, *_BULK),
+    "arrivals worker": ("classification.arrivals", "classification.webhooks", "classification.clearing"),
 }
 """Separate processes, so that no kind of work waits for another's turn at the interpreter."""
 _MAX_BULK_WORKERS = 4

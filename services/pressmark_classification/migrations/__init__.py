@@ -1,0 +1,1 @@
+"""The history of the classification service's own tables."""

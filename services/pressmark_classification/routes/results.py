@@ -1,0 +1,92 @@
+"""/v1/subscriptions/{id}: its results, feedback on them, and exports."""
+
+from typing import Any
+
+from flask import Response, request
+
+from pressmark.runtime import peers
+from pressmark.runtime.http.blueprint import Blueprint, parser, quick_json
+from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
+from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark_classification.schemas import subscriptions as schemas
+from pressmark_classification.store import feed, feedback, subscriptions
+from pressmark_classification.store.classifiers import versions
+from pressmark_classification.tables import resources
+from pressmark_classification.tasks.backlist import RECLASSIFICATION
+from pressmark_classification.tasks.exports import EXPORT, mapped_scheme
+
+blueprint = Blueprint(
+    "results",
+    __name__,
+    url_prefix="/v1/subscriptions/<subscription>",
+    description="A subscription's results: reading, correcting and exporting them.",
+)
+
+_TABLE, _FILE = schemas.TableExportSchema(), schemas.FileExportSchema()
+_EXPORT_BODIES = {
+    "application/json": {"schema": _TABLE, "example": {"format": "csv"}},
+    "multipart/form-data": {"schema": _FILE, "example": {"file": "feed.xml", "scheme": "thema"}},
+}
+
+
+@blueprint.get("/results")
+@blueprint.arguments(schemas.ResultFilterSchema, location="query")
+@blueprint.response(200, schemas.ResultListSchema)
+def list_results(query: dict[str, Any], subscription: str) -> Response:
+    """List results
+
+    Each book appears once, at its latest change. Keep `resume_cursor` to get the changes since.
+    """
+    with resources.database.read() as db:
+        return quick_json(feed.page(db, subscriptions.find(db, subscription), query))
+
+
+@blueprint.post("/feedback")
+@blueprint.arguments(
+    schemas.FeedbackSchema, example={"document": EXAMPLE_BOOK["id"], "subjects": ["physics"]}
+)
+@blueprint.response(200, schemas.ResultSchema)
+def give_feedback(body: dict[str, Any], subscription: str) -> Response:
+    """Confirm or correct a book's subjects
+
+    They stand through new imports and new classifier versions, and the classifier's next version learns them.
+    """
+    return quick_json(feedback.confirm(subscription, body["document"], body["subjects"]).to_json())
+
+
+@blueprint.delete("/feedback/<text:document>")
+@blueprint.response(200, schemas.ResultSchema)
+def withdraw_feedback(subscription: str, document: str) -> Response:
+    """Withdraw feedback, so that the classifier's answer stands again"""
+    with resources.database.write() as db:
+        result = feedback.withdraw(db, subscriptions.find(db, subscription), document)
+    return quick_json(result.to_json())
+
+
+@blueprint.post("/reclassifications")
+@blueprint.response(202, JobSchema)
+def reclassify(subscription: str) -> Accepted:
+    """Classify the backlist again
+
+    Only the results whose subjects or state change reach the feed and the webhook.
+    """
+    found = subscriptions.get(subscription)
+    return submit(resources, RECLASSIFICATION, {"target": found.id, "subscription": found.number})
+
+
+@blueprint.post("/exports")
+@blueprint.doc(requestBody={"required": True, "content": _EXPORT_BODIES})
+@blueprint.response(202, JobSchema)
+def export(subscription: str) -> Accepted:
+    """Export the subjects as a table, or into your own ONIX or MARC file
+
+    The job waits for the books that have arrived so far. Download its `result.url`.
+    """
+    found = subscriptions.get(subscription)
+    has_file = request.mimetype == "multipart/form-data"
+    body = parser.parse(_FILE, location="files") if has_file else parser.parse(_TABLE, location="json")
+    mapped_scheme(found, body.get("scheme"), versions.get(found.classifier).summary["mappings"])
+    upload = body.pop("file", None)
+    revision = peers.get("corpora", found.corpus)["revision"]
+    params = {**body, "target": found.id, "subscription": found.number, "revision": revision}
+    return submit(resources, EXPORT, params, upload=upload)

@@ -1,0 +1,140 @@
+"""/v1/subscriptions: tying a corpus to a classifier."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from pressmark.runtime import peers
+from pressmark.runtime.broker import broker
+from pressmark.runtime.clock import timestamp
+from pressmark.runtime.errors import ConflictError
+from pressmark.runtime.http.blueprint import Blueprint
+from pressmark.runtime.http.idempotency import once
+from pressmark.runtime.http.schemas import DeletedSchema, PagingSchema, list_of, page
+from pressmark.runtime.settings import settings
+from pressmark.subjects.answers import ACCEPTING_CONFIDENCE, Options
+from pressmark_classification.receivers import check_url
+from pressmark_classification.schemas import subscriptions as schemas
+from pressmark_classification.store import subscriptions, webhooks
+from pressmark_classification.store.classifiers import loaded, versions
+from pressmark_classification.store.subscriptions import Subscription
+from pressmark_classification.tables import resources
+from pressmark_classification.tasks.arrivals import CLEARING
+
+blueprint = Blueprint(
+    "subscriptions",
+    __name__,
+    url_prefix="/v1/subscriptions",
+    description="Subjects for books as they arrive.",
+)
+
+_SHOWN = (
+    "id",
+    "corpus",
+    "classifier",
+    "vocabulary",
+    "accept_confidence",
+    "options",
+    "revision",
+    "counts",
+    "error",
+)
+
+
+@blueprint.post("")
+@blueprint.arguments(
+    schemas.NewSubscriptionSchema, example={"id": "arrivals", "corpus": "backlist", "classifier": "general"}
+)
+@blueprint.response(201, schemas.CreatedSubscriptionSchema)
+def create_subscription(body: dict[str, Any]) -> Any:
+    """Create a subscription
+
+    The books that the corpus has already are classified too. The corpus and the classifier's version cannot
+    be deleted while it lasts.
+    """
+    version = versions.get(body["classifier"], "classifier")
+    peers.get("corpora", body["corpus"], field="corpus")
+    answering = {
+        "options": body.get("options", {}),
+        "accept_confidence": body.get("accept_confidence", ACCEPTING_CONFIDENCE),
+    }
+    _check(version.reference, answering["options"], body.get("webhook_url"))
+    with subscriptions.drafting(body["id"], body["corpus"], version, **answering) as number:
+
+        def create(db: Connection) -> dict[str, Any]:
+            subscription = subscriptions.open_draft(db, number, body["id"])
+            secret = webhooks.create(
+                db, subscription, body.get("webhook_url") or None, body.get("webhook_secret")
+            )
+            return {**_json(db, subscription), "webhook_secret": secret}
+
+        return once(resources, create)
+
+
+@blueprint.get("")
+@blueprint.arguments(PagingSchema, location="query")
+@blueprint.response(200, list_of(schemas.SubscriptionSchema))
+def list_subscriptions(paging: dict[str, Any]) -> dict[str, Any]:
+    """List subscriptions"""
+    with resources.database.read() as db:
+        found = subscriptions.after(db, paging.get("cursor", ""), paging["limit"] + 1)
+        return page(found, paging["limit"], lambda each: each.id, lambda each: _json(db, each))
+
+
+@blueprint.get("/<subscription>")
+@blueprint.response(200, schemas.SubscriptionSchema)
+def get_subscription(subscription: str) -> dict[str, Any]:
+    """Get a subscription"""
+    with resources.database.read() as db:
+        return _json(db, subscriptions.find(db, subscription))
+
+
+@blueprint.patch("/<subscription>")
+@blueprint.arguments(schemas.SubscriptionChangeSchema, example={"classifier": "general"})
+@blueprint.response(200, schemas.SubscriptionSchema)
+def change_subscription(body: dict[str, Any], subscription: str) -> dict[str, Any]:
+    """Move a subscription to another classifier version, or change its settings
+
+    The results that it has stay as they are until a reclassification.
+    """
+    checked = subscriptions.get(subscription)
+    reference = versions.get(body.get("classifier", checked.classifier), "classifier").reference
+    _check(reference, body.get("options", checked.options), body.get("webhook_url"))
+    with resources.database.write() as db:
+        found = subscriptions.numbered(db, checked.number)
+        if not subscriptions.answers_alike(found, checked):
+            raise ConflictError("Another call has just changed the subscription. Look at it, and try again.")
+        if "classifier" in body:
+            subscriptions.move(db, found, reference)
+        if answering := {name: body[name] for name in ("options", "accept_confidence") if name in body}:
+            subscriptions.change(db, found.number, **answering)
+        if hook := {
+            name: body[f"webhook_{name}"] or None for name in ("url", "secret") if f"webhook_{name}" in body
+        }:
+            webhooks.reconfigure(db, found, **hook)
+        return _json(db, subscriptions.numbered(db, found.number))
+
+
+@blueprint.delete("/<subscription>")
+@blueprint.response(200, DeletedSchema)
+def delete_subscription(subscription: str) -> dict[str, Any]:
+    """Delete a subscription, with its results, its feedback and its deliveries"""
+    with resources.database.write() as db:
+        subscriptions.retire(db, subscriptions.find(db, subscription))
+    broker().wake(CLEARING.queue.name)
+    return {"deleted": [subscription]}
+
+
+def _check(classifier: str, options: dict[str, Any], url: str | None) -> None:
+    if options:
+        loaded.get(classifier)[1].check(Options(**options))
+    if url:
+        check_url(url, settings().webhook_allowed_hosts)
+
+
+def _json(db: Connection, subscription: Subscription) -> dict[str, Any]:
+    return {
+        **{name: getattr(subscription, name) for name in _SHOWN},
+        **webhooks.webhook_json(db, subscription),
+        "created_at": timestamp(subscription.created_at),
+    }

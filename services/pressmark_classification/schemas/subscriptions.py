@@ -1,0 +1,141 @@
+"""Subscriptions, their results, feedback and exports."""
+
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from pressmark.formats.document_schema import MAX_ID_LENGTH
+from pressmark.formats.results import MEDIA_TYPES
+from pressmark.runtime.http.schemas import (
+    FileField,
+    PagingSchema,
+    about,
+    list_of,
+    name_field,
+    reference_field,
+    time_field,
+)
+from pressmark.subjects.answers import MAX_LIMIT
+from pressmark_classification.schemas.answers import AnswerSchema, OptionsSchema, WarningSchema
+from pressmark_classification.schemas.webhooks import SecretSchema, WebhookSchema, secret_field, storable
+from pressmark_classification.store.feed import ORDERS
+from pressmark_classification.store.subscriptions import STATES
+
+SubscriptionOptionsSchema = Schema.from_dict(
+    {name: field for name, field in OptionsSchema().fields.items() if name != "scheme"},
+    name="SubscriptionOptions",
+)
+CountsSchema = Schema.from_dict(
+    {state: fields.Integer(required=True) for state in STATES}, name="StateCounts"
+)
+
+
+def _document_field(**options: Any) -> fields.String:
+    rules = [validate.Length(1, MAX_ID_LENGTH), storable]
+    return fields.String(validate=rules, metadata=about("The book's id in the corpus."), **options)
+
+
+class SubscriptionChangeSchema(Schema):
+    classifier = reference_field("The classifier to move to.")
+    accept_confidence = fields.Float(
+        validate=validate.Range(0, 1), metadata=about("From this confidence a subject needs no review.")
+    )
+    options = fields.Nested(SubscriptionOptionsSchema, metadata=about("As for classify."))
+    webhook_url = fields.String(
+        validate=validate.Length(max=2000), metadata=about("Where results are posted. Empty for nowhere.")
+    )
+    webhook_secret = secret_field()
+
+
+class NewSubscriptionSchema(SubscriptionChangeSchema):
+    id = name_field("The subscription's name.", required=True)
+    corpus = name_field("The corpus to follow.", required=True)
+    classifier = reference_field("The classifier. The subscription stays on this version.", required=True)
+
+
+class SubscriptionSchema(Schema):
+    id = fields.String(required=True)
+    corpus = fields.String(required=True)
+    classifier = fields.String(required=True)
+    vocabulary = fields.String(required=True)
+    accept_confidence = fields.Float(required=True)
+    options = fields.Nested(SubscriptionOptionsSchema, required=True)
+    revision = fields.Integer(
+        required=True, metadata=about("The corpus's revision that it has caught up to.")
+    )
+    counts = fields.Nested(CountsSchema, required=True)
+    error = fields.String(required=True, allow_none=True, metadata=about("Why its last turn failed."))
+    webhook_url = fields.String(required=True, allow_none=True)
+    webhook = fields.Nested(WebhookSchema, required=True, allow_none=True)
+    created_at = time_field(required=True)
+
+
+class CreatedSubscriptionSchema(SubscriptionSchema, SecretSchema):
+    pass
+
+
+class ResultSubjectSchema(AnswerSchema):
+    accepted = fields.Boolean(required=True, metadata=about("Whether it may be written into the record."))
+    mappings = fields.Dict(
+        fields.String(), fields.List(fields.String()), required=True, metadata=about("Codes by scheme.")
+    )
+
+
+class ResultSchema(Schema):
+    document = fields.String(required=True)
+    revision = fields.Integer(required=True, metadata=about("The corpus's revision of the book."))
+    sequence = fields.Integer(required=True, metadata=about("Of two results for a book, the higher stands."))
+    state = fields.String(required=True, validate=validate.OneOf(STATES))
+    title = fields.String(required=True, allow_none=True)
+    subtitle = fields.String(required=True, allow_none=True)
+    isbn = fields.String(required=True, allow_none=True)
+    confidence = fields.Float(required=True, metadata=about("That of the main subject; 0 without one."))
+    classifier = fields.String(required=True, allow_none=True)
+    warnings = fields.List(fields.Nested(WarningSchema), required=True)
+    subjects = fields.List(fields.Nested(ResultSubjectSchema), required=True, metadata=about("Main first."))
+    changed_at = time_field(required=True)
+
+
+ResultListSchema = list_of(
+    ResultSchema,
+    resume_cursor=fields.String(
+        required=True,
+        allow_none=True,
+        metadata=about("In the order `change`: the cursor for all that follows, even after the last page."),
+    ),
+    counts=fields.Nested(CountsSchema, required=True, metadata=about("Of the whole subscription.")),
+)
+
+
+class ResultFilterSchema(PagingSchema):
+    document = _document_field()
+    isbn = fields.String(validate=storable, metadata=about("With ten or thirteen digits, hyphenated or not."))
+    state = fields.List(
+        fields.String(validate=validate.OneOf(STATES)), metadata=about("Repeat it for several.")
+    )
+    order = fields.String(load_default="change", validate=validate.OneOf(ORDERS))
+
+
+class FeedbackSchema(Schema):
+    document = _document_field(required=True)
+    subjects = fields.List(
+        fields.String(),
+        required=True,
+        validate=validate.Length(max=MAX_LIMIT),
+        metadata=about("Subject ids, the main one first. Empty if none fits."),
+    )
+
+
+class _ExportSchema(Schema):
+    scheme = fields.String(validate=storable, metadata=about("A scheme that the vocabulary maps to."))
+    unreviewed = fields.Boolean(
+        load_default=False, metadata=about("Also write subjects that are neither accepted nor confirmed.")
+    )
+
+
+class TableExportSchema(_ExportSchema):
+    format = fields.String(required=True, validate=validate.OneOf(list(MEDIA_TYPES)))
+
+
+class FileExportSchema(_ExportSchema):
+    file = FileField("Your own ONIX, MARC or MARCXML file.")

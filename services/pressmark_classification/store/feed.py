@@ -1,0 +1,69 @@
+"""Listing a subscription's results."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, literal, tuple_
+
+from pressmark.errors import InputError
+from pressmark_classification.store.results import Result, isbn_key, of_row, selecting
+from pressmark_classification.store.subscriptions import Subscription
+from pressmark_classification.tables import results
+
+_SORTING: dict[str, tuple[ColumnElement[Any], ...]] = {
+    "change": (results.c.sequence,),
+    "newest": (results.c.sequence.desc(),),
+    "least_sure": (results.c.confidence, results.c.sequence),
+}
+ORDERS = tuple(_SORTING)
+_CURSOR = re.compile(r"([a-z_]+-[0-9]+)-([0-9]{1,18})(?:-([01]\.[0-9]{4}))?")
+
+
+def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -> dict[str, Any]:
+    order, limit = query["order"], query["limit"]
+    # With the number in it, a cursor cannot skip the results of a later subscription of the same name.
+    prefix = f"{order}-{subscription.number}"
+    wanted = _filters(query)
+    if query.get("cursor"):
+        wanted.append(_beyond(query["cursor"], prefix, order))
+    rows = db.execute(selecting(subscription, *wanted).order_by(*_SORTING[order]).limit(limit + 1))
+    found = list(map(of_row, rows))
+    next_cursor = _cursor(prefix, order, found[limit - 1]) if len(found) > limit else None
+    return {
+        "items": [result.to_json() for result in found[:limit]],
+        "next_cursor": next_cursor,
+        "resume_cursor": (next_cursor or f"{prefix}-{subscription.sequence}") if order == "change" else None,
+        "counts": subscription.counts,
+    }
+
+
+def _filters(query: Mapping[str, Any]) -> list[ColumnElement[bool]]:
+    wanted = []
+    if "document" in query:
+        wanted.append(results.c.document == query["document"])
+    if "isbn" in query:
+        wanted.append(results.c.isbn == isbn_key(query["isbn"]))
+    if query.get("state"):
+        wanted.append(results.c.state.in_(query["state"]))
+    elif query["order"] == "least_sure":
+        wanted.append(results.c.state != "deleted")
+    return wanted
+
+
+def _cursor(prefix: str, order: str, last: Result) -> str:
+    """A result's confidence has four decimals, so it comes back exactly."""
+    return f"{prefix}-{last.sequence}" + (f"-{last.confidence:.4f}" if order == "least_sure" else "")
+
+
+def _beyond(cursor: str, prefix: str, order: str) -> ColumnElement[bool]:
+    parts = _CURSOR.fullmatch(cursor)
+    if not parts or parts[1] != prefix or bool(parts[3]) != (order == "least_sure"):
+        raise InputError(
+            "This is not a cursor of this subscription in this order. Leave it out to start again.",
+            field="cursor",
+        )
+    sequence = int(parts[2])
+    if order == "least_sure":
+        return tuple_(*_SORTING[order]) > tuple_(literal(float(parts[3])), literal(sequence))
+    return results.c.sequence > sequence if order == "change" else results.c.sequence < sequence

@@ -1,0 +1,153 @@
+"""A subscription's results: one for each book, numbered in the order of their latest change."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, insert, select
+
+from pressmark.batches import batches
+from pressmark.document import Document
+from pressmark.formats.isbn import isbn13
+from pressmark.runtime.clock import timestamp
+from pressmark_classification.store import subscriptions, webhooks
+from pressmark_classification.store.subscriptions import Subscription
+from pressmark_classification.tables import results
+
+Verdict = Mapping[str, Any]
+"""What a classifier or a cataloguer says of a book: `classifier`, `warnings` and `subjects`."""
+
+_KEYS_AT_ONCE = 500
+_SHOWN_CHARACTERS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    document: str
+    revision: int = 0
+    isbn: str | None = None
+    title: str | None = None
+    subtitle: str | None = None
+    suggestion: Verdict | None = None
+    feedback: Verdict | None = None
+    sequence: int = 0
+    changed_at: float = 0
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None once the book is deleted."""
+        return self.suggestion and (self.feedback or self.suggestion)
+
+    @property
+    def subjects(self) -> Sequence[Mapping[str, Any]]:
+        return self.verdict["subjects"] if self.verdict else []
+
+    @property
+    def state(self) -> str:
+        if self.suggestion is None:
+            return "deleted"
+        if self.feedback:
+            return "confirmed"
+        return "accepted" if any(subject["accepted"] for subject in self.subjects) else "needs_review"
+
+    @property
+    def confidence(self) -> float:
+        if self.state == "confirmed":
+            return 1.0
+        return round(float(self.subjects[0]["confidence"]), 4) if self.subjects else 0.0
+
+    @property
+    def news(self) -> object:
+        """What a catalogue acts on. A change to anything else, such as a confidence, is not worth sending."""
+        keys = ("id", "label", "notation", "mappings", "accepted")
+        return self.revision, self.state, [[subject[key] for key in keys] for subject in self.subjects]
+
+    def describing(self, book: Document) -> "Result":
+        return replace(
+            self, isbn=book.isbn and isbn_key(book.isbn), title=_cut(book.title), subtitle=_cut(book.subtitle)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "document": self.document,
+            "revision": self.revision,
+            "sequence": self.sequence,
+            "state": self.state,
+            "title": self.title,
+            "subtitle": self.subtitle,
+            "isbn": self.isbn,
+            "confidence": self.confidence,
+            **(self.verdict or {"classifier": None, "warnings": [], "subjects": []}),
+            "changed_at": timestamp(self.changed_at),
+        }
+
+
+_STORED = tuple(field.name for field in fields(Result))
+
+
+def isbn_key(isbn: str) -> str:
+    return isbn13(isbn) or isbn[:50]
+
+
+def selecting(subscription: Subscription, *wanted: ColumnElement[bool]) -> Select[Any]:
+    return select(*(results.c[name] for name in _STORED)).where(
+        results.c.subscription == subscription.number, *wanted
+    )
+
+
+def of_row(row: Row[Any]) -> Result:
+    return Result(*row)
+
+
+def of_documents(db: Connection, subscription: Subscription, names: Iterable[str]) -> dict[str, Result]:
+    return {
+        row.document: of_row(row)
+        for some in _in_groups(names)
+        for row in db.execute(selecting(subscription, results.c.document.in_(some)))
+    }
+
+
+def store(
+    db: Connection, subscription: Subscription, old: Mapping[str, Result], new: Iterable[Result]
+) -> dict[str, Result]:
+    """Gives the results that are news. They go to the end of the feed and to the webhook, in one transaction.
+
+    `subscription` and `old` must have been read in this transaction.
+    """
+    counts, sequence, now = Counter(subscription.counts), subscription.sequence, time.time()
+    rows, changed = [], {}
+    for result in new:
+        before = old.get(result.document)
+        if result == before:
+            continue
+        if before is None or before.news != result.news:
+            sequence += 1
+            changed[result.document] = result = replace(result, sequence=sequence, changed_at=now)
+        counts[result.state] += 1
+        if before:
+            counts[before.state] -= 1
+        derived = {
+            "subscription": subscription.number,
+            "state": result.state,
+            "confidence": result.confidence,
+        }
+        rows.append({**{name: getattr(result, name) for name in _STORED}, **derived})
+    if rows:
+        for some in _in_groups(row["document"] for row in rows if row["document"] in old):
+            ours = results.c.subscription == subscription.number
+            db.execute(delete(results).where(ours, results.c.document.in_(some)))
+        db.execute(insert(results), rows)
+        subscriptions.change(db, subscription.number, sequence=sequence, counts=dict(counts))
+        webhooks.enqueue(db, subscription, (result.to_json() for result in changed.values()))
+    return changed
+
+
+def _cut(text: str | None) -> str | None:
+    # PostgreSQL's text cannot hold NUL.
+    return text and text[:_SHOWN_CHARACTERS].replace("\0", "")
+
+
+def _in_groups(names: Iterable[str]) -> Iterable[list[str]]:
+    return batches(names, _KEYS_AT_ONCE, lambda _: 0, 0)

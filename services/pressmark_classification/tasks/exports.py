@@ -1,0 +1,199 @@
+"""A subscription's subjects as a table, or written into the user's own ONIX or MARC file."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import orjson
+from sqlalchemy import Connection
+
+from pressmark.errors import InputError
+from pressmark.formats.books.schemes import scheme_key
+from pressmark.formats.enrich import Heading, Scheme, enrich, enriched_type
+from pressmark.formats.records import Record
+from pressmark.formats.results import Cell, write_table
+from pressmark.runtime.errors import UnavailableError
+from pressmark.runtime.jobs.attempt import Attempt
+from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
+from pressmark_classification import tables
+from pressmark_classification.store import results, subscriptions, verdicts
+from pressmark_classification.store.classifiers import loaded
+from pressmark_classification.store.results import Result
+from pressmark_classification.store.subscriptions import Subscription
+from pressmark_classification.tables import resources
+
+_WAIT_SECONDS = 10
+"""After this long behind a backlog, the job gives its place to others and comes back."""
+# With the prefix, a table that is imported again does not bring our subjects back as people's labels.
+_OURS = ("state", "scheme", "code", "label", "confidence", "other_codes", "other_labels", "classifier")
+_HEADER = ("id", "isbn", "title", *(f"pressmark_{name}" for name in _OURS))
+
+
+def own_scheme(subscription: Subscription) -> str:
+    return str(subscription.scheme or subscription.vocabulary.partition("@")[0])
+
+
+def mapped_scheme(subscription: Subscription, asked: str | None, mapped: Sequence[str]) -> str | None:
+    """The other scheme that is asked for, as the vocabulary spells it, or None for the vocabulary's own."""
+    if not asked or scheme_key(asked) == scheme_key(own_scheme(subscription)):
+        return None
+    for name in mapped:
+        if scheme_key(name) == scheme_key(asked):
+            return name
+    cure = f"It maps to {', '.join(mapped)}." if mapped else "Give it a crosswalk first."
+    raise InputError(f"The vocabulary has no codes of the scheme {asked!r}. {cure}", field="scheme")
+
+
+class _Headings:
+    """Chooses what is written for each result, and counts."""
+
+    def __init__(self, subscription: Subscription, params: Mapping[str, Any]) -> None:
+        _, classifier = loaded.get(subscription.classifier)
+        self._vocabulary = classifier.vocabulary
+        self._mapped = mapped_scheme(subscription, params.get("scheme"), classifier.schemes)
+        self._unreviewed = params["unreviewed"]
+        own = Scheme(own_scheme(subscription), self._vocabulary.scheme_version)
+        self.scheme = Scheme(self._mapped) if self._mapped else own
+        self.counts = Counter(records=0, subjects=0, needs_review=0, unmapped=0)
+
+    def of(self, result: Result) -> list[Heading]:
+        confirmed = result.state == "confirmed"
+        chosen = [subject for subject in result.subjects if subject["accepted"] or self._unreviewed]
+        found: dict[str, Heading] = {}
+        for subject in chosen:
+            confidence = None if confirmed else subject["confidence"]
+            # Our label is not the other scheme's heading.
+            label = None if self._mapped else subject["label"]
+            codes = self._codes(subject)
+            self.counts["unmapped"] += not codes
+            for code in codes:
+                found.setdefault(code, Heading(code, label, confidence, confirmed))
+        self.counts.update(records=1, subjects=len(found), needs_review=result.state == "needs_review")
+        return list(found.values())
+
+    def _codes(self, subject: Mapping[str, Any]) -> Sequence[str]:
+        if not self._mapped:
+            return [subject["notation"] or subject["id"]]
+        # Today's crosswalk, which may be younger than the result.
+        is_known = subject["id"] in self._vocabulary.index
+        mappings = verdicts.mappings(self._vocabulary, subject["id"]) if is_known else subject["mappings"]
+        return mappings.get(self._mapped, [])
+
+
+def _export(attempt: Attempt) -> Done:
+    _catch_up(attempt)
+    with resources.database.read() as db:
+        subscription = subscriptions.numbered(db, attempt.params["subscription"])
+        headings = _Headings(subscription, attempt.params)
+        write = _write_table if "format" in attempt.params else _write_records
+        report = write(attempt, db, subscription, headings)
+    counts = {name: int(count) for name, count in headings.counts.items()}
+    return Done({"subscription": subscription.id, "scheme": headings.scheme.name, **counts, **report})
+
+
+def _catch_up(attempt: Attempt) -> None:
+    """Every book that the corpus had when the export was asked for belongs in it."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        with resources.database.read() as db:
+            subscription = subscriptions.numbered(db, attempt.params["subscription"])
+        if subscription.revision >= attempt.params["revision"]:
+            return
+        attempt.progress(subscription.revision, attempt.params["revision"], stage="waiting for results")
+        if time.monotonic() > deadline:
+            raise UnavailableError(f"Subscription {subscription.id} has not caught up with its corpus.")
+        time.sleep(0.05)
+
+
+def _write_table(
+    attempt: Attempt, db: Connection, subscription: Subscription, headings: _Headings
+) -> dict[str, Any]:
+    columns, kind = tables.results.c, attempt.params["format"]
+    live = results.selecting(subscription, columns.state != "deleted").order_by(columns.document)
+    total = sum(subscription.counts.values()) - subscription.counts["deleted"]
+    with attempt.keeping(name := f"{subscription.id}.{kind}") as path:
+        with db.execute(live.execution_options(yield_per=500)) as rows:
+            found = attempt.counting(map(results.of_row, rows), total, stage="writing")
+            books = (_book(result, headings) for result in found)
+            if kind == "json":
+                _write_json(books, path)
+            else:
+                write_table(_HEADER, map(_row, books), path, kind)
+    return {"format": kind, **attempt.offer(name)}
+
+
+def _book(result: Result, headings: _Headings) -> dict[str, Any]:
+    shown = result.to_json()
+    return {
+        **{name: shown[name] for name in ("document", "revision", "isbn", "title", "state", "classifier")},
+        "scheme": headings.scheme.name,
+        "subjects": [
+            {"id": each.code, "label": each.label, "confidence": 1.0 if each.confirmed else each.confidence}
+            for each in headings.of(result)
+        ],
+    }
+
+
+def _row(book: Mapping[str, Any]) -> list[Cell]:
+    main, *others = book["subjects"] or [{}]
+    return [
+        *(book[name] for name in ("document", "isbn", "title", "state", "scheme")),
+        *(main.get(name) for name in ("id", "label", "confidence")),
+        *("; ".join(each[name] for each in others if each[name]) for name in ("id", "label")),
+        book["classifier"],
+    ]
+
+
+def _write_json(books: Iterable[Mapping[str, Any]], path: Path) -> None:
+    def pieces() -> Iterator[bytes]:
+        yield b"["
+        for number, book in enumerate(books):
+            yield (b",\n" if number else b"\n") + orjson.dumps(book)
+        yield b"\n]\n"
+
+    with path.open("wb") as file:
+        file.writelines(pieces())
+
+
+def _write_records(
+    attempt: Attempt, db: Connection, subscription: Subscription, headings: _Headings
+) -> dict[str, Any]:
+    strangers = 0
+
+    def subjects_of(record: Record) -> list[Heading] | None:
+        nonlocal strangers
+        result = _stored(db, subscription, record)
+        if result is None or result.state == "deleted":
+            strangers += 1
+            (suggestion,) = verdicts.suggestions(subscription, [record.document])
+            result = Result("", suggestion=suggestion, feedback=result and result.feedback)
+        return headings.of(result)
+
+    _, suffix = enriched_type(attempt.upload)
+    with attempt.keeping(name := f"{subscription.id}{suffix}") as path:
+        report = enrich(
+            attempt.upload,
+            path,
+            subjects_of,
+            headings.scheme,
+            on_progress=lambda done, total: attempt.progress(done, total, stage="writing"),
+        )
+    return {**report.to_json(), "not_in_corpus": strangers, **attempt.offer(name)}
+
+
+def _stored(db: Connection, subscription: Subscription, record: Record) -> Result | None:
+    """By id, else by ISBN: the corpus may have come from a file of another kind."""
+    book, columns = record.document, tables.results.c
+    row = db.execute(results.selecting(subscription, columns.document == book.id)).first()
+    if (row is None or row.suggestion is None) and book.isbn:
+        alike = results.selecting(subscription, columns.isbn == results.isbn_key(book.isbn))
+        live = [
+            each for each in db.execute(alike.order_by(columns.sequence.desc()).limit(50)) if each.suggestion
+        ]
+        row = max(live, key=lambda each: each.feedback is not None, default=row)
+    return results.of_row(row) if row else None
+
+
+EXPORT = JobKind("export", Queue("classification.exports", slots=2), _export)
