@@ -42,6 +42,15 @@ def document_frequencies(counts: Matrix) -> NDArray[np.int64]:
     return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.int64)
 
 
+def tf_idf(counts: Matrix) -> Matrix:
+    """With rows of length 1. It overwrites `counts`."""
+    rarity = np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1))
+    counts.data = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
+    lengths = np.sqrt(counts.multiply(counts).sum(axis=1))
+    counts.data /= np.repeat(lengths, np.diff(counts.indptr))
+    return counts
+
+
 def examples(bags: Bags, counts: Matrix, rows: Rows, terms: Rows) -> list[tuple[str, ...]]:
     """For each term, the ids of the first few of these rows that hold it."""
     holders = counts[rows][:, terms].tocsc()

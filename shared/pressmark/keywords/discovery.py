@@ -23,6 +23,7 @@ _EMPTY_SEARCH = (
     "The search set holds no document outside the reference set. "
     "Narrow the reference query, or widen the search."
 )
+_NOTHING_ADDED = "No document has been added to the search set since, apart from reference documents."
 _EMPTY_NONTARGET = (
     "Every document of the search set looks like the reference set, so there is nothing to contrast them "
     "with. The target keywords are ranked by frequency. Widen the search to get both lists."
@@ -35,27 +36,37 @@ def discover(
     search: Iterable[str] | None = None,
     *,
     query: Node | None = None,
+    added: Iterable[str] | None = None,
     options: DiscoveryOptions = _DEFAULTS,
 ) -> Discovery:
     """`reference` and `search` are document ids; those that `bags` lacks are passed over.
 
     The search set defaults to the whole corpus, and never includes the reference set. `query` is the one that
-    picked the reference set: the classifiers are not shown its words.
+    picked the reference set: the classifiers are not shown its words. With `added`, the classifiers learn
+    from the whole search set, but only these of its documents are sorted and counted.
     """
     reference_rows = _rows(bags, reference)
     search_rows = np.setdiff1d(
         np.arange(len(bags)) if search is None else _rows(bags, search), reference_rows
     )
-    found = Discovery("ok", None, options, len(reference_rows), len(search_rows))
+    asked = np.isin(search_rows, search_rows if added is None else _rows(bags, added))
+    found = Discovery("ok", None, options, len(reference_rows), int(asked.sum()))
     if not len(reference_rows):
         return replace(found, status="empty_reference", explanation=_EMPTY_REFERENCE)
 
     table = _Table(bags, reference_rows)
-    if not len(search_rows):
-        found = replace(found, status="empty_search", explanation=_EMPTY_SEARCH)
+    if not found.search_size:
+        explanation = _NOTHING_ADDED if len(search_rows) else _EMPTY_SEARCH
+        found = replace(found, status="empty_search", explanation=explanation)
         return replace(found, reference_keywords=table.reference_keywords(options))
 
-    split = partition(table.counts, reference_rows, search_rows, _own_terms(bags, query), options.seed)
+    hidden = _own_terms(bags, query)
+    if added is not None:
+        # No reference document holds a word that has just come in, so it would count against its books.
+        hidden |= document_frequencies(table.counts[search_rows[asked]]) == table.in_corpus
+    split = partition(table.counts, reference_rows, search_rows, hidden, options.seed)
+    search_rows = search_rows[asked]
+    split = replace(split, votes=split.votes[asked], likeness=split.likeness[asked])
     best_first = np.lexsort((-split.likeness, -split.votes))
     targets = int((split.votes >= options.min_votes).sum())
     # The clearest examples of either set come first.
@@ -94,8 +105,10 @@ class Drift:
 def drift(bags: Bags, earlier: Discovery, later: Discovery) -> Drift:
     """What changed between two runs of a search. `bags` is the corpus as it was for the later one.
 
-    To see what has drifted in, give the later run the books added since as its search set.
+    To see what has drifted in, give the later run the ids of the books `added` since.
     """
+    if not later.target_ids:
+        return Drift((), (), ())
     counts, index = term_counts(bags), bags.dictionary.index
     then, now = (
         document_frequencies(counts[rows]) / max(len(rows), 1)

@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from pressmark.keywords.counts import Matrix, Rows, document_frequencies
+from pressmark.keywords.counts import Matrix, Rows, document_frequencies, tf_idf
 from pressmark.keywords.rounds import Verdict
 
 FOLDS = 3
@@ -43,9 +43,12 @@ class Partition:
 
 
 def partition(counts: Matrix, reference: Rows, search: Rows, hidden: Labels, seed: int) -> Partition:
-    """`hidden` marks the terms that picked the reference set: they would give every answer away."""
+    """`hidden` marks terms to leave out, such as those of the query, which would give every answer away."""
     random = np.random.default_rng(seed)
-    words = _weighted(counts[np.concatenate([reference, search])], hidden)
+    shown = counts[np.concatenate([reference, search])]
+    shown.data[hidden[shown.indices]] = 0
+    shown.eliminate_zeros()
+    words = tf_idf(shown)
     is_reference = np.arange(words.shape[0]) < len(reference)
     votes, likeness = np.zeros(len(search), np.int64), np.zeros(len(search))
     if not words[: len(reference)].nnz:
@@ -74,15 +77,6 @@ def partition(counts: Matrix, reference: Rows, search: Rows, hidden: Labels, see
         likeness += ranks[~is_reference] / len(ranks) / len(classifiers)
         verdicts.append(Verdict(name, auc if auc is None else round(auc, 4), int(taken.sum())))
     return Partition(votes, likeness, tuple(verdicts))
-
-
-def _weighted(counts: Matrix, hidden: Labels) -> Matrix:
-    """TF-IDF, with rows of length 1. It overwrites `counts`."""
-    frequencies = document_frequencies(counts)
-    rarity = np.log((counts.shape[0] + 1) / np.maximum(frequencies, 1)) * ~hidden
-    counts.data = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
-    counts.eliminate_zeros()
-    return normalize(counts, copy=False) if counts.nnz else counts
 
 
 def _latent(words: Matrix, references: int, random: np.random.Generator) -> NDArray[np.float32]:
