@@ -8,7 +8,7 @@ from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.snapshots import filled_corpus
-from pressmark_embedding import schemas, store, tasks
+from pressmark_embedding import schemas, similar, store, tasks
 from pressmark_embedding.tables import resources
 
 blueprint = Blueprint("embeddings", __name__, url_prefix="/v1/embeddings", description="Books as topics.")
@@ -25,6 +25,22 @@ def embed_documents(body: dict[str, Any]) -> Response:
     pinned, model = store.models.get(body["model"])
     results = tasks.results(model, body["documents"], body.get("iterations"))
     return quick_json({"model": pinned, "results": results})
+
+
+@blueprint.post("/similar")
+@blueprint.arguments(schemas.SimilarRequestSchema, example={"model": "topics", "document": EXAMPLE_BOOK})
+@blueprint.response(200, schemas.SimilarBooksSchema)
+def find_similar(body: dict[str, Any]) -> Response:
+    """Find the model's books whose topics are most like a book's
+
+    The book itself is left out, by its id.
+    """
+    pinned, books = store.books.get(body["model"])
+    if "id" in body:
+        found = similar.to_stored(books, body["id"], body["limit"])
+    else:
+        found = similar.to_new(store.models.get(pinned)[1], books, body["document"], body["limit"])
+    return quick_json({"model": pinned, **found})
 
 
 @blueprint.post("/bulk")

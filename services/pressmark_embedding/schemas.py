@@ -1,9 +1,14 @@
 """The embedding service's contract."""
 
-from marshmallow import Schema, fields, validate
+from typing import Any
 
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from pressmark.formats.document_schema import DocumentSchema
 from pressmark.lda.fold_in import MAX_FOLD_IN_ITERATIONS
 from pressmark.runtime.http.schemas import (
+    MAX_PAGE,
+    BookSchema,
     CorpusSelectionSchema,
     about,
     documents_field,
@@ -36,3 +41,29 @@ class EmbeddingSchema(Schema):
 class EmbeddingsSchema(Schema):
     model = fields.String(required=True, metadata=about("The version that answered."))
     results = fields.List(fields.Nested(EmbeddingSchema), required=True)
+
+
+class SimilarRequestSchema(Schema):
+    model = reference_field("The topic model, among whose books to look.", required=True)
+    id = fields.String(metadata=about("One of the model's books."))
+    document = fields.Nested(DocumentSchema, metadata=about("Or any book."))
+    limit = whole_number("At most this many books.", 1, MAX_PAGE, load_default=10)
+
+    @validates_schema
+    def _one_book(self, values: dict[str, Any], **_: Any) -> None:
+        if ("id" in values) == ("document" in values):
+            raise ValidationError(
+                "Give either the id of one of the model's books, or a document.", "document"
+            )
+
+
+class SimilarBookSchema(BookSchema):
+    distance = fields.Float(
+        required=True, metadata=about("Jensen-Shannon: 0 for the same topics, 1 for none in common.")
+    )
+
+
+class SimilarBooksSchema(Schema):
+    model = fields.String(required=True, metadata=about("The version that answered."))
+    status = fields.String(required=True, validate=validate.OneOf(["ok", "no_evidence"]))
+    books = fields.List(fields.Nested(SimilarBookSchema), required=True, metadata=about("Nearest first."))

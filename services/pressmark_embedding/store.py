@@ -1,5 +1,8 @@
 """The embedding service's copies of the training service's models."""
 
+from typing import NamedTuple
+
+from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.model import TopicModel
 from pressmark.runtime import peers
 from pressmark.runtime.copies import fetch_artefact
@@ -10,6 +13,19 @@ def pin(reference: str) -> str:
     return str(peers.get("models", reference, field="model")["reference"])
 
 
+class Books(NamedTuple):
+    """Those that a model learnt from."""
+
+    documents: TrainedDocuments
+    titles: list[str | None]
+
+
+def _load_books(pinned: str) -> Books:
+    found = fetch_artefact("models", "model documents", pinned, "documents")
+    return Books(TrainedDocuments.from_artefact(found), found.meta["titles"])
+
+
+books = Loaded("models", pin, _load_books)
 models = Loaded(
     "models", pin, lambda pinned: TopicModel.from_artefact(fetch_artefact("models", "model", pinned))
 )

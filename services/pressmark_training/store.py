@@ -3,9 +3,12 @@
 import shutil
 from typing import Any, NamedTuple
 
+import orjson
+
 from pressmark import artefact
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.model import TopicModel
+from pressmark.lda.overview import overview
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.loaded import Loaded
 from pressmark.runtime.snapshots import Snapshot
@@ -13,6 +16,7 @@ from pressmark.runtime.versions import ARTEFACT, Versions
 from pressmark_training.tables import resources
 
 DOCUMENTS = "documents"
+OVERVIEW = "overview.json"
 SNAPSHOT = "snapshot.jsonl.gz"
 
 versions = Versions(resources, "models", "model")
@@ -21,17 +25,27 @@ versions = Versions(resources, "models", "model")
 class Stored(NamedTuple):
     model: TopicModel
     documents: TrainedDocuments
+    titles: list[str | None]
+    """For each of `documents`."""
 
 
-def _load(reference: str) -> Stored:
+def load(reference: str) -> Stored:
     version = versions.get(reference)
-    return Stored(
-        TopicModel.from_artefact(artefact.read("model", versions.file(version))),
-        TrainedDocuments.from_artefact(artefact.read("model documents", versions.file(version, DOCUMENTS))),
-    )
+    model = TopicModel.from_artefact(artefact.read("model", versions.file(version)))
+    books = artefact.read("model documents", versions.file(version, DOCUMENTS))
+    return Stored(model, TrainedDocuments.from_artefact(books), books.meta["titles"])
 
 
-loaded = Loaded("models", lambda reference: versions.get(reference).reference, _load)
+def _load_overview(reference: str) -> dict[str, Any]:
+    return dict(orjson.loads(versions.file(versions.get(reference), OVERVIEW).read_bytes()))
+
+
+def _pin(reference: str) -> str:
+    return versions.get(reference).reference
+
+
+loaded = Loaded("models", _pin, load)
+overviews = Loaded("models", _pin, _load_overview)
 
 
 def keep(attempt: Attempt, model: TopicModel, documents: TrainedDocuments, books: Snapshot) -> dict[str, Any]:
@@ -39,13 +53,18 @@ def keep(attempt: Attempt, model: TopicModel, documents: TrainedDocuments, books
     with attempt.keeping(ARTEFACT) as path:
         artefact.write(model.to_artefact(), "model", path)
     with attempt.keeping(DOCUMENTS) as path:
-        artefact.write(documents.to_artefact(), "model documents", path)
+        sample, titles = documents.to_artefact(), [orjson.loads(line).get("title") for line in books.lines()]
+        titled = artefact.Artefact({**sample.meta, "titles": titles}, sample.arrays)
+        artefact.write(titled, "model documents", path)
+    with attempt.keeping(OVERVIEW) as path:
+        path.write_bytes(orjson.dumps(overview(model, documents)))
     with attempt.keeping(SNAPSHOT) as path:
         shutil.copyfile(books.path, path)
     settings = model.settings
     return {
         "corpus": attempt.params["corpus"],
         "revision": books.revision,
+        "updated_from": attempt.params.get("updated_from"),
         "vocabulary": attempt.params.get("vocabulary"),
         "language": model.analyser.language,
         "analysis": attempt.params["analysis"],

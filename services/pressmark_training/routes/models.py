@@ -6,16 +6,19 @@ from typing import Any
 
 from flask import Response, send_file
 
+from pressmark.errors import InputError
 from pressmark.runtime import peers, snapshots
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.downloads import send_written
 from pressmark.runtime.http.schemas import BINARY, CountedPagingSchema, JobSchema, list_of, page_of_all
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
-from pressmark_training import matrices, schemas, sizing
-from pressmark_training.store import SNAPSHOT, loaded, versions
+from pressmark_training import matrices, sizing
+from pressmark_training.schemas import models as schemas
+from pressmark_training.schemas.topics import model_field
+from pressmark_training.store import DOCUMENTS, SNAPSHOT, loaded, versions
 from pressmark_training.tables import resources
-from pressmark_training.tasks.training import TRAINING
+from pressmark_training.tasks.training import TRAINING, UPDATE
 
 blueprint = Blueprint("models", __name__, url_prefix="/v1/models", description="Topic models.")
 
@@ -28,16 +31,45 @@ def train_model(body: dict[str, Any]) -> Accepted:
 
     It learns from the corpus as it is when the job starts. `progress.trace` shows the likelihood.
     """
-    name = body.pop("id")
+    name, corpus = body.pop("id"), snapshots.filled_corpus(body["corpus"])
+    sizing.check_training(corpus, body)
     # Drawn now, so that a job that is started again makes the same model.
-    params, holds = pinned_inputs({"seed": secrets.randbelow(2**31), **body})
+    params, holds = pinned_inputs(corpus, {"seed": secrets.randbelow(2**31), **body})
     return submit(resources, TRAINING, params, holds=holds, builds=(versions, name))
 
 
-def pinned_inputs(asked: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+@blueprint.post("/<reference>/updates")
+@blueprint.arguments(schemas.UpdateSchema, example={})
+@blueprint.response(202, JobSchema)
+def update_model(body: dict[str, Any], reference: str) -> Accepted:
+    """Bring a model up to date with its corpus, as its next version
+
+    The topics keep their numbers and their names, and take in the new books and terms.
+    """
+    source = versions.get(reference)
+    earlier = source.summary
+    corpus = snapshots.filled_corpus(body.get("corpus", earlier["corpus"]))
+    if corpus["language"] != earlier["language"]:
+        raise InputError(
+            f"The corpus's language is {corpus['language']!r}, and the model's is {earlier['language']!r}. "
+            "Train a new model.",
+            field="corpus",
+        )
+    sizing.check_update(corpus, earlier)
+    inherited = {name: earlier[name] for name in ("corpus", "analysis", "vocabulary") if earlier[name]}
+    params, holds = pinned_inputs(corpus, {**inherited, **body, "updated_from": source.reference})
+    return submit(
+        resources,
+        UPDATE,
+        params,
+        holds=[*holds, versions.thing(source.reference)],
+        builds=(versions, source.name),
+        check=versions.still_there(source.reference),
+    )
+
+
+def pinned_inputs(corpus: Mapping[str, Any], asked: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """A sampling job's params, and the things that it must hold."""
-    corpus = snapshots.filled_corpus(asked["corpus"])
-    sizing.refuse_if_too_large(corpus, asked)
     params, holds = {**asked, "language": corpus["language"]}, [f"corpora/{corpus['id']}"]
     if "vocabulary" in asked:
         params["vocabulary"] = peers.get("vocabularies", asked["vocabulary"], field="vocabulary")["reference"]
@@ -50,7 +82,7 @@ add_version_routes(blueprint, versions, schemas.ModelSchema)
 
 @blueprint.get("/<reference>/trace")
 @blueprint.arguments(CountedPagingSchema, location="query")
-@blueprint.response(200, list_of(schemas.TracePointSchema, model=schemas.model_field()))
+@blueprint.response(200, list_of(schemas.TracePointSchema, model=model_field()))
 def list_trace(paging: dict[str, Any], reference: str) -> dict[str, Any]:
     """List the likelihood of the samples that training looked at"""
     pinned, stored = loaded.get(reference)
@@ -82,6 +114,15 @@ def download_books(reference: str) -> Response:
     version = versions.get(reference)
     name = f"{version.name}-{version.number}.jsonl.gz"
     return send_file(versions.file(version, SNAPSHOT), "application/gzip", True, name)
+
+
+@blueprint.get("/<reference>/documents/artefact")
+@blueprint.response(200, BINARY, content_type="application/octet-stream")
+def download_documents(reference: str) -> Response:
+    """Download the topics and titles of a model's books, as Pressmark stores them"""
+    version = versions.get(reference)
+    name = f"{version.name}-{version.number}-documents.safetensors"
+    return send_file(versions.file(version, DOCUMENTS), "application/octet-stream", True, name)
 
 
 def _send(matrix: matrices.Matrix, pinned: str, format: str) -> Response:

@@ -1,14 +1,13 @@
 """What every job that samples does: count the terms, report the sweeps, and keep a checkpoint."""
 
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 
 from pressmark import artefact
-from pressmark.document import Document
 from pressmark.lda.training import Sweep
 from pressmark.runtime.copies import fetch_vocabulary
 from pressmark.runtime.jobs.attempt import Attempt, StoppingError
+from pressmark.runtime.snapshots import Snapshot
 from pressmark.subjects.terms import vocabulary_terms
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags, count_terms
@@ -19,20 +18,22 @@ _CHECKPOINT_SHARE = 0.03
 """The most of a job's time that may go into checkpoints."""
 
 
-def analyse(attempt: Attempt, books: Iterable[Document], count: int) -> tuple[Bags, Analyser]:
+def analyser_of(attempt: Attempt) -> Analyser:
+    return Analyser(attempt.params["language"], attempt.params["analysis"]["biwords"])
+
+
+def analyse(attempt: Attempt, books: Snapshot, analyser: Analyser) -> Bags:
     params, analysis = attempt.params, attempt.params["analysis"]
-    analyser = Analyser(params["language"], analysis["biwords"])
     keep = (
         vocabulary_terms(fetch_vocabulary(params["vocabulary"]), analyser) if "vocabulary" in params else None
     )
-    bags = count_terms(
-        attempt.counting(books, count, stage="analysis"),
+    return count_terms(
+        attempt.counting(books, len(books), stage="analysis"),
         analyser,
         min_documents=analysis.get("min_documents"),
         max_terms=analysis["max_terms"],
         keep=keep,
     )
-    return bags, analyser
 
 
 class Monitor:

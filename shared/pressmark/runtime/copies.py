@@ -12,11 +12,12 @@ from pressmark.runtime.settings import settings
 from pressmark.subjects.vocabulary import Vocabulary
 
 
-def fetch_artefact(collection: str, kind: str, reference: str) -> artefact.Artefact:
+def fetch_artefact(collection: str, kind: str, reference: str, *part: str) -> artefact.Artefact:
+    """`part` is the path, under the version's own, of an artefact that is not the thing itself."""
     version = peers.get(collection, reference)
     # With the time in its name, a copy cannot outlive a service whose records were started afresh.
     name = hashlib.sha256(f"{version['reference']} {version['created_at']}".encode()).hexdigest()
-    folder = settings().data_dir / "copies" / collection
+    folder = settings().data_dir / "copies" / "-".join([collection, *part])
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / name
     with (folder / ".lock").open("w") as lock:
@@ -26,7 +27,7 @@ def fetch_artefact(collection: str, kind: str, reference: str) -> artefact.Artef
                 os.utime(path)
                 return artefact.read(kind, path)
         with replacing(path) as partial:
-            peers.download(partial, collection, version["reference"], "artefact")
+            peers.download(partial, collection, version["reference"], *part, "artefact")
         # A process that has mapped a removed file keeps it for as long as it needs.
         by_age = sorted(folder.glob("[!.]*"), key=lambda each: each.stat().st_mtime)
         for stale in [*by_age[: -settings().loaded_artefacts], *folder.glob(".*-*")]:

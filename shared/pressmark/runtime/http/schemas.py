@@ -161,6 +161,11 @@ def check_batch(value: object) -> None:
         raise ValidationError(f"At most {MAX_BATCH:,} documents a call. Send more calls, or use a job.")
 
 
+class BookSchema(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True, allow_none=True)
+
+
 class RejectionSchema(Schema):
     position = fields.Integer(required=True, metadata=about("Counts from 1."))
     reason = fields.String(required=True)

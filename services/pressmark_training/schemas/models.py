@@ -1,4 +1,4 @@
-"""The training service's contract."""
+"""Training, updating and choosing models."""
 
 from typing import get_args
 
@@ -6,7 +6,6 @@ from marshmallow import Schema, fields, validate
 
 from pressmark.lda import settings
 from pressmark.runtime.http.schemas import (
-    MAX_PAGE,
     VersionSchema,
     about,
     name_field,
@@ -16,14 +15,12 @@ from pressmark.runtime.http.schemas import (
 )
 from pressmark.text.bags import MAX_TERMS
 
+_MAX_CANDIDATES = 20
+
 
 def _prior(description: str) -> fields.Float:
     rule = validate.Range(settings.MIN_PRIOR, settings.MAX_PRIOR)
     return fields.Float(validate=rule, metadata=about(description))
-
-
-def model_field() -> fields.String:
-    return fields.String(required=True, metadata=about("The version that answered."))
 
 
 class AnalysisSchema(Schema):
@@ -54,7 +51,54 @@ class NewModelSchema(SamplingSchema):
     promote = promote_field()
 
 
+class UpdateSchema(Schema):
+    corpus = name_field("All the books, old and new. The default is the model's own corpus.")
+    iterations = whole_number("Gibbs sweeps. Far fewer are needed than at first.", 1, settings.MAX_ITERATIONS)
+    seed = whole_number("The default is the model's.", 0, settings.MAX_SEED)
+    threads = whole_number("At most this many. The model does not depend on it.", 1, 1024)
+    promote = promote_field()
+
+
+class NewModelSearchSchema(SamplingSchema):
+    topics = fields.List(
+        whole_number("A number of topics.", settings.MIN_TOPICS, settings.MAX_TOPICS),
+        validate=validate.Length(1, _MAX_CANDIDATES),
+        metadata=about("Without it: from a quarter of the corpus's default to twice that default."),
+    )
+    seeds = fields.List(
+        whole_number("A seed.", 0, settings.MAX_SEED),
+        load_default=[1, 2],
+        validate=validate.Length(1, _MAX_CANDIDATES),
+        metadata=about("Each number of topics is tried with each of these."),
+    )
+
+
+class TrialSchema(Schema):
+    topics = fields.Integer(required=True)
+    seed = fields.Integer(required=True)
+    coherence = fields.Float(required=True, metadata=about("The topics' mean NPMI. Higher is better."))
+    perplexity = fields.Float(required=True, metadata=about("On held-out books. Lower is better."))
+    log_likelihood_per_token = fields.Float(required=True)
+
+
+class RecommendationSchema(Schema):
+    topics = fields.Integer(required=True)
+    seed = fields.Integer(required=True)
+    reason = fields.String(required=True)
+
+
+class ModelSearchSchema(Schema):
+    corpus = fields.String(required=True)
+    revision = fields.Integer(required=True)
+    vocabulary = fields.String(required=True, allow_none=True)
+    trials = fields.List(fields.Nested(TrialSchema), required=True)
+    recommendation = fields.Nested(RecommendationSchema, required=True)
+
+
 class ModelSchema(VersionSchema):
+    updated_from = fields.String(
+        required=True, allow_none=True, metadata=about("The version whose topics it carries on.")
+    )
     corpus = fields.String(required=True)
     revision = fields.Integer(required=True, metadata=about("The corpus's revision that it learnt from."))
     vocabulary = fields.String(required=True, allow_none=True)
@@ -78,25 +122,6 @@ class ModelSchema(VersionSchema):
 class TracePointSchema(Schema):
     sweep = fields.Integer(required=True)
     log_likelihood_per_token = fields.Float(required=True)
-
-
-class TermFilterSchema(Schema):
-    relevance = fields.Float(
-        load_default=1.0,
-        validate=validate.Range(0, 1),
-        metadata=about("Lambda: 1 ranks by probability, and 0 by lift."),
-    )
-    limit = fields.Integer(load_default=30, validate=validate.Range(1, MAX_PAGE))
-    cursor = fields.Integer(load_default=0, validate=validate.Range(0, 10**7))
-
-
-class TopicTermSchema(Schema):
-    term = fields.String(required=True, metadata=about("As people most often write it."))
-    probability = fields.Float(required=True)
-    relevance = fields.Float(required=True)
-    lift = fields.Float(required=True)
-    frequency = fields.Float(required=True, metadata=about("Its expected tokens in this topic."))
-    total_frequency = fields.Float(required=True, metadata=about("And in all topics."))
 
 
 class MatrixFormatSchema(Schema):

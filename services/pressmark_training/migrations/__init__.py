@@ -1,0 +1,1 @@
+"""The history of the training service's own tables."""
