@@ -106,7 +106,7 @@ class DenseSampler:
 
 
 @step
-def _count(counts: Counts, token: int, change: np.float32) -> int:
+def _count(counts: Counts, token: int, change: np.float32) -> np.int64:
     topic = np.int64(item(counts.assignments, token))
     in_document = item(counts.documents, token) * counts.width + topic
     in_word = item(counts.words, token) * counts.width + topic

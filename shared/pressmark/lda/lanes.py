@@ -6,13 +6,14 @@ every CPU computes the same bits. Nothing here checks bounds.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import DTypeLike, NDArray
 
 LANES = 16
@@ -24,15 +25,24 @@ _FLOATS = ir.VectorType(_FLOAT, LANES)
 _MASK = ir.VectorType(ir.IntType(1), LANES)
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+Compiled = Callable[..., Any]
+# numba's annotations lack the options below.
+_compile: Callable[..., Callable[[Compiled], Compiled]] = partial(njit, error_model="numpy", _nrt=False)
+
+
+def kernel(function: Compiled) -> Compiled:
     """Compiles a function that allocates nothing, and so needs no reference counts."""
-    return njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+    return _compile(cache=True, nogil=True)(function)
 
 
-def step(function: Callable[..., Any]) -> Callable[..., Any]:
+def step(function: Compiled) -> Compiled:
     """Compiles a part of a kernel, which is inlined there."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return njit(error_model="numpy", forceinline=True, **options)(function)
+    return _compile(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+
+
+def intrinsic(function: Compiled) -> Compiled:
+    """numba's own decorator, whose annotations take the typing context for one of the caller's arguments."""
+    return extending.intrinsic(function)
 
 
 def padded(count: int) -> int:
@@ -50,7 +60,7 @@ def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
 class Vector(types.Type):
     def __init__(self, element: Any) -> None:
         self.element = element
-        super().__init__(name=f"Vector({element})")
+        super().__init__(name=f"Vector({element})")  # type: ignore[no-untyped-call]
 
 
 @register_model(Vector)
@@ -84,7 +94,8 @@ def _as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: Vecto
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+    declared = builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
+    return builder.call(declared, arguments)
 
 
 @intrinsic
@@ -240,6 +251,16 @@ def either(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
         return choice
 
     return types.intp(types.boolean, types.intp, types.intp), build
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.false_bit)
+
+    return types.int64(types.int64), build
 
 
 def _define(operators: tuple[Any, ...], instructions: dict[Vector, str]) -> None:

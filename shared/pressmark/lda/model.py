@@ -94,11 +94,12 @@ class TopicModel:
 
     @classmethod
     def from_artefact(cls, artefact: Artefact) -> Self:
+        stored = {name: artefact.meta[name] for name in _VALUES}
+        stored |= {name: artefact.arrays[name] for name in _ARRAYS}
         return cls(
             settings=TrainingSettings.from_json(artefact.meta["settings"]),
             analyser=Analyser.from_json(artefact.meta["analyser"]),
             dictionary=Dictionary.from_artefact(artefact.part("dictionary")),
             trace=tuple(TracePoint(*point) for point in artefact.meta["trace"]),
-            **{name: artefact.meta[name] for name in _VALUES},
-            **{name: artefact.arrays[name] for name in _ARRAYS},
+            **stored,
         )

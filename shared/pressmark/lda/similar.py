@@ -76,8 +76,8 @@ def _overlaps(
 ) -> None:
     """The sum over k of sqrt(theta_k theta_dk). `unused` has its terms, before scaling, for n_dk = 0."""
     base = np.float32(0)
-    for topic in range(len(unused)):
-        base += unused[topic]
+    for each in unused:
+        base += each
     for row in range(len(overlaps)):
         total = base
         for entry in range(starts[row], starts[row + 1]):

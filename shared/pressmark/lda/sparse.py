@@ -9,10 +9,9 @@ costs no update. A frequent term's tokens are drawn in batches, which the CPU ov
 A batch of one is exact.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pressmark.lda import lists
 from pressmark.lda.draws import SUMS_SCRATCH, Array, advance, fraction, locate, mix
@@ -28,6 +27,7 @@ from pressmark.lda.lanes import (
     kernel,
     last,
     load,
+    lowest_bit,
     padded,
     prefetch,
     put,
@@ -170,7 +170,7 @@ def _change_of_mass(term: Term, priors: Priors, topic: int, weight: np.float32) 
 
 
 @step
-def _set_count(term: Term, priors: Priors, topic: int, count: int) -> np.float64:
+def _set_count(term: Term, priors: Priors, topic: int, count: int) -> Any:
     """Sets n_kw and q_k. Returns the change of mass, as do the other steps that call it."""
     weight = _weight(priors, np.int64(count), np.int64(item(priors.totals, topic)))
     change = _change_of_mass(term, priors, topic, weight)
@@ -180,7 +180,7 @@ def _set_count(term: Term, priors: Priors, topic: int, count: int) -> np.float64
 
 
 @step
-def _add(term: Term, priors: Priors, topic: int, tokens: int) -> np.float64:
+def _add(term: Term, priors: Priors, topic: int, tokens: int) -> Any:
     put(priors.totals, topic, item(priors.totals, topic) + tokens)
     return _set_count(term, priors, topic, item(term.counts, topic) + tokens)
 
@@ -211,7 +211,7 @@ def _put_away(term: Term, priors: Priors, in_words: WordTopics, word: int, touch
 
 
 @step
-def _draw_from_prior(term: Term, priors: Priors, old: int, old_weight: np.float32, share: np.float32) -> int:
+def _draw_from_prior(term: Term, priors: Priors, old: int, old_weight: np.float32, share: np.float32) -> Any:
     """A topic in proportion to alpha_k q_k, with `old_weight` for the token's own topic."""
     kept = item(term.weights, old)
     put(term.weights, old, old_weight)
@@ -307,7 +307,7 @@ def _sample(
                 token += 1
 
             while movers:
-                place = trailing_zeros(movers)
+                place = lowest_bit(movers)
                 movers &= movers - 1
                 moved, note = first + place, _NOTE * place
                 new, old_slot, slot = (

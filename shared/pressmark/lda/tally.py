@@ -41,7 +41,7 @@ def thinned_corpus(offsets: Array, words: Array) -> tuple[Array, Array]:
 
 
 def topic_lists(offsets: Array, samples: Array, topics: int) -> tuple[Array, Array, Array]:
-    """Each range of tokens' topics and their mean counts: the starts, topics and values of a sparse matrix."""
+    """The topics of each range of tokens, with mean counts: the starts, topics and values of a matrix."""
     room = int(np.minimum(np.diff(offsets) * len(samples), topics).sum())
     starts, found, counts = (
         np.zeros(len(offsets), np.int64),
