@@ -78,3 +78,14 @@ postings = Table(
     Column("revisions", LargeBinary, nullable=False),
     sqlite_with_rowid=False,
 )
+
+rounds = Table(
+    "corpus_keyword_rounds",
+    metadata,
+    Column("corpus", Integer, primary_key=True),
+    # That of the job which made it, so rounds sort by age.
+    Column("id", String, primary_key=True),
+    Column("summary", JSON, nullable=False),
+    Column("picks", JSON),
+    Column("findings", JSON, nullable=False),
+)

@@ -1,4 +1,4 @@
-"""Corpora, their documents and their search index."""
+"""Corpora, their documents, their search index and their keyword rounds."""
 
 from alembic import op
 from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, LargeBinary, String, Text
@@ -51,4 +51,12 @@ def upgrade() -> None:
         Column("key", String, primary_key=True),
         Column("revisions", LargeBinary, nullable=False),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "corpus_keyword_rounds",
+        Column("corpus", Integer, primary_key=True),
+        Column("id", String, primary_key=True),
+        Column("summary", JSON, nullable=False),
+        Column("picks", JSON),
+        Column("findings", JSON, nullable=False),
     )

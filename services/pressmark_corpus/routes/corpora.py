@@ -15,6 +15,7 @@ from pressmark.batches import batches
 from pressmark.errors import InputError
 from pressmark.formats.document_schema import DocumentSchema, parse_document
 from pressmark.formats.records import Deletion, Record, Rejection
+from pressmark.keywords.query import parse
 from pressmark.runtime import snapshots
 from pressmark.runtime.broker import broker
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
@@ -33,10 +34,12 @@ from pressmark.runtime.http.schemas import (
 )
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_hold_routes
+from pressmark.text.analyser import Analyser
 from pressmark.text.languages import language_code
-from pressmark_corpus import schemas
+from pressmark_corpus.schemas import corpora as schemas
 from pressmark_corpus.store import corpora, documents, index, writing
 from pressmark_corpus.tables import resources
+from pressmark_corpus.tasks.exports import EXPORT
 from pressmark_corpus.tasks.imports import IMPORT
 from pressmark_corpus.tasks.upkeep import UPKEEP
 
@@ -209,6 +212,26 @@ def import_file(form: dict[str, Any], corpus: str) -> Accepted:
         {"target": corpus, "columns": form.get("columns")},
         holds=[corpora.thing(corpus)],
         upload=form["file"],
+        check=lambda db: corpora.find(db, corpus),
+    )
+
+
+@blueprint.post("/<corpus>/exports")
+@blueprint.arguments(schemas.NewCorpusExportSchema, example={"q": "magma OR lava", "format": "xlsx"})
+@blueprint.response(202, JobSchema)
+def export_documents(body: dict[str, Any], corpus: str) -> Accepted:
+    """Export the documents, or those that a query finds
+
+    The job's result is `{corpus, revision, documents, url}`.
+    """
+    query = body.get("q", "").strip()
+    if query:
+        parse(query, Analyser.from_json(corpora.get(corpus).analyser), "q")
+    return submit(
+        resources,
+        EXPORT,
+        {"target": corpus, "q": query, "format": body["format"]},
+        holds=[corpora.thing(corpus)],
         check=lambda db: corpora.find(db, corpus),
     )
 

@@ -3,19 +3,25 @@
 from typing import Any
 
 from flask import Response
+from sqlalchemy import Connection, select
 
+from pressmark.errors import InputError
 from pressmark.formats.vocabularies import write_csv, write_skos
-from pressmark.runtime.errors import NotFoundError
+from pressmark.runtime.errors import ConflictError, NotFoundError
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.downloads import send_written
 from pressmark.runtime.http.schemas import BINARY, JobSchema, list_of, page_of_all
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
+from pressmark.runtime.jobs.store import LIVE
 from pressmark.subjects.vocabulary import Vocabulary
 from pressmark.text.languages import language_code
-from pressmark_corpus import browsing, schemas
+from pressmark_corpus import browsing
+from pressmark_corpus.schemas import vocabularies as schemas
+from pressmark_corpus.store import corpora
 from pressmark_corpus.store.vocabularies import loaded, versions
 from pressmark_corpus.tables import resources
+from pressmark_corpus.tasks.accepting import ACCEPTANCE, count_added, enriched
 from pressmark_corpus.tasks.vocabularies import CROSSWALK, VOCABULARY
 
 blueprint = Blueprint("vocabularies", __name__, url_prefix="/v1/vocabularies", description="Subject schemes.")
@@ -62,6 +68,46 @@ def upload_crosswalk(form: dict[str, Any], reference: str) -> Accepted:
         builds=(versions, source.name),
         check=versions.still_there(source.reference),
     )
+
+
+@blueprint.post("/<reference>/terms")
+@blueprint.arguments(
+    schemas.NewTermsSchema,
+    example={"terms": [{"subject": "geology", "term": "caldera"}], "corpus": "backlist"},
+)
+@blueprint.response(202, JobSchema)
+def accept_terms(body: dict[str, Any], reference: str) -> Accepted:
+    """Add terms to a vocabulary, as its next version
+
+    The job's result is the version, with `source`, `added` and, for a `corpus`, `coverage`:
+    `{corpus, revision, books, tokens, books_better_covered, before, after}`, the last two each
+    `{coverage, uncovered_books}`. Build the classifier again to use the terms.
+    """
+    pinned, source = loaded.get(reference)
+    if not count_added(source, enriched(source, body["terms"])):
+        raise InputError(f"The subjects of {pinned} have all these terms already.", field="terms")
+    holds = [versions.thing(pinned), *([corpora.thing(body["corpus"])] if "corpus" in body else [])]
+
+    def check(db: Connection) -> None:
+        if "corpus" in body:
+            corpora.find(db, body["corpus"])
+        is_same = versions.find(db, reference).reference == pinned
+        if "@" not in reference and (not is_same or _is_being_replaced(db, reference)):
+            raise ConflictError(
+                f"Another version of {reference!r} is being made, and one would lack the other's changes. "
+                "Send the terms again when its job has ended."
+            )
+
+    name = pinned.partition("@")[0]
+    return submit(
+        resources, ACCEPTANCE, {**body, "source": pinned}, holds=holds, builds=(versions, name), check=check
+    )
+
+
+def _is_being_replaced(db: Connection, name: str) -> bool:
+    jobs = resources.tables.jobs.c
+    building = select(jobs.params).where(jobs.status.in_(LIVE), jobs.queue == ACCEPTANCE.queue.name)
+    return any(each["promote"] and each["target"].partition("@")[0] == name for each in db.scalars(building))
 
 
 @blueprint.get("/<reference>/subjects")

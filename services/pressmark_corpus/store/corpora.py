@@ -47,6 +47,11 @@ def thing(corpus_id: str) -> str:
     return f"corpora/{corpus_id}"
 
 
+def derived(number: int) -> str:
+    """The prefix of the blobs that are made from a corpus, and can be made again."""
+    return f"derived/{number}"
+
+
 def retire(db: Connection, corpus_id: str) -> None:
     """The corpus is gone at once. `clear_some` frees its rows, without keeping other writers waiting."""
     corpus = find(db, corpus_id)
@@ -59,6 +64,7 @@ def clear_some() -> bool:
         number = db.scalar(select(corpora.c.number).where(corpora.c.id.is_(None)))
     if number is None:
         return False
+    resources.blobs.delete(derived(number))
     with resources.database.write() as db:
         for table in tables.metadata.tables.values():
             if "corpus" in table.c:

@@ -58,6 +58,22 @@ def still_current(db: Connection, corpus: Corpus, revisions: Iterable[int]) -> f
     return frozenset(row.revision for row in _rows(db, corpus, "revision", revisions, ("revision",)))
 
 
+def ids_at(db: Connection, corpus: Corpus, revisions: Iterable[int]) -> set[str]:
+    return {row.id for row in _rows(db, corpus, "revision", revisions, ("id",))}
+
+
+def since(corpus: Corpus, revision: int) -> Select[Any]:
+    """The ids of those added or changed after a revision."""
+    return live(corpus, "id").where(documents.c.revision > revision)
+
+
+def titles(db: Connection, corpus: Corpus, ids: Iterable[str]) -> dict[str, str | None]:
+    """None for a book that has no title, or is no longer there."""
+    wanted = dict.fromkeys(ids)
+    rows = _rows(db, corpus, "id", wanted, ("id", "body"))
+    return {**wanted, **{row.id: json.loads(row.body).get("title") for row in rows}}
+
+
 def with_ids(db: Connection, corpus: Corpus, ids: Iterable[str]) -> Iterator[Row[Any]]:
     return _rows(db, corpus, "id", ids, ("id", "revision", "characters", "body", "sent"))
 

@@ -123,7 +123,7 @@ def get_term_spread(query: dict[str, Any], reference: str) -> dict[str, Any]:
     spread = reading.term_spread(stored.model, query["term"])
     if spread is None:
         raise NotFoundError(
-            f"The model has no term {query['term']!r}. A term is one word or two, and rare ones are left out.",
+            f"The model has no term {query['term']!r}. A term is a word or two; rare ones are left out.",
             field="term",
         )
     return {"model": pinned, **asdict(spread)}

@@ -1,0 +1,86 @@
+"""Corpora and their documents."""
+
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from pressmark.formats.document_schema import DocumentSchema
+from pressmark.runtime.http.schemas import (
+    MAX_BATCH,
+    FileField,
+    PagingSchema,
+    QuerySchema,
+    RejectionSchema,
+    about,
+    check_batch,
+    columns_field,
+    name_field,
+    time_field,
+)
+
+
+class NewCorpusSchema(Schema):
+    id = name_field("The corpus's name.", required=True)
+    language = fields.String(
+        load_default="en", metadata=about("The language that its books are analysed in.")
+    )
+
+
+class CorpusSchema(Schema):
+    id = fields.String(required=True)
+    language = fields.String(required=True)
+    documents = fields.Integer(required=True)
+    characters = fields.Integer(required=True, metadata=about("The length of all its text."))
+    revision = fields.Integer(required=True, metadata=about("Raised by every change to a document."))
+    created_at = time_field(required=True)
+
+
+class _Unchecked(fields.List[Any]):
+    """Documents in the contract, but checked one by one later, so that a bad one does not stop the rest."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        check_batch(value)
+        return value
+
+
+class NewDocumentsSchema(Schema):
+    documents = _Unchecked(
+        fields.Nested(DocumentSchema), required=True, validate=validate.Length(max=MAX_BATCH)
+    )
+
+
+class DocumentsAddedSchema(Schema):
+    added = fields.Integer(required=True)
+    updated = fields.Integer(required=True, metadata=about("Those whose id was there already."))
+    unchanged = fields.Integer(required=True, metadata=about("Those of `updated` that were the same."))
+    rejected = fields.List(fields.Nested(RejectionSchema), required=True)
+    revision = fields.Integer(required=True)
+
+
+class DocumentFilterSchema(PagingSchema, QuerySchema):
+    id = fields.List(
+        fields.String(), validate=validate.Length(max=MAX_BATCH), metadata=about("Only these; repeat it.")
+    )
+
+
+class ChangeSchema(Schema):
+    id = fields.String(required=True)
+    revision = fields.Integer(required=True)
+    document = fields.Nested(
+        DocumentSchema, required=True, allow_none=True, metadata=about("Null if deleted.")
+    )
+
+
+class NewImportSchema(Schema):
+    file = FileField("Books in any format that Pressmark reads.")
+    columns = columns_field()
+
+
+class NewCorpusExportSchema(QuerySchema):
+    format = fields.String(
+        load_default="jsonl",
+        validate=validate.OneOf(["jsonl", "csv", "xlsx"]),
+        metadata=about("JSON Lines has everything. The tables leave out `metadata`."),
+    )
