@@ -44,7 +44,15 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
                     yield about.name, ([_text(cell) for cell in row] for row in sheet.iter_rows())
     except PasswordError:
         raise InputError(_ENCRYPTED) from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        OSError,
+        UnicodeError,
+    ):
         raise InputError(_DAMAGED) from None
 
 

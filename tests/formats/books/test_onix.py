@@ -230,6 +230,13 @@ def test_a_damaged_product_is_reported_and_the_rest_are_kept(items, damaged):
     assert "damaged" in found[1].reason
 
 
+def test_passing_over_authors_and_prices_loses_nothing_between_them(book):
+    author = tag("Contributor", tags(BiographicalNote="<![CDATA[Ann bakes. </Contributor>]]>"))
+    for parts in ([author], ["<!-- <Contributor> -->"], [tag("Contributor", "Ann")]):
+        stated = detail(*parts, subject("93", "RBC"), tag("Contributor", "Bo"), "<!-- end -->")
+        assert book(onix(product(stated))).subjects == {"thema": ("RBC",)}
+
+
 def test_product_tags_in_comments_and_cdata_are_text(books):
     feed = onix(f"<!-- {FULL} -->", product(detail(), collateral(("03", "<![CDATA[See </Product> here]]>"))))
     assert [each.description for each in books(feed)] == ["See </Product> here"]

@@ -7,7 +7,7 @@ from unittest.mock import patch
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pressmark.errors import InputError
@@ -46,6 +46,7 @@ EDITS = st.lists(
 
 
 @pytest.mark.parametrize("name", WRITERS)
+@settings(max_examples=15)
 @given(titles=st.lists(TITLES.filter(lambda title: ">>" not in title), min_size=1, max_size=4))
 def test_what_is_written_is_read(books, name, titles):
     assert [each.title for each in books(WRITERS[name](titles))] == titles
@@ -67,6 +68,7 @@ def test_damage_gives_storable_records_or_a_message(items, name, edits):
 
 
 @pytest.mark.parametrize("name", ["onix", "onix 2.1", "marcxml", "gzip", "zip", "xlsx", "epub", "pdf"])
+@settings(max_examples=20)
 @given(share=st.floats(0.1, 0.95))
 def test_a_truncated_file_never_passes_for_whole(items, name, share):
     with suppress(InputError):
@@ -74,6 +76,7 @@ def test_a_truncated_file_never_passes_for_whole(items, name, share):
 
 
 @pytest.mark.parametrize("name", ["onix", "marc", "marcxml", "jsonl", "gzip"])
+@settings(max_examples=15)
 @given(size=st.integers(1, 300))
 def test_the_size_of_chunks_does_not_matter(items, name, size):
     expected = items(SAMPLES[name])

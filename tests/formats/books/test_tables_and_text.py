@@ -4,6 +4,7 @@ import pytest
 
 from pressmark.errors import InputError
 from pressmark.formats.records import Record, Rejection
+from pressmark.formats.results import write_table
 from tests.formats.builders import ISBN, OTHER_ISBN, workbook, zipped
 
 CLEAN = f'Title,ISBN,Contents\nCafés of Köln,{ISBN},"Beans, roasted\nCups, saucers\nCake, cream"\n'
@@ -93,6 +94,13 @@ def test_what_a_spreadsheet_has_spoilt_is_named(items):
     assert "is no ISBN" in mistyped.warnings[0]
 
 
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_our_own_export_reads_back_without_labels(book, tmp_path, kind):
+    write_table(("id", "title", "pressmark_code"), [("-5", "=SUM(A1)", "RBC")], tmp_path / "out", kind)
+    document = book((tmp_path / "out").read_bytes())
+    assert (document.id, document.title, document.subjects) == ("-5", "=SUM(A1)", {})
+
+
 def test_an_isbn_10_that_lost_its_zero(book):
     assert book("title,isbn\nAsh,123456789\n").isbn == "9780123456786"
 
@@ -172,3 +180,9 @@ def test_annifs_corpus_files(book, content):
 def test_other_files_are_refused_by_name(items, content, cause):
     with pytest.raises(InputError, match=cause):
         items(content)
+
+
+def test_a_workbook_that_lost_bytes_in_the_middle(items):
+    data = workbook(Books=[["title"], ["Ash"]])
+    with pytest.raises(InputError, match="damaged"):
+        items(data[:100] + data[2000:])

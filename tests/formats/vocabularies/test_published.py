@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
+from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import read_vocabulary
+from pressmark.subjects.build import build_classifier
 from tests.conftest import REPOSITORY
 
 
@@ -69,3 +73,22 @@ def test_kallipos_has_the_subjects_of_its_converted_copy(folder):
 def test_files_that_are_no_vocabularies_are_refused(folder, name):
     with pytest.raises(InputError, match="id,parent,label,terms"):
         read_vocabulary(folder / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "label"),
+    [
+        ("kallipos.xlsx", "Linear algebra, topology and differential equations", "math"),
+        ("openalex_topic_mapping_table.csv", "Earthquake and tectonic studies", "geophysics|earthquake"),
+        ("stw-9.06.ttl", "Monetary policy", "economics|monetary"),
+        ("thema_v1.6_en.json", "Volcanology and seismology", "volcanology"),
+        ("yso-archaeology.rdf", "Runestones", "runestones"),
+        ("yso-archaeology-subjects.csv", "Riimukivet", "riimukivet"),
+        ("yso-archaeology-subjects.tsv", "Riimukivet", "riimukivet"),
+    ],
+)
+def test_each_published_vocabulary_classifies(folder, name, title, label):
+    vocabulary, _ = read_vocabulary(folder / "as-published" / name)
+    classifier, _ = build_classifier(vocabulary)
+    [answer] = classifier.classify([Document(title=title)])
+    assert re.search(label, answer.subjects[0].label.lower())

@@ -11,7 +11,7 @@ from pressmark.formats.books.onix_tags import Composite
 from pressmark.formats.books.source import Source
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.books.xml_parsing import Element, inner_markup, root_tag
-from pressmark.formats.books.xml_records import Piece, XmlRecords
+from pressmark.formats.books.xml_records import XmlRecords
 from pressmark.formats.isbn import isbn13
 from pressmark.formats.records import TOC_FROM_ITEMS, Deletion, Item, Record, Rejection, Update
 from pressmark.formats.works import WORK
@@ -19,6 +19,8 @@ from pressmark.formats.works import WORK
 _RELEASE_3 = re.compile(rb"""release\s*=\s*["']3|/onix/3""")
 _DEFAULT_LANGUAGE = re.compile(rb"[<:](?:DefaultLanguageOfText|m184)(?:\s[^<>]*)?>\s*([a-zA-Z]{2,3})\s*<")
 _BLOCKS = ("DescriptiveDetail", "CollateralDetail", "ContentDetail", "RelatedMaterial")
+_UNREAD_NAMES = b"Contributor|CitedContent|SupportingResource|PublishingDetail|ProductSupply|SupplyDetail"
+_UNREAD = re.compile(rb"<(?:!--|!\[CDATA\[|(%b|%b)>)" % (_UNREAD_NAMES, _UNREAD_NAMES.lower()))
 
 _DELETE = "05"
 _PARTIAL = ("04", "08", "09", "12", "13", "14")
@@ -128,24 +130,28 @@ def read(source: Source) -> Iterator[Item]:
             yield Rejection(piece.position, piece.problem)
         elif piece.position:
             try:
-                product = Composite(_parse_without_prices(message.records, piece))
+                product = Composite(_parse_what_is_read(message.records, piece.data))
             except InputError as error:
                 yield Rejection(piece.position, str(error))
             else:
                 yield message.item(piece.position, product)
 
 
-def _parse_without_prices(records: XmlRecords, piece: Piece) -> Element:
-    """Prices and suppliers are often half of a product, and say nothing about its subject."""
-    data = piece.data
-    name = b"ProductSupply>" if data.startswith(b"<P") else b"productsupply>"
-    start, end = data.find(b"<" + name), data.rfind(b"</" + name)
-    if 0 < start < end:
-        try:
-            return records.parse(data[:start] + data[end + len(name) + 2 :])
-        except InputError:
-            pass
-    return records.parse(data)
+def _parse_what_is_read(records: XmlRecords, data: bytes) -> Element:
+    """Prices, rights, authors and pictures are most of a product, and say nothing about its subject."""
+    kept, start, offset = [], 0, 0
+    while found := _UNREAD.search(data, offset):
+        end_mark = b"</%b>" % found[1] if found[1] else b"-->" if found[0] == b"<!--" else b"]]>"
+        if (end := data.find(end_mark, found.end())) < 0:
+            break
+        offset = end + len(end_mark)
+        if found[1]:
+            kept.append(data[start : found.start()])
+            start = offset
+    try:
+        return records.parse(b"".join((*kept, data[start:])))
+    except InputError:
+        return records.parse(data)
 
 
 def _isbn(product: Composite) -> str | None:

@@ -15,6 +15,7 @@ from pressmark.formats.books import columns, markup, schemes
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.isbn import isbn13
 from pressmark.formats.records import Item, Record, Rejection
+from pressmark.formats.results import restore_formula
 from pressmark.formats.tables import MAX_ROWS_ABOVE_HEADER, Row, read_tables
 from pressmark.formats.works import WORK
 
@@ -51,7 +52,8 @@ class _Header:
     others: list[int]
 
     def values(self, row: Row, field: str) -> list[str]:
-        return [cell for column in self.fields.get(field, ()) if (cell := row.cell(column))]
+        cells = (row.cell(column) for column in self.fields.get(field, ()))
+        return [restore_formula(cell) for cell in cells if cell]
 
     def value(self, row: Row, field: str) -> str:
         return next(iter(self.values(row, field)), "")
