@@ -22,6 +22,7 @@ from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.schemes import Crosswalk, mapped_schemes
 from pressmark.subjects.scoring import Scored, Scorer
+from pressmark.subjects.storage import restore, store
 from pressmark.subjects.vocabulary import Vocabulary
 from pressmark.text.analyser import Analyser
 from pressmark.text.foreign import foreign_language
@@ -29,11 +30,7 @@ from pressmark.text.foreign import foreign_language
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
-_SCORERS = {
-    "terms": TermsScorer.from_artefact,
-    "topics": TopicsScorer.from_artefact,
-    "blend": BlendScorer.from_artefact,
-}
+_SCORERS: dict[str, type[Scorer]] = {"terms": TermsScorer, "topics": TopicsScorer, "blend": BlendScorer}
 _DEFAULTS = Options()
 _NO_EVIDENCE = Evidence()
 _TOPIC_TERMS = 5
@@ -109,7 +106,7 @@ class Classifier:
                     label=subject.label,
                     path=choice.path,
                     score=_reported(choice.score),
-                    confidence=round(min(1.0, scores.confidence(choice.share, choice.subject)), 4),
+                    confidence=round(min(1.0, scores.confidence(choice.share)), 4),
                     evidence=witness.explain(choice.subject) if explain else _NO_EVIDENCE,
                     notation=subject.notation if choice.id == subject.id else choice.id,
                 )
@@ -143,7 +140,8 @@ class Classifier:
             "analyser": reader.analyser.to_json(),
         }
         artefact = Artefact(meta).with_part("seen", Artefact({}, self.seen))
-        parts = {"scorer": self.scorer, "known": self.known, "model": reader.model, "encoder": reader.encoder}
+        artefact = artefact.with_part("scorer", store(self.scorer))
+        parts = {"known": self.known, "model": reader.model, "encoder": reader.encoder}
         for name, part in parts.items():
             if part is not None:
                 artefact = artefact.with_part(name, part.to_artefact())
@@ -163,7 +161,7 @@ class Classifier:
             meta["method"],
             hierarchy,
             Reader(Analyser.from_json(meta["analyser"]), model, encoder),
-            _SCORERS[meta["method"]](artefact.part("scorer"), hierarchy),
+            restore(_SCORERS[meta["method"]], artefact.part("scorer"), hierarchy),
             Lexicon.from_artefact(artefact.part("known")),
             dict(artefact.part("seen").arrays),
         )

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from pressmark.artefact import Artefact
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.subjects.vocabulary import Vocabulary
 
 MAX_TOKENS = 128
 MAX_BYTES = 1_000_000_000
 _MAX_CHARACTERS = 12 * MAX_TOKENS
+_TERMS_PER_TEXT, _MAX_TEXTS = 20, 16
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _EXTRA = "A sentence encoder needs the extra: pip install 'pressmark[encoder]'."
@@ -61,6 +63,14 @@ class Encoder:
         if title in ("", whole):
             return self.encode(whole)
         return _unit(self.encode(title) + self.encode(whole))
+
+    def encode_subject(self, vocabulary: Vocabulary, subject: int) -> NDArray[np.float32]:
+        """From its label, two ancestors' labels and its terms. Many terms make several texts."""
+        labels = [vocabulary.subjects[each].label for each in vocabulary.path(subject)[:-4:-1]]
+        terms = vocabulary.subjects[subject].terms
+        texts = min(_MAX_TEXTS, max(1, -(-len(terms) // _TERMS_PER_TEXT)))
+        groups = (terms[first::texts][:_TERMS_PER_TEXT] for first in range(texts))
+        return _unit(np.sum([self.encode(", ".join([*labels, *group])) for group in groups], axis=0))
 
     def to_artefact(self) -> Artefact:
         return Artefact({"name": self.name}, self._files)

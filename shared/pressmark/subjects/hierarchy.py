@@ -1,7 +1,9 @@
 """A vocabulary's shape as arrays, and the rule by which shares add up in it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,32 @@ from pressmark.subjects.vocabulary import Vocabulary
 
 MAX_ANCESTRY = 20_000_000
 """The most pairs of a subject and one of its ancestors."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """All that scoring needs of a hierarchy. The links stand so that a parent's own come before its children's."""
+
+    children: Ints
+    parents: Ints
+    parts: Floats
+    """The part of the child's share that goes to this parent."""
+    path_lengths: Floats
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> Self:
+        pairs = [(child, parent) for child in vocabulary.order for parent in vocabulary.parents[child]]
+        children, parents = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
+        parts = (1 / np.bincount(children)[children]).astype(np.float32)
+        lengths = kernels.sum_down(np.ones(len(vocabulary), np.float32), children, parents, parts)
+        return cls(children, parents, parts, lengths)
+
+    def add_up(self, own: Floats) -> Floats:
+        return kernels.add_up(own, self.children, self.parents, self.parts)
+
+    def path_means(self, values: Floats) -> Floats:
+        """Each subject's mean over itself and its ancestors."""
+        return kernels.sum_down(values, self.children, self.parents, self.parts) / self.path_lengths
 
 
 class Hierarchy:
@@ -31,11 +59,9 @@ class Hierarchy:
         self.roots = self.levels[0]
         self.assignable = np.array([subject.assignable for subject in vocabulary.subjects])
         self.is_tree = all(len(parents) <= 1 for parents in vocabulary.parents)
-        self.links: tuple[Ints, Ints, Floats] = _links(vocabulary)
-        """Every link's child, parent and part of the child's share; a parent's own links come first."""
-
-    def add_up(self, own: Floats) -> Floats:
-        return kernels.add_up(own, *self.links)
+        self.shape = Shape.of(vocabulary)
+        self.links = (self.shape.children, self.shape.parents, self.shape.parts)
+        self.add_up = self.shape.add_up
 
     def own_parts(self, shares: Floats) -> Floats:
         """The inverse of `add_up`."""
@@ -84,9 +110,3 @@ class Hierarchy:
                     field="vocabulary",
                 )
         return reached
-
-
-def _links(vocabulary: Vocabulary) -> tuple[Ints, Ints, Floats]:
-    pairs = [(child, parent) for child in vocabulary.order for parent in vocabulary.parents[child]]
-    children, parents = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
-    return children, parents, (1 / np.bincount(children)[children]).astype(np.float32)

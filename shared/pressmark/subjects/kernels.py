@@ -70,3 +70,50 @@ def cap_by_parents(values: Floats, children: Ints, parents: Ints) -> Floats:
     for link in range(len(children)):
         capped[children[link]] = min(capped[children[link]], capped[parents[link]])
     return capped
+
+
+@_kernel(_FLOATS, _INTS, _INTS, _FLOATS)
+def sum_down(values: Floats, children: Ints, parents: Ints, parts: Floats) -> Floats:
+    """Each subject's value plus its ancestors'; several parents count as their mean."""
+    sums = values.copy()
+    for link in range(len(children)):
+        sums[children[link]] += parts[link] * sums[parents[link]]
+    return sums
+
+
+@_kernel(_INTS, _FLOATS, _OFFSETS, _INTS, _FLOATS)
+def dot_rows(rows: Ints, vector: Floats, offsets: Offsets, columns: Ints, values: Floats) -> Floats:
+    products = np.zeros(len(rows), np.float32)
+    for number, row in enumerate(rows):
+        for place in range(offsets[row], offsets[row + 1]):
+            products[number] += values[place] * vector[columns[place]]
+    return products
+
+
+@_kernel(_FLOATS, _INTS, numba.int64)
+def sum_groups(values: Floats, groups: Ints, size: int) -> Floats:
+    sums = np.zeros(size, np.float32)
+    for place in range(len(values)):
+        sums[groups[place]] += values[place]
+    return sums
+
+
+@_kernel(_FLOATS, numba.int64)
+def greatest(values: Floats, limit: int) -> tuple[Ints, Floats]:
+    """The places and the values of the greatest positive entries, in order; the first wins a tie."""
+    if limit > 200:  # beyond this, sorting beats inserting
+        order = np.argsort(-values, kind="mergesort")[: min(limit, (values > 0).sum())]
+        return order.astype(np.int32), values[order]
+    places, kept = np.empty(limit, np.int32), np.empty(limit, np.float32)
+    size, least = 0, np.float32(0)
+    for place in range(len(values)):
+        if values[place] > least:
+            size = min(size + 1, limit)
+            slot = size - 1
+            while slot and kept[slot - 1] < values[place]:
+                places[slot], kept[slot] = places[slot - 1], kept[slot - 1]
+                slot -= 1
+            places[slot], kept[slot] = place, values[place]
+            if size == limit:
+                least = kept[size - 1]
+    return places[:size], kept[:size]

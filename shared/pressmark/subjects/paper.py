@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pressmark.artefact import Artefact
 from pressmark.errors import InputError
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats
@@ -66,15 +65,6 @@ class TermsScorer:
             thin=known < _FEW_TOKENS,
         )
 
-    def to_artefact(self) -> Artefact:
-        lexicon = Artefact({}).with_part("lexicon", self.lexicon.to_artefact())
-        return lexicon.with_part("table", self.subject_given_term.to_artefact())
-
-    @classmethod
-    def from_artefact(cls, artefact: Artefact, hierarchy: Hierarchy) -> Self:
-        lexicon = Lexicon.from_artefact(artefact.part("lexicon"))
-        return cls(hierarchy, lexicon, Rows.from_artefact(artefact.part("table")))
-
 
 @dataclass(frozen=True)
 class TopicsScorer:
@@ -127,15 +117,6 @@ class TopicsScorer:
             thin=book.topic_tokens < _FEW_TOKENS,
         )
 
-    def to_artefact(self) -> Artefact:
-        return Artefact({}, {"table": self.subject_given_topic}).with_part(
-            "terms", self.by_terms.to_artefact()
-        )
-
-    @classmethod
-    def from_artefact(cls, artefact: Artefact, hierarchy: Hierarchy) -> Self:
-        return cls(TermsScorer.from_artefact(artefact.part("terms"), hierarchy), artefact.arrays["table"])
-
 
 def _own(hierarchy: Hierarchy, shares: Floats) -> Floats:
     """The paper scores each level by itself, so this is only an estimate, for answers in another scheme."""
@@ -143,6 +124,6 @@ def _own(hierarchy: Hierarchy, shares: Floats) -> Floats:
     return own / np.float32(max(1.0, own.sum()))
 
 
-def _confidence(share: float, subject: int) -> float:
+def _confidence(share: float) -> float:
     """The paper has no confidence apart from the score."""
     return share

@@ -52,7 +52,7 @@ class Question:
         own, shares = self._narrowed(scores)
         if self._crosswalk:
             return self._codes(self._crosswalk, own, shares)
-        return self._subjects(shares, scores.shares)
+        return self._subjects(shares, scores)
 
     def shares(self, scores: Scores) -> Floats:
         """The share of everything in `answered_in`."""
@@ -66,10 +66,10 @@ class Question:
         own = scores.own * self._allowed
         return own, (self._hierarchy.add_up(own) if self._additive else scores.shares) * self._allowed
 
-    def _subjects(self, shares: Floats, unfiltered: Floats) -> Iterator[Choice]:
+    def _subjects(self, shares: Floats, scores: Scores) -> Iterator[Choice]:
         hierarchy, vocabulary = self._hierarchy, self._hierarchy.vocabulary
-        reported = np.minimum(shares, hierarchy.bounded(unfiltered)) if self._additive else shares
-        selection = Selection(hierarchy, shares, reported, self._limit, self._threshold)
+        reported = np.minimum(shares, hierarchy.bounded(scores.shares)) if self._additive else shares
+        selection = Selection(hierarchy, shares, reported, self._limit, self._threshold, scores.settled)
         for subject in selection.among(self._tops) if self._depth else selection.most_specific(self._tops):
             path = tuple(vocabulary.subjects[each].id for each in vocabulary.path(subject))
             yield Choice(path[-1], path, float(reported[subject]), float(shares[subject]), subject)

@@ -1,10 +1,11 @@
 """A book as the scorers see it: its terms, and its topics and vector where there is a model or an encoder."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from math import log1p
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,7 +28,9 @@ FIELD_WEIGHTS = {
     "description": 1.0,
     "text": 1.0,
 }
-_BATCH = 256
+_BATCH = 64
+_MAX_TERMS = 4000
+"""Of a long text, `blend` reads only the terms that weigh most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,7 @@ class Reading:
     """Each passage with its terms."""
     tokens: list[str]
     weights: dict[str, float]
-    """Terms and spellings, weighed by where they stand and damped for repeats."""
+    """Terms and spellings, counted with the weight of the fields where they stand."""
     topics: Floats | None = None
     topic_tokens: int = 0
     """How many tokens the topics were inferred from."""
@@ -83,7 +86,9 @@ class Reader:
             weight = FIELD_WEIGHTS[field]
             for term, count in counts.items():
                 totals[term] = totals.get(term, 0.0) + weight * count
-        return {term: log1p(total) for term, total in totals.items()}
+        if len(totals) > _MAX_TERMS:
+            return dict(heapq.nlargest(_MAX_TERMS, totals.items(), key=itemgetter(1)))
+        return totals
 
     def _topics(
         self, documents: Sequence[Document], tokens: list[list[str]]

@@ -1,8 +1,9 @@
-"""The two stored forms that the scorers are made of: a sparse table and a numbered list of terms."""
+"""What the scorers are made of: a sparse table and a numbered list of terms."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress, pairwise, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,8 @@ from scipy import sparse
 from pressmark.artefact import Artefact
 from pressmark.subjects import kernels
 from pressmark.subjects.kernels import Floats, Ints, Offsets
+
+NO_ENTRIES = (np.empty(0, np.int32), np.empty(0, np.float32))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +44,19 @@ class Rows:
     def column(self, rows: Ints, column: int) -> Floats:
         return kernels.read_column(rows, column, self.offsets, self.columns, self.values)
 
-    def to_artefact(self) -> Artefact:
-        arrays: dict[str, NDArray[Any]] = {
-            "offsets": self.offsets,
-            "columns": self.columns,
-            "values": self.values,
-        }
-        return Artefact({"width": self.width}, arrays)
+    def dot(self, rows: Ints, vector: Floats) -> Floats:
+        return kernels.dot_rows(rows, vector, self.offsets, self.columns, self.values)
 
-    @classmethod
-    def from_artefact(cls, artefact: Artefact) -> Self:
-        return cls(**artefact.arrays, width=artefact.meta["width"])
+
+def stack(rows: Iterable[tuple[Ints, Floats]], width: int) -> sparse.csr_array:
+    """A matrix from each row's columns and values."""
+    offsets, columns, values = array("q", [0]), bytearray(), bytearray()
+    for row_columns, row_values in rows:
+        columns += row_columns.astype(np.int32, copy=False).tobytes()
+        values += row_values.astype(np.float32, copy=False).tobytes()
+        offsets.append(offsets[-1] + len(row_columns))
+    parts = (np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), np.array(offsets))
+    return sparse.csr_array(parts, (len(offsets) - 1, width))
 
 
 class Lexicon:
@@ -65,10 +70,10 @@ class Lexicon:
 
     def select(self, weights: Mapping[str, float]) -> tuple[list[str], Ints, Floats]:
         """The known ones among these terms, their numbers and their weights."""
-        index = self.index
-        known = [term for term in weights if term in index]
-        numbers = np.array([index[term] for term in known], np.int32)
-        return known, numbers, np.array([weights[term] for term in known], np.float32)
+        numbers = np.fromiter(map(self.index.get, weights, repeat(-1)), np.int32, len(weights))
+        known = numbers >= 0
+        values = np.fromiter(weights.values(), np.float32, len(weights))
+        return list(compress(weights, known.tolist())), numbers[known], values[known]
 
     def to_artefact(self) -> Artefact:
         return Artefact({}, {"terms": np.frombuffer("\n".join(self.index).encode(), np.uint8)})
@@ -82,8 +87,9 @@ class Lexicon:
 class TermRows:
     """Gathers rows of weighted terms as numbers, to make a matrix and its lexicon."""
 
-    def __init__(self) -> None:
-        self._index: dict[str, int] = {}
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        """The `known` terms keep their numbers."""
+        self._index = {term: number for number, term in enumerate(known)}
         self._offsets, self._columns, self._values = array("q", [0]), array("i"), array("f")
 
     def add(self, weights: Mapping[str, float]) -> None:
@@ -103,3 +109,12 @@ def scale_rows(matrix: Any, factors: NDArray[Any]) -> sparse.csr_array:
 
 def unit_rows(matrix: Any) -> sparse.csr_array:
     return scale_rows(matrix, 1 / np.sqrt(np.maximum(matrix.power(2).sum(axis=1), 1e-30)))
+
+
+def unit(values: Floats) -> Floats:
+    return values / np.float32(max(float(values @ values), 1e-30) ** 0.5)
+
+
+def each_row(matrix: sparse.csr_array) -> Iterator[tuple[Ints, Floats]]:
+    columns = matrix.indices.astype(np.int32, copy=False)
+    return ((columns[a:b], matrix.data[a:b]) for a, b in pairwise(matrix.indptr.tolist()))

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from pressmark.artefact import Artefact
+import numpy as np
+from numpy.typing import NDArray
+
 from pressmark.subjects.answers import Flag
 from pressmark.subjects.kernels import Floats
 from pressmark.subjects.reading import Reading
@@ -19,8 +21,8 @@ class Scores:
     """The part of each share that belongs to none of the subject's children."""
     tokens: int
     """How many of the book's tokens the method could use: its weight in a collection."""
-    confidence: Callable[[float, int], float]
-    """From a share and the subject that holds it, or the most of it."""
+    confidence: Callable[[float], float]
+    """From a subject's share."""
     terms: list[str]
     term_support: Callable[[int], Floats]
     """What each of `terms` does for a subject."""
@@ -28,6 +30,8 @@ class Scores:
     similarity: Callable[[int], float] | None = None
     thin: bool = False
     """Whether the evidence is too little to go on."""
+    settled: NDArray[np.bool_] | None = None
+    """The subjects below which the labelled books never go, and so neither do answers without a `depth`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,5 +51,3 @@ class Scored:
 class Scorer(Protocol):
     def score(self, book: Reading, fit: Floats | None) -> Scores | None:
         """None for a book without evidence. `fit` weighs the subjects by the book's form and audience."""
-
-    def to_artefact(self) -> Artefact: ...

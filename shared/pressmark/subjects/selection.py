@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pressmark.subjects import kernels
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats
 
@@ -24,10 +25,8 @@ Indices = NDArray[np.intp]
 
 def best(values: Floats, among: Indices, limit: int) -> list[int]:
     """The subjects with the highest values above nothing; the one listed first wins a tie."""
-    found = values[among]
-    least = max(_NOTHING, np.partition(found, -limit)[-limit] if len(found) > limit else 0)
-    kept = np.flatnonzero(found >= least)
-    return list(among[kept[np.argsort(-found[kept], kind="stable")[:limit]]].tolist())
+    places, found = kernels.greatest(values[among], limit)
+    return list(among[places[found >= _NOTHING]].tolist())
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +38,7 @@ class Selection:
     scores: Floats
     limit: int
     threshold: float | None
+    settled: NDArray[np.bool_] | None = None
 
     def among(self, candidates: Indices) -> list[int]:
         if self.threshold:
@@ -71,6 +71,8 @@ class Selection:
         return self.among(np.array(self._without_ancestors(found), np.intp))
 
     def _children(self, subject: int) -> list[int]:
+        if self.settled is not None and self.settled[subject]:
+            return []
         children = self.hierarchy.vocabulary.children[subject]
         return best(self.shares, np.array(children), self.limit + 8) if children else []
 

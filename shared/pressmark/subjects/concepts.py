@@ -1,0 +1,100 @@
+"""The built-in vocabulary as background knowledge for any other English one.
+
+A scheme's labels are a few words each, and a book seldom uses them. But `general` knows that "eigenvalue" and
+"Algebra" belong together. So books and subjects are both read as mixtures of its subjects, here called concepts,
+and compared as such. Its codes in other schemes play no part in this.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy import sparse
+
+from pressmark.document import Form
+from pressmark.subjects import kernels
+from pressmark.subjects.builtin import general_vocabulary
+from pressmark.subjects.hierarchy import Hierarchy
+from pressmark.subjects.kernels import Floats, Ints
+from pressmark.subjects.matching import Matcher, rarity, softmax
+from pressmark.subjects.restriction import Restriction
+from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, each_row, stack, unit
+from pressmark.subjects.wording import weigh_subjects
+from pressmark.text.analyser import Analyser, WordLists
+
+LANGUAGE = "en"
+BIWORD_WEIGHT = 0.85
+_BOOK_SHARPNESS, _SUBJECT_SHARPNESS = 6.0, 12.0
+_CONCEPTS = 32
+_OWN_CONCEPTS = 16
+_CONTEXT = 0.3
+"""The weight of a parent's words in reading a subject: "General" under "Optics" is about optics."""
+
+
+@dataclass(frozen=True, slots=True)
+class Concepts:
+    matcher: Matcher
+    """Of `general`. Its terms are the first of the classifier's lexicon."""
+    fiction: Floats
+    non_fiction: Floats
+
+    @property
+    def size(self) -> int:
+        return len(self.fiction)
+
+    def known(self, terms: Ints, weights: Floats) -> tuple[Ints, Floats]:
+        inside = terms < len(self.matcher.term_weights)
+        return terms[inside], weights[inside]
+
+    def of_book(self, terms: Ints, weights: Floats, form: Form | None = None) -> tuple[Ints, Floats]:
+        """A unit vector over the strongest concepts, of all levels."""
+        fit = form and (self.fiction if form == "fiction" else self.non_fiction)
+        own = self.mixture(terms, weights, _BOOK_SHARPNESS, fit)
+        return NO_ENTRIES if own is None else self.vector(own)
+
+    def mixture(
+        self, terms: Ints, weights: Floats, sharpness: float, fit: Floats | None = None
+    ) -> Floats | None:
+        matcher = self.matcher
+        means, factor = matcher.relative(matcher.branches.sum(*self.known(terms, weights)), fit)
+        return softmax(means * np.float32(factor * sharpness) + matcher.log_prior, fit) if factor else None
+
+    def vector(self, own: Floats) -> tuple[Ints, Floats]:
+        concepts, shares = kernels.greatest(self.matcher.shape.add_up(own), _CONCEPTS)
+        return concepts, unit(np.sqrt(shares))
+
+    def of_branches(self, hierarchy: Hierarchy, own: sparse.csr_array) -> Rows:
+        """[concept, subject]: each branch's unit vector, from the mixtures of its subjects."""
+        children, parents, parts = hierarchy.links
+        above = sparse.csr_array((_CONTEXT * parts, (children, parents)), (hierarchy.size,) * 2)
+        texts = (2 * (own + above @ (own + above @ own))).log1p().astype(np.float32)
+        mixtures = (self.mixture(terms, weights, _SUBJECT_SHARPNESS) for terms, weights in each_row(texts))
+        kept = (NO_ENTRIES if each is None else kernels.greatest(each, _OWN_CONCEPTS) for each in mixtures)
+        summed = hierarchy.branches @ stack(kept, self.size)
+        vectors = (
+            self.vector(kernels.sum_groups(shares, numbers, self.size))
+            for numbers, shares in each_row(summed)
+        )
+        return Rows.of(stack(vectors, self.size).T)
+
+
+def read_general(analyser: Analyser) -> tuple[Concepts, Lexicon, Floats]:
+    """Also the lexicon, and how telling each of its terms is."""
+    return _read_general(analyser.biwords, analyser.lists)
+
+
+@lru_cache(maxsize=2)
+def _read_general(biwords: bool, lists: WordLists) -> tuple[Concepts, Lexicon, Floats]:
+    vocabulary = general_vocabulary()
+    lexicon, own = weigh_subjects(vocabulary, Analyser(LANGUAGE, biwords, lists), Lexicon(()))
+    importance = rarity(own) * biword_weights(lexicon)
+    restriction = Restriction(vocabulary)
+    fiction, non_fiction = (restriction.weights(form, None)[0] for form in ("fiction", "non-fiction"))
+    assert fiction is not None
+    assert non_fiction is not None
+    concepts = Concepts(Matcher.build(Hierarchy(vocabulary), own, importance), fiction, non_fiction)
+    return concepts, lexicon, importance
+
+
+def biword_weights(lexicon: Lexicon) -> Floats:
+    return np.array([BIWORD_WEIGHT if " " in term else 1 for term in lexicon.index], np.float32)

@@ -1,0 +1,61 @@
+"""A vocabulary's words as weighted terms, for `blend`."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from pressmark.subjects.rows import Lexicon, TermRows
+from pressmark.subjects.terms import SPELT, names, spellings
+from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.text.analyser import Analyser
+
+_LABEL = 1.5
+_NOTE = 0.25
+_WORD_OF_PHRASE = 0.35
+"""The word "black" says less than the term "black hole" that it stands in."""
+_SPELLING = 0.5
+_ELSEWHERE = re.compile(
+    r"\b(?:see also|see|do not use|prefer|not for|use with|use in|excludes?)\b", re.IGNORECASE
+)
+_INSTRUCTION = re.compile(r"\b(?:use for|use all|class here|codes?|works|books|titles)\b", re.IGNORECASE)
+
+
+def weigh_subjects(
+    vocabulary: Vocabulary, analyser: Analyser, known: Lexicon
+) -> tuple[Lexicon, sparse.csr_array]:
+    """[subject, term], over a lexicon that begins with the `known` terms.
+
+    A word's spelling is a term too where the vocabulary spells its stem in several ways.
+    """
+    rows = TermRows(known.index)
+    for subject in vocabulary.subjects:
+        weights: dict[str, float] = {}
+        for term, weight in _weighted_terms(subject, analyser):
+            weights[term] = weights.get(term, 0.0) + weight
+        rows.add(weights)
+    lexicon, matrix = rows.finish()
+    terms = list(lexicon.index)
+    spelt: dict[str, list[int]] = {}
+    for number, term in enumerate(terms):
+        if SPELT in term:
+            spelt.setdefault(term.partition(SPELT)[0], []).append(number)
+    kept = np.ones(len(terms), bool)
+    kept[[numbers[0] for numbers in spelt.values() if len(numbers) == 1]] = False
+    kept[: len(known)] = True
+    return Lexicon(terms[number] for number in np.flatnonzero(kept)), matrix[:, kept]
+
+
+def _weighted_terms(subject: Subject, analyser: Analyser) -> Iterator[tuple[str, float]]:
+    texts = [(name, _LABEL, _LABEL) for name in names(subject, analyser.language)]
+    texts += [(term, 1.0, _WORD_OF_PHRASE) for term in subject.terms]
+    for text, whole, part in texts:
+        terms = analyser.terms(text, "label")
+        word = whole if len(terms) == 1 else part
+        yield from ((term, whole if " " in term else word) for term in terms)
+        yield from ((spelt, _SPELLING * word) for _, spelt in spellings(text, analyser))
+    if subject.note:
+        # What follows "See also" or "DO NOT USE" in a scope note is about other subjects.
+        scope = _ELSEWHERE.split(subject.note)[0]
+        yield from ((term, _NOTE) for term in analyser.terms(_INSTRUCTION.sub(".", scope), "label"))
