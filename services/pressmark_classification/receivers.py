@@ -11,7 +11,7 @@ from http.client import HTTPConnection, HTTPException
 from typing import Self
 from urllib.parse import quote, urlsplit
 
-from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
+from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address  # type: ignore[import-untyped]
 
 from pressmark import __version__
 from pressmark.errors import InputError
@@ -86,7 +86,7 @@ def check_url(url: str, allowed_hosts: Collection[str]) -> None:
 
 
 class Receiver:
-    """One connection, kept for as long as the receiver keeps it. No proxy is used, and no redirect followed."""
+    """One connection, kept for as long as the receiver keeps it. It uses no proxy and follows no redirect."""
 
     def __init__(self, url: str, allowed_hosts: Collection[str], seconds: float = ANSWER_SECONDS) -> None:
         self._address = Address.of(url)

@@ -31,7 +31,7 @@ CountsSchema = Schema.from_dict(
 
 
 def _document_field(**options: Any) -> fields.String:
-    rules = [validate.Length(1, MAX_ID_LENGTH), storable]
+    rules: list[Any] = [validate.Length(1, MAX_ID_LENGTH), storable]
     return fields.String(validate=rules, metadata=about("The book's id in the corpus."), **options)
 
 

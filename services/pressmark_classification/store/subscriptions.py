@@ -107,7 +107,7 @@ def move(db: Connection, subscription: Subscription, reference: str) -> None:
     vocabulary = version.summary["vocabulary"]
     if not shares_ids(subscription, vocabulary, version.summary["scheme"]):
         raise InputError(
-            f"{version.reference} answers in the vocabulary {vocabulary}, and this subscription's results and "
+            f"{version.reference} answers in the vocabulary {vocabulary}, and the results and "
             f"feedback are in {subscription.vocabulary}. Create another subscription for it.",
             field="classifier",
         )

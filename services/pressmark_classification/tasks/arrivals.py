@@ -1,4 +1,4 @@
-"""Following each subscription's corpus. Subscriptions take short turns, so that no backlog starves another."""
+"""Following each subscription's corpus. They take short turns, so that no backlog starves another."""
 
 import logging
 import time

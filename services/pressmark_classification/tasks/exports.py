@@ -113,14 +113,14 @@ def _write_table(
     columns, kind = tables.results.c, attempt.params["format"]
     live = results.selecting(subscription, columns.state != "deleted").order_by(columns.document)
     total = sum(subscription.counts.values()) - subscription.counts["deleted"]
-    with attempt.keeping(name := f"{subscription.id}.{kind}") as path:
-        with db.execute(live.execution_options(yield_per=500)) as rows:
-            found = attempt.counting(map(results.of_row, rows), total, stage="writing")
-            books = (_book(result, headings) for result in found)
-            if kind == "json":
-                _write_json(books, path)
-            else:
-                write_table(_HEADER, map(_row, books), path, kind)
+    name = f"{subscription.id}.{kind}"
+    with attempt.keeping(name) as path, db.execute(live.execution_options(yield_per=500)) as rows:
+        found = attempt.counting(map(results.of_row, rows), total, stage="writing")
+        books = (_book(result, headings) for result in found)
+        if kind == "json":
+            _write_json(books, path)
+        else:
+            write_table(_HEADER, map(_row, books), path, kind)
     return {"format": kind, **attempt.offer(name)}
 
 
@@ -168,7 +168,7 @@ def _write_records(
         if result is None or result.state == "deleted":
             strangers += 1
             (suggestion,) = verdicts.suggestions(subscription, [record.document])
-            result = Result("", suggestion=suggestion, feedback=result and result.feedback)
+            result = Result("", suggestion=suggestion, feedback=result.feedback if result else None)
         return headings.of(result)
 
     _, suffix = enriched_type(attempt.upload)

@@ -32,7 +32,7 @@ class Labelled(NamedTuple):
 
 def labelled_books(attempt: Attempt, vocabulary: Vocabulary) -> Labelled:
     """Where a book has both, the feedback replaces its labels."""
-    labels = attempt.params.get("labels")
+    labels = attempt.params.get("labels", {})
     snapshot = take_snapshot(attempt, labels["corpus"]) if labels else None
     names, confirmed = _feedback(attempt, vocabulary)
     scheme = labels["scheme"] if labels else _FEEDBACK_SCHEME
@@ -42,7 +42,7 @@ def labelled_books(attempt: Attempt, vocabulary: Vocabulary) -> Labelled:
     with attempt.blobs.writing(key) as path, gzip.open(path, "wt", 1, "utf-8") as file:
         for book in snapshot or ():
             attempt.check()
-            if (labels["corpus"], book.id) not in confirmed:
+            if (labels["corpus"], str(book.id)) not in confirmed:
                 kept += 1
                 print(json.dumps(book.to_json()), file=file)
         for book, ids in attempt.counting(_books(confirmed), len(confirmed), stage="feedback"):

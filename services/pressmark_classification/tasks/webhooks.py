@@ -1,4 +1,4 @@
-"""Delivering webhooks. A worker takes one receiver at a time for a short turn, so a dead one blocks no other."""
+"""Delivering webhooks. A receiver has one slot at most, for a short turn, so a dead one blocks no other."""
 
 import random
 import threading
