@@ -2,6 +2,7 @@
 
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
+from pressmark_classification.metrics import gauges
 from pressmark_classification.routes import annif, classifiers, classify, results, subscriptions, webhooks
 from pressmark_classification.store.classifiers import publish_general, warm_general
 from pressmark_classification.tables import resources
@@ -32,6 +33,8 @@ service = Service(
     ],
     chores=[ARRIVALS, WEBHOOKS, CLEARING],
     jobs=[BUILDING, BULK, BULK_CHUNK, RECLASSIFICATION, EXPORT],
+    gauges=gauges,
+    answers_from_memory=True,
     prepare_server=_prepare_server,
     prepare_worker=lambda: warm_up(training=False),
 )

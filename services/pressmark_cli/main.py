@@ -6,7 +6,7 @@ import click
 
 from pressmark import __version__
 from pressmark.errors import InputError
-from pressmark_cli.commands import hosting
+from pressmark_cli.commands import hosting, operating
 
 
 class _Commands(click.Group):
@@ -24,4 +24,6 @@ def main() -> None:
 
 
 for command in (hosting.serve, hosting.run, hosting.worker, hosting.broker, hosting.openapi):
+    main.add_command(command)
+for command in (operating.keys, operating.migrate, operating.backup, operating.restore):
     main.add_command(command)

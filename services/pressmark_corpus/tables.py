@@ -31,6 +31,7 @@ corpora = Table(
     Column("documents", BigInteger, nullable=False),
     Column("characters", BigInteger, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("changed_at", Double, nullable=False),
     sqlite_autoincrement=True,
 )
 

@@ -4,9 +4,11 @@ from typing import Any
 
 from flask import Response
 
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.metrics import count_books
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark_embedding import schemas, similar, store, tasks
 from pressmark_embedding.tables import resources
@@ -17,6 +19,7 @@ blueprint = Blueprint("embeddings", __name__, url_prefix="/v1/embeddings", descr
 @blueprint.post("")
 @blueprint.arguments(schemas.EmbeddingRequestSchema, example={"model": "topics", "documents": [EXAMPLE_BOOK]})
 @blueprint.response(200, schemas.EmbeddingsSchema)
+@needs("classify")
 def embed_documents(body: dict[str, Any]) -> Response:
     """Embed books in a model's topics
 
@@ -24,6 +27,7 @@ def embed_documents(body: dict[str, Any]) -> Response:
     """
     pinned, model = store.models.get(body["model"])
     results = tasks.results(model, body["documents"], body.get("iterations"))
+    count_books("embedding", (result["status"] for result in results))
     return quick_json({"model": pinned, "results": results})
 
 
@@ -52,6 +56,6 @@ def embed_corpus(body: dict[str, Any]) -> Accepted:
     Page through the job's `results_url`, or download its `url`.
     """
     filled_corpus(body["corpus"], query=body.get("q"))
-    model = store.pin(body.pop("model"))
+    model = store.pin(body.pop("model")).reference
     holds = [f"models/{model}", f"corpora/{body['corpus']}"]
     return submit(resources, tasks.BULK, {**body, "target": model}, holds=holds)

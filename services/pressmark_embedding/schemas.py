@@ -16,6 +16,8 @@ from pressmark.runtime.http.schemas import (
     whole_number,
 )
 
+MAX_WORK = 10**10
+
 
 class FoldInSchema(Schema):
     model = reference_field("The topic model.", required=True)
@@ -24,6 +26,14 @@ class FoldInSchema(Schema):
 
 class EmbeddingRequestSchema(FoldInSchema):
     documents = documents_field(required=True)
+
+    @validates_schema
+    def _is_quick(self, values: dict[str, Any], **_: Any) -> None:
+        if "iterations" in values:
+            characters = sum(len(each.text) for book in values["documents"] for each in book.passages())
+            if characters * values["iterations"] > MAX_WORK:
+                message = f"Characters times iterations may be at most {MAX_WORK:,} a call. Send less, or use a job."
+                raise ValidationError(message, "iterations")
 
 
 class CorpusEmbeddingSchema(FoldInSchema, CorpusSelectionSchema):

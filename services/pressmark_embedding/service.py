@@ -12,6 +12,7 @@ service = Service(
     "The embedding service places new books among a model's topics.",
     blueprints=[routes.blueprint],
     jobs=[tasks.BULK, tasks.BULK_CHUNK],
+    answers_from_memory=True,
     prepare_server=partial(warm_up, training=False),
     prepare_worker=partial(warm_up, training=False),
 )

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.model import TopicModel
-from pressmark.runtime import peers
+from pressmark.runtime import copies
 from pressmark.runtime.copies import fetch_artefact
-from pressmark.runtime.loaded import Loaded
+from pressmark.runtime.loaded import Loaded, Pin
 
 
-def pin(reference: str) -> str:
-    return str(peers.get("models", reference, field="model")["reference"])
+def pin(reference: str) -> Pin:
+    return copies.pin("models", reference, field="model")
 
 
 class Books(NamedTuple):

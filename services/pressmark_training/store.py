@@ -40,12 +40,8 @@ def _load_overview(reference: str) -> dict[str, Any]:
     return dict(orjson.loads(versions.file(versions.get(reference), OVERVIEW).read_bytes()))
 
 
-def _pin(reference: str) -> str:
-    return versions.get(reference).reference
-
-
-loaded = Loaded("models", _pin, load)
-overviews = Loaded("models", _pin, _load_overview)
+loaded = Loaded("models", versions.pin, load)
+overviews = Loaded("models", versions.pin, _load_overview)
 
 
 def keep(attempt: Attempt, model: TopicModel, documents: TrainedDocuments, books: Snapshot) -> dict[str, Any]:

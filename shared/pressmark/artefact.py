@@ -7,6 +7,8 @@ one more array, of bytes. Reading maps the file, so that all processes share one
 import hashlib
 import json
 import mmap
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,7 +64,13 @@ def write(artefact: Artefact, kind: str, path: Path) -> None:
     # safetensors saves the buffer as it lies, which would be wrong for a transposed array.
     arrays = {name: np.ascontiguousarray(array) for name, array in artefact.arrays.items()}
     arrays[_JSON] = np.frombuffer(json.dumps(artefact.meta, allow_nan=False).encode(), np.uint8)
-    save_file(arrays, path, {"kind": kind, "format": str(FORMAT), "checksum": checksum(arrays)})
+    try:
+        save_file(arrays, path, {"kind": kind, "format": str(FORMAT), "checksum": checksum(arrays)})
+    except SafetensorError as error:
+        # It wraps the system's error, and callers must be able to tell a full disk.
+        if number := re.search(r"os error (\d+)", str(error)):
+            raise OSError(int(number[1]), os.strerror(int(number[1]))) from error
+        raise
 
 
 def read(kind: str, path: Path) -> Artefact:

@@ -25,7 +25,7 @@ def free_port():
 
 def environment(**more):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PRESSMARK_")}
-    return {**inherited, "NUMBA_CACHE_DIR": str(KERNELS), **more}
+    return {**inherited, "NUMBA_CACHE_DIR": str(KERNELS), "PRESSMARK_LOG_LEVEL": "debug", **more}
 
 
 def is_running(process):

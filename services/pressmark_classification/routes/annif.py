@@ -10,8 +10,10 @@ from pressmark import __version__
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.runtime.clock import timestamp
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.schemas import MAX_PAGE
+from pressmark.runtime.metrics import count_books
 from pressmark.runtime.versions import Version
 from pressmark.subjects.answers import MAX_LIMIT, Options
 from pressmark_classification.schemas import annif as schemas
@@ -25,6 +27,7 @@ _TEXT = "Volcanoes under glaciers: where magma meets meltwater"
 
 @blueprint.get("/", strict_slashes=False)
 @blueprint.response(200, schemas.AnnifInfoSchema)
+@needs("classify")
 def get_info() -> dict[str, Any]:
     """Get the API's name and version"""
     return {"title": "Annif REST API (Pressmark)", "version": __version__}
@@ -32,6 +35,7 @@ def get_info() -> dict[str, Any]:
 
 @blueprint.get("/projects")
 @blueprint.response(200, schemas.AnnifProjectsSchema)
+@needs("classify")
 def list_projects() -> dict[str, Any]:
     """List the classifiers as projects"""
     found: list[Version] = []
@@ -43,6 +47,7 @@ def list_projects() -> dict[str, Any]:
 
 @blueprint.get("/projects/<project>")
 @blueprint.response(200, schemas.AnnifProjectSchema)
+@needs("classify")
 def get_project(project: str) -> dict[str, Any]:
     """Get a classifier as a project"""
     return _project(project, versions.get(project))
@@ -51,6 +56,7 @@ def get_project(project: str) -> dict[str, Any]:
 @blueprint.post("/projects/<project>/suggest")
 @blueprint.arguments(schemas.AnnifSuggestSchema, location="form", example={"text": _TEXT, "limit": 3})
 @blueprint.response(200, schemas.AnnifSuggestionsSchema)
+@needs("classify")
 def suggest(form: dict[str, Any], project: str) -> Response:
     """Suggest subjects for a text"""
     return quick_json({"results": next(_suggestions(project, [form["text"]], form))})
@@ -60,6 +66,7 @@ def suggest(form: dict[str, Any], project: str) -> Response:
 @blueprint.arguments(schemas.AnnifOptionsSchema, location="query", unknown=EXCLUDE)
 @blueprint.arguments(schemas.AnnifBatchSchema, unknown=EXCLUDE, example={"documents": [{"text": _TEXT}]})
 @blueprint.response(200, schemas.AnnifDocumentSuggestionsSchema(many=True))
+@needs("classify")
 def suggest_batch(query: dict[str, Any], body: dict[str, Any], project: str) -> Response:
     """Suggest subjects for several texts"""
     documents = body["documents"]
@@ -104,6 +111,7 @@ def _suggestions(
     # JSON can spell half of a surrogate pair, which is no character.
     for book in classifier.score(Document(text=text.encode(errors="replace").decode()) for text in texts):
         answers = classifier.answer(book, options, explain=False).subjects
+        count_books("classification", ["ok" if answers else "no_evidence"])
         yield [
             {
                 "uri": answer.id,

@@ -40,4 +40,4 @@ def build_classifier(body: dict[str, Any]) -> Accepted:
     return submit(resources, BUILDING, body, holds=holds, builds=(versions, name))
 
 
-add_version_routes(blueprint, versions, ClassifierSchema)
+add_version_routes(blueprint, versions, ClassifierSchema, seen_with="classify")

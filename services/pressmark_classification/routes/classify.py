@@ -8,9 +8,11 @@ from typing import Any
 from flask import Response, request
 
 from pressmark.formats.books.whole import read_whole
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, parser, quick_json
 from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.metrics import count_books
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
 from pressmark_classification.schemas import answers
@@ -32,6 +34,7 @@ _BODIES = {
 @blueprint.post("/classify")
 @blueprint.doc(requestBody={"required": True, "content": _BODIES})
 @blueprint.response(200, answers.ClassificationsSchema)
+@needs("classify")
 def classify(reference: str) -> Response:
     """Classify books, sent as JSON or as a file
 
@@ -44,6 +47,7 @@ def classify(reference: str) -> Response:
         )
     body = parser.parse(_JSON, location="json")
     results = classifier.classify(body["documents"], answers.options_of(body))
+    count_books("classification", (result.status for result in results))
     return quick_json({"classifier": pinned, "results": [result.to_json() for result in results]})
 
 
@@ -56,6 +60,7 @@ def _of_file(classifier: Classifier, form: dict[str, Any]) -> dict[str, Any]:
             Path(copy.name), name=form["file"].filename, columns=form.get("columns")
         )
     results = classifier.classify([record.document for record in records], options)
+    count_books("classification", (result.status for result in results))
     return {
         "results": [
             {

@@ -8,6 +8,7 @@ from pressmark.runtime import peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
 from pressmark.runtime.errors import ConflictError
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.idempotency import once
 from pressmark.runtime.http.schemas import DeletedSchema, PagingSchema, list_of, page
@@ -117,6 +118,7 @@ def change_subscription(body: dict[str, Any], subscription: str) -> dict[str, An
 
 @blueprint.delete("/<subscription>")
 @blueprint.response(200, DeletedSchema)
+@needs("admin")
 def delete_subscription(subscription: str) -> dict[str, Any]:
     """Delete a subscription, with its results, its feedback and its deliveries"""
     with resources.database.write() as db:

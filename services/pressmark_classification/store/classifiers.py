@@ -22,7 +22,7 @@ def _load(reference: str) -> Classifier:
     return Classifier.from_artefact(artefact.read("classifier", versions.file(versions.get(reference))))
 
 
-loaded = Loaded("classifiers", lambda reference: versions.get(reference).reference, _load)
+loaded = Loaded("classifiers", versions.pin, _load)
 
 
 def write(

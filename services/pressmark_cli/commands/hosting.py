@@ -1,6 +1,8 @@
 """The commands that run the suite, or a part of it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -22,11 +24,25 @@ data_dir = click.option(
     help="The folder for all state.  [default: ./pressmark-data]",
 )
 host = click.option(
-    "--host", callback=_export, expose_value=False, help="A loopback address.  [default: 127.0.0.1]"
+    "--host", callback=_export, expose_value=False, help="Any but loopback needs an API key.  [default: 127.0.0.1]"
 )
 port = click.option(
     "--port", type=click.IntRange(1, 65535), callback=_export, expose_value=False, help="[default: 8000]"
 )
+
+
+@contextmanager
+def stores_reached() -> Iterator[None]:
+    """Ends the command with a plain message if a store is away."""
+    try:
+        yield
+    except Exception as error:
+        from pressmark.runtime.errors import outage
+
+        if cause := outage(error):
+            reason = str(getattr(error, "orig", "")).partition("\n")[0]
+            raise click.ClickException(f"{cause} {reason}") from None
+        raise
 
 
 @click.command()
@@ -37,7 +53,9 @@ def serve() -> None:
     """Start everything: the API, the workers and their broker."""
     from pressmark_cli.hosting import supervisor
 
-    supervisor.serve()
+    os.environ.setdefault("PRESSMARK_LOG_FORMAT", "text")
+    with stores_reached():
+        supervisor.serve()
 
 
 @click.command()
@@ -49,7 +67,8 @@ def run(services: tuple[str, ...]) -> None:
     """Start the HTTP server of one service, or of several."""
     from pressmark_cli.hosting import http_server
 
-    http_server.run(list(dict.fromkeys(services)))
+    with stores_reached():
+        http_server.run(list(dict.fromkeys(services)))
 
 
 @click.command()
@@ -67,7 +86,8 @@ def worker(queues: tuple[str, ...], nice: int) -> None:
 
     # Before any thread starts: on Linux each thread has a niceness of its own, which it inherits.
     os.nice(nice)
-    assembly.work(queues)
+    with stores_reached():
+        assembly.work(queues)
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """Making a process ready to run some of the services."""
 
-import logging
 import os
 import tempfile
 from collections.abc import Callable, Sequence
@@ -11,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from pressmark.errors import InputError
 from pressmark.lda.cache import kernel_cache_key
-from pressmark.runtime.settings import SERVICES, settings
+from pressmark.runtime.logs import start_logging
+from pressmark.runtime.settings import SERVICES
 from pressmark_cli.hosting import folder
 
 if TYPE_CHECKING:
@@ -21,12 +21,6 @@ if TYPE_CHECKING:
 def service_named(name: str) -> "Service":
     service: Service = import_module(f"pressmark_{name}.service").service
     return service
-
-
-def start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    for package in ("pressmark", "pressmark_cli", *(f"pressmark_{name}" for name in SERVICES)):
-        logging.getLogger(package).setLevel(settings().log_level)
 
 
 def kernel_folder() -> Path:
@@ -45,16 +39,15 @@ def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], Non
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
-    from pressmark.runtime.migrations import upgrade
+    from pressmark_cli.hosting import records
 
+    records.require_current([name for name in records.EVERY if name in names or name not in SERVICES])
     services = []
     for name in names:
         # Two processes that need the same kernels should not both compile them.
-        kind = "training" if (name, role) == ("training", "worker") else name
-        needs_kernels = kind in ("embedding", "classification") or (name, role) == ("training", "worker")
-        with folder.first_alone(kernels / f"{kind}.compiled") if needs_kernels else nullcontext():
+        needs_kernels = name in ("embedding", "classification") or (name, role) == ("training", "worker")
+        with folder.first_alone(kernels / f"{name}.compiled") if needs_kernels else nullcontext():
             service = service_named(name)
-            upgrade(name, service.resources.database)
             prepare(service)
         services.append(service)
     return services

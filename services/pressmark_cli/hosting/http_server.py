@@ -1,16 +1,30 @@
 """gunicorn, with the services loaded before it forks, so that its processes start warm and share memory."""
 
 import gc
+import logging
+import os
+import shutil
 from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
-from pressmark.runtime.settings import settings
+from pressmark.runtime.settings import SERVICES, settings
 from pressmark_cli.hosting import address, assembly, folder
 
 _DRAIN_SECONDS = 5
 """How long requests may go on after SIGTERM."""
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    """gunicorn's messages go where the others do."""
+
+    def setup(self, cfg: object) -> None:
+        self.error_log.propagate = True
+        self.error_log.setLevel(logging.WARNING)
 
 
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -20,7 +34,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load_config(self) -> None:
         options = {
-            "bind": settings().url.removeprefix("http://"),
+            "bind": settings().address,
             "workers": settings().http_workers,
             "worker_class": "gthread",
             "threads": settings().http_threads,
@@ -31,6 +45,9 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             "limit_request_line": 0,
             "control_socket_disable": True,
             "loglevel": "warning",
+            "logger_class": _Logger,
+            # Its heartbeat must not depend on the data disk, which may be full or slow.
+            "worker_tmp_dir": _memory_folder(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)
@@ -39,18 +56,35 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         return self._application
 
 
+def _memory_folder() -> str | None:
+    return "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+
+
 def run(names: Sequence[str]) -> None:
     address.check()
-    services = assembly.assemble(names, "server", lambda service: service.prepare_server())
+    # Each of gunicorn's processes maps its metrics from a file there. The library reads this when imported.
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(_emptied(folder.subfolder("metrics") / str(settings().port)))
+    wanted = [name for name in names if name in SERVICES]
+    services = assembly.assemble(wanted, "server", lambda service: service.prepare_server())
 
     from pressmark.runtime import peers
     from pressmark.runtime.http.application import create_app
+    from pressmark_cli.hosting import records
 
-    application = create_app(services)
+    pages = [import_module(f"pressmark_{name}.routes").blueprint for name in names if name not in SERVICES]
+    application = create_app(services, pages)
+    application.extensions["pressmark.keys"].now()
     for service in services:
         peers.serve_in_process(service.name, application)
-        service.resources.database.engine.dispose()  # a connection must not cross a fork
+    for name in records.EVERY:
+        records.database_of(name).engine.dispose()  # a connection must not cross a fork
     folder.wait_for_workers()
     # What is loaded by now lives as long as the process. Collections need not walk it, or copy its pages.
     gc.freeze()
     _Gunicorn(application).run()
+
+
+def _emptied(place: Path) -> Path:
+    shutil.rmtree(place, ignore_errors=True)
+    place.mkdir()
+    return place

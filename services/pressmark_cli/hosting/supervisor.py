@@ -10,12 +10,13 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from urllib.parse import urlsplit
 
 import click
 
 from pressmark.errors import InputError
 from pressmark.lda.machine import usable_cpus
+from pressmark.runtime.logs import start_logging
 from pressmark.runtime.settings import SERVICES, settings
 from pressmark_cli.hosting import address, assembly, folder, private_broker
 
@@ -63,7 +64,7 @@ class _Part:
 
 
 def serve() -> None:
-    assembly.start_logging()
+    start_logging()
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:  # as nohup leaves it
@@ -91,14 +92,15 @@ def _recover() -> None:
     """No part is running, so nothing is using the temporary files and no lease is worth waiting for."""
     from pressmark.runtime.jobs.store import Jobs
     from pressmark.runtime.jobs.sweeper import take_back
-    from pressmark.runtime.migrations import upgrade
+    from pressmark_cli.hosting import records
 
     shutil.rmtree(folder.subfolder("tmp"))
-    for name in SERVICES:
-        resources = import_module(f"pressmark_{name}.tables").resources
-        upgrade(name, resources.database)
-        take_back(Jobs(resources))
-        resources.database.engine.dispose()
+    records.migrate()
+    if not settings().database_url:  # which other suites' workers may be using
+        for name in SERVICES:
+            take_back(Jobs(records.resources_of(name)))
+    for name in records.EVERY:
+        records.database_of(name).engine.dispose()
 
 
 def _stages() -> list[list[_Part]]:
@@ -134,7 +136,7 @@ def _supervise(stages: list[list[_Part]], group: int, stop: threading.Event) -> 
 
 def _is_listening() -> bool:
     try:
-        socket.create_connection((settings().host, settings().port), timeout=1).close()
+        socket.create_connection((urlsplit(settings().url).hostname, settings().port), timeout=1).close()
     except OSError:
         return False
     return True

@@ -18,6 +18,7 @@ def upgrade() -> None:
         Column("documents", BigInteger, nullable=False),
         Column("characters", BigInteger, nullable=False),
         Column("created_at", Double, nullable=False),
+        Column("changed_at", Double, nullable=False),
         sqlite_autoincrement=True,
     )
     op.create_table(

@@ -18,6 +18,7 @@ from pressmark.formats.records import Deletion, Record, Rejection
 from pressmark.keywords.query import parse
 from pressmark.runtime import snapshots
 from pressmark.runtime.broker import broker
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.idempotency import once
 from pressmark.runtime.http.schemas import (
@@ -77,6 +78,7 @@ def get_corpus(corpus: str) -> dict[str, Any]:
 
 @blueprint.delete("/<corpus>")
 @blueprint.response(200, DeletedSchema)
+@needs("admin")
 def delete_corpus(corpus: str) -> dict[str, Any]:
     """Delete a corpus and its documents
 

@@ -33,6 +33,7 @@ class CorpusSchema(Schema):
     characters = fields.Integer(required=True, metadata=about("The length of all its text."))
     revision = fields.Integer(required=True, metadata=about("Raised by every change to a document."))
     created_at = time_field(required=True)
+    changed_at = time_field(required=True)
 
 
 class _Unchecked(fields.List[Any]):

@@ -23,7 +23,8 @@ def create(db: Connection, corpus_id: str, language: str) -> Corpus:
     counters = {"revision": 0, "indexed_revision": 0, "documents": 0, "characters": 0}
     # The analyser is stored whole, so that the index and the queries agree in every later release.
     analyser = Analyser(language).to_json()
-    db.execute(insert(corpora).values(id=corpus_id, analyser=analyser, created_at=time.time(), **counters))
+    times = dict.fromkeys(("created_at", "changed_at"), time.time())
+    db.execute(insert(corpora).values(id=corpus_id, analyser=analyser, **times, **counters))
     return find(db, corpus_id)
 
 
@@ -83,4 +84,5 @@ def corpus_json(corpus: Corpus) -> dict[str, Any]:
         "characters": corpus.characters,
         "revision": corpus.revision,
         "created_at": timestamp(corpus.created_at),
+        "changed_at": timestamp(corpus.changed_at),
     }

@@ -37,12 +37,12 @@ def search(corpus_id: str, text: str, field: str = "q") -> frozenset[int]:
     """The revisions of the documents that match, of all those acknowledged before the call."""
     corpus = corpora.get(corpus_id)
     query.parse(text, Analyser.from_json(corpus.analyser), field=field)  # a broken query costs no indexing
-    return _search(corpus_id, corpus.number, corpus.revision, text)
+    return _search(corpus_id, corpus.number, corpus.revision, corpus.changed_at, text)
 
 
 @lru_cache(maxsize=16)
-def _search(corpus_id: str, number: int, revision: int, text: str) -> frozenset[int]:
-    """Cached, because each page of a result asks again."""
+def _search(corpus_id: str, number: int, revision: int, changed_at: float, text: str) -> frozenset[int]:
+    """Cached, because each page of a result asks again. After a restore, only the time tells revisions apart."""
     while (corpus := corpora.get(corpus_id)).number == number and corpus.indexed_revision < revision:
         _extend(corpus)
     with resources.database.read() as db:

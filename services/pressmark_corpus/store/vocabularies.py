@@ -17,7 +17,7 @@ def _load(reference: str) -> Vocabulary:
     return Vocabulary.from_json(artefact.read("vocabulary", versions.file(versions.get(reference))).meta)
 
 
-loaded = Loaded("vocabularies", lambda reference: versions.get(reference).reference, _load)
+loaded = Loaded("vocabularies", versions.pin, _load)
 
 
 def write(vocabulary: Vocabulary, path: Path) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from pressmark_corpus.tables import work_keys
 
 MAX_FORMATS = 50
 """How many documents of one work lend their evidence. It bounds the cost of a change to any of them."""
+_MAX_KEY_BYTES = 500
 
 
 class Shown(NamedTuple):
@@ -21,19 +22,24 @@ class Shown(NamedTuple):
     sent: Document
 
 
+def _keys(document: Document) -> set[str]:
+    """A database's index takes only short values."""
+    return {key for key in works.work_keys(document) if len(key.encode()) <= _MAX_KEY_BYTES and "\0" not in key}
+
+
 def share(
     db: Connection, corpus: Corpus, before: Mapping[str, Document], sent: Mapping[str, Document | None]
 ) -> dict[str, Shown | None]:
     """The documents that were sent, and the other formats of their works, each with what it borrows."""
-    old = {(key, name) for name in sent.keys() & before.keys() for key in works.work_keys(before[name])}
-    new = {(key, name) for name, document in sent.items() if document for key in works.work_keys(document)}
+    old = {(key, name) for name in sent.keys() & before.keys() for key in _keys(before[name])}
+    new = {(key, name) for name, document in sent.items() if document for key in _keys(document)}
     members = _refile(db, corpus, old, new)
 
     # A change reaches the documents that share a key with it, and those borrow through all their keys.
     own = {name: document for name, document in sent.items() if document}
     touched = set().union(*members.values()) - sent.keys()
     own |= _as_sent(db, corpus, touched)
-    further = {key for name in touched for key in works.work_keys(own[name])} - members.keys()
+    further = {key for name in touched for key in _keys(own[name])} - members.keys()
     own |= _as_sent(db, corpus, set().union(*_members(db, corpus, further).values()) - own.keys())
 
     names = sorted(own)

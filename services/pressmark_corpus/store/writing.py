@@ -1,6 +1,7 @@
 """Adding, replacing and deleting documents. Each real change raises the corpus's revision by one."""
 
 import json
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -66,6 +67,8 @@ def _step(change: Change, state: dict[str, Document | None], outcome: Outcome) -
         return
     if isinstance(change, Record):
         new = change.document
+    elif old is None and (whole := change.as_record()):
+        new = whole.document
     elif old is None:
         reason = f"It updates the record {name!r}, which the corpus does not have. Send the whole record."
         outcome.rejections.append(Rejection(change.position, reason))
@@ -108,6 +111,6 @@ def _store(
     for names in in_groups(row["id"] for row in new_rows):
         db.execute(delete(documents).where(documents.c.corpus == corpus.number, documents.c.id.in_(names)))
     db.execute(insert(documents), new_rows)
-    counters = {"revision": revision, "documents": count, "characters": size}
+    counters = {"revision": revision, "documents": count, "characters": size, "changed_at": time.time()}
     db.execute(update(corpora_table).where(corpora_table.c.number == corpus.number).values(**counters))
     after_commit(db, lambda: broker().announce(DOCUMENTS_CHANGED))

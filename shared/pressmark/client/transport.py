@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -38,14 +38,19 @@ class Transport:
         self,
         url: str,
         *,
+        api_key: str | None = None,
+        headers: Callable[[], Mapping[str, str]] = dict,
         timeout: float = 120,
         attempts: int = 3,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
+        """`headers` gives more headers, anew for each call."""
         self.url = url.rstrip("/")
+        self._headers = headers
         self._attempts = attempts
         self._http = httpx.Client(
             base_url=self.url,
+            headers={"Authorization": f"Bearer {api_key}"} if api_key else None,
             timeout=httpx.Timeout(timeout, connect=3),
             # An explicit transport keeps a proxy of the environment out of calls to one's own services.
             transport=transport or httpx.HTTPTransport(verify=self.url.startswith("https")),
@@ -79,7 +84,7 @@ class Transport:
     def stream(self, method: str, path: str, **request: Any) -> Iterator[httpx.Response]:
         params = {name: value for name, value in request.pop("params", {}).items() if value is not None}
         # The key makes it safe to send a creating call again when its answer was lost.
-        headers = {"Idempotency-Key": uuid.uuid4().hex} if method == "POST" else {}
+        headers = {**self._headers(), **({"Idempotency-Key": uuid.uuid4().hex} if method == "POST" else {})}
         built = self._http.build_request(method, path, params=params or None, headers=headers, **request)
         try:
             with closing(self._send(built)) as response:

@@ -1,16 +1,17 @@
 """Redis, which only ever says "look now". Every message may be lost: the truth is in SQL, and is polled."""
 
 import logging
+import ssl
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TypeVar
-from urllib.parse import quote
+from typing import Any, TypeVar
+from urllib.parse import quote, unquote, urlsplit
 
 from celery import Celery
 from kombu.exceptions import OperationalError
-from redis import Redis, RedisError
+from redis import Redis, RedisError, Sentinel
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -28,18 +29,16 @@ _CHANGING = b"changing"
 
 class Broker:
     def __init__(self, settings: Settings) -> None:
-        socket = quote(str(settings.broker_socket))
-        self.redis = Redis.from_url(
-            settings.broker_url or f"unix://{socket}",
-            socket_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 1),
-        )
+        url = settings.broker_url or f"unix://{quote(str(settings.broker_socket))}"
+        self.redis = _connect(url, settings.broker_master)
+        timeouts = {"socket_timeout": 5, "socket_connect_timeout": _TIMEOUT_SECONDS}
         self.celery = Celery("pressmark", set_as_current=False)
         self.celery.conf.update(
-            broker_url=(settings.broker_url or f"unix://{socket}").replace("unix://", "redis+socket://", 1),
+            broker_url=url.replace("unix://", "redis+socket://", 1),
+            broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss:") else None,
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
-            broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": _TIMEOUT_SECONDS},
+            broker_transport_options={**timeouts, "master_name": settings.broker_master},
             task_ignore_result=True,
             worker_enable_remote_control=False,
             worker_hijack_root_logger=False,
@@ -77,6 +76,16 @@ class Broker:
                 time.sleep(patience)
                 yield None
 
+    def spend(self, caller: str, limit: int) -> int:
+        """Counts a request. Gives the seconds to wait if the minute's are used up, and 0 if not or if Redis is away."""
+        key = f"pressmark:rate:{caller}"
+        counting = self.redis.pipeline()
+        counting.set(key, 0, ex=60, nx=True)
+        counting.incr(key)
+        counting.ttl(key)
+        _, used, seconds = self._try(counting.execute) or (None, 0, 0)
+        return max(1, seconds) if used > limit else 0
+
     def stamp(self, collection: str) -> bytes | None:
         """A value that stays the same only while no name in the collection changes its meaning.
 
@@ -105,6 +114,18 @@ class Broker:
             log.debug("The broker is away: %s", error)
             self._resting_until = time.monotonic() + _REST_SECONDS
             return None
+
+
+def _connect(url: str, master: str) -> Redis:
+    patience: dict[str, Any] = {"socket_timeout": _TIMEOUT_SECONDS, "retry": Retry(NoBackoff(), 1)}
+    if not url.startswith("sentinel:"):
+        return Redis.from_url(url, **patience)
+    # Celery's form: sentinel://:password@host:port/database, once for each sentinel, with semicolons between.
+    first, *_ = places = [urlsplit(each) for each in url.split(";")]
+    sentinels = Sentinel([(str(place.hostname), place.port or 26379) for place in places], sentinel_kwargs=patience)
+    login: dict[str, Any] = {name: unquote(value) for name in ("username", "password") if (value := getattr(first, name))}
+    redis: Redis = sentinels.master_for(master, db=int(first.path.strip("/") or 0), **login, **patience)
+    return redis
 
 
 @cache

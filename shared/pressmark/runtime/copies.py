@@ -8,8 +8,14 @@ from contextlib import suppress
 from pressmark import artefact
 from pressmark.runtime import peers
 from pressmark.runtime.blobs import replacing
+from pressmark.runtime.loaded import Pin
 from pressmark.runtime.settings import settings
 from pressmark.subjects.vocabulary import Vocabulary
+
+
+def pin(collection: str, reference: str, field: str | None = None) -> Pin:
+    version = peers.get(collection, reference, field=field)
+    return Pin(version["reference"], version["created_at"])
 
 
 def fetch_artefact(collection: str, kind: str, reference: str, *part: str) -> artefact.Artefact:

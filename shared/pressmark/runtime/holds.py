@@ -5,7 +5,7 @@ A thing is named as in its route: `corpora/backlist`, `models/topics@3`.
 
 import time
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, insert, or_, select
+from sqlalchemy import Connection, Table, delete, insert, or_, select
 
 from pressmark.runtime import peers
 from pressmark.runtime.errors import ConflictError
@@ -25,17 +25,16 @@ class Holds:
     def release(self, db: Connection, thing: str, holder: str) -> None:
         db.execute(delete(self._table).where(self._table.c.thing == thing, self._table.c.holder == holder))
 
-    def refuse_if_held(self, db: Connection, thing: str) -> None:
+    def holders(self, db: Connection, thing: str) -> list[str]:
         """A name without a version stands for all its versions."""
         holds = self._table.c
-        db.execute(delete(self._table).where(holds.expires_at < time.time()))
-        held: ColumnElement[bool] = or_(
-            holds.thing == thing, holds.thing.startswith(f"{thing}@", autoescape=True)
-        )
-        # SQLite's LIKE ignores case, and names do not.
-        rows = [row for row in db.execute(select(self._table).where(held)) if row.thing.startswith(thing)]
-        if rows:
-            holders = ", ".join(sorted({row.holder for row in rows})[:5])
+        # The versions are a range, and no LIKE, which in SQLite would ignore case.
+        is_meant = or_(holds.thing == thing, holds.thing.between(f"{thing}@0", f"{thing}@:"))
+        is_live = or_(holds.expires_at.is_(None), holds.expires_at > time.time())
+        return sorted(set(db.scalars(select(holds.holder).where(is_meant, is_live))))
+
+    def refuse_if_held(self, db: Connection, thing: str) -> None:
+        if holders := ", ".join(self.holders(db, thing)[:5]):
             raise ConflictError(
                 f"{thing} is in use by {holders}. Let a job end or cancel it, or delete the subscription."
             )

@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from sqlalchemy.exc import OperationalError
 
+from pressmark.errors import InputError
 from pressmark.runtime.broker import broker
 from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.settings import settings
@@ -19,8 +20,14 @@ _TRUSTED_SECONDS = 2.0
 """How long a name is taken to mean the same version, should Redis lose the word that it changed."""
 
 
+class Pin(NamedTuple):
+    reference: str
+    identity: str
+    """Tells it from a version that had the same name and number before a backup was restored."""
+
+
 class _Meaning(NamedTuple):
-    pinned: str
+    pinned: Pin
     stamp: bytes | None
     trusted_until: float
 
@@ -28,12 +35,12 @@ class _Meaning(NamedTuple):
 class Loaded(Generic[T]):
     """`resolve` pins a reference, and `load` reads a pinned one."""
 
-    def __init__(self, collection: str, resolve: Callable[[str], str], load: Callable[[str], T]) -> None:
+    def __init__(self, collection: str, resolve: Callable[[str], Pin], load: Callable[[str], T]) -> None:
         self._collection = collection
         self._resolve = resolve
         self._load = load
         self._meanings: dict[str, _Meaning] = {}
-        self._artefacts: OrderedDict[str, Future[T]] = OrderedDict()
+        self._artefacts: OrderedDict[Pin, Future[T]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, reference: str) -> tuple[str, T]:
@@ -49,23 +56,29 @@ class Loaded(Generic[T]):
                 self._artefacts.popitem(last=False)
         if is_new:
             try:
-                artefact.set_result(self._load(pinned))
+                artefact.set_result(self._load(pinned.reference))
             except Exception as error:  # noqa: BLE001 - raised below, here and in every thread that waits
                 with self._lock:
                     self._artefacts.pop(pinned, None)
                 artefact.set_exception(error)
-        return pinned, artefact.result()
+        return pinned.reference, artefact.result()
 
-    def _pin(self, reference: str) -> str:
+    def _pin(self, reference: str) -> Pin:
         stamp = broker().stamp(self._collection)
         known = self._meanings.get(reference)
         if known and known.stamp == stamp and time.monotonic() < known.trusted_until:
             return known.pinned
+        if known:
+            # Meanwhile other threads go by what is known, in case the answer is slow because something is away.
+            self._meanings[reference] = known._replace(trusted_until=time.monotonic() + _TRUSTED_SECONDS)
         try:
             pinned = self._resolve(reference)
         except (UnavailableError, OperationalError):
             if not known:
                 raise
             pinned = known.pinned
+        except InputError:
+            self._meanings.pop(reference, None)
+            raise
         self._meanings[reference] = _Meaning(pinned, stamp, time.monotonic() + _TRUSTED_SECONDS)
         return pinned

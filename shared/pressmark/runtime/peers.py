@@ -11,6 +11,7 @@ import httpx
 
 from pressmark.client.transport import ApiError, Transport, UnreachableError, route
 from pressmark.errors import InputError
+from pressmark.runtime import keys, logs
 from pressmark.runtime.errors import ConflictError, NotFoundError, UnavailableError
 from pressmark.runtime.settings import settings
 
@@ -64,6 +65,9 @@ def _owner(collection: str, field: str | None = None) -> Iterator[Transport]:
     except UnreachableError as error:
         raise UnavailableError(f"The {service} service does not answer. Try again shortly.") from error
     except ApiError as error:
+        if error.status in (401, 403):
+            cure = "Give all services and workers the same PRESSMARK_SERVICE_KEY."
+            raise UnavailableError(f"The {service} service refuses this service's key. {cure}") from None
         if error.status >= 500:
             raise
         refusal = {404: NotFoundError, 409: ConflictError}.get(error.status, InputError)
@@ -72,6 +76,11 @@ def _owner(collection: str, field: str | None = None) -> Iterator[Transport]:
 
 @cache
 def _transport(service: str) -> Transport:
-    if service in _in_process:
-        return Transport("http://localhost", transport=httpx.WSGITransport(_in_process[service]))
-    return Transport({"corpus": settings().corpus_url, "training": settings().training_url}[service])
+    url = {"corpus": settings().corpus_url, "training": settings().training_url}[service]
+    inside = httpx.WSGITransport(_in_process[service]) if service in _in_process else None
+    return Transport("http://localhost" if inside else url, api_key=keys.service_key(), headers=_tracing, transport=inside)
+
+
+def _tracing() -> dict[str, str]:
+    request_id = logs.request_id.get()
+    return {logs.REQUEST_ID_HEADER: request_id} if request_id else {}

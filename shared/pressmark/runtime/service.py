@@ -1,12 +1,16 @@
 """What a service gives the command, for it to run as an HTTP server or as a worker."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from flask_smorest import Blueprint
 
 from pressmark.runtime.jobs.kinds import Chore, JobKind
 from pressmark.runtime.resources import Resources
+
+if TYPE_CHECKING:
+    from prometheus_client import Metric
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,10 @@ class Service:
     prepare_server: Callable[[], None] = lambda: None
     """Does, before the first request, whatever would make that request slow."""
     prepare_worker: Callable[[], None] = lambda: None
+    gauges: Callable[[], Iterable["Metric"]] = tuple
+    """Its own metrics, read when they are asked for."""
+    answers_from_memory: bool = False
+    """Its main calls go on working while its records are away."""
 
     @property
     def name(self) -> str:

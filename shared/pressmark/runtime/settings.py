@@ -2,12 +2,13 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from functools import cache
 from ipaddress import ip_address
 from pathlib import Path
 
-from environs import Env, EnvError, validate
+from environs import Env, EnvError, ValidationError, validate
 
 from pressmark.errors import InputError
 
@@ -15,6 +16,7 @@ SERVICES = ("corpus", "training", "embedding", "classification")
 
 # A unix socket's path may have 104 bytes on macOS and 108 on Linux.
 _MAX_SOCKET_PATH = 100
+_MIN_KEY_LENGTH = 32
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,14 @@ class Settings:
     data_dir: Path
     host: str
     port: int
-    broker_url: str | None
+    database_url: str | None = field(repr=False)
+    blob_url: str | None
+    blob_cache_bytes: int
+    broker_url: str | None = field(repr=False)
+    broker_master: str
+    service_key: str | None = field(repr=False)
+    rate_limit: int
+    max_queued_jobs: int
     corpus_url: str
     training_url: str
     http_workers: int
@@ -33,10 +42,20 @@ class Settings:
     lease_seconds: float
     webhook_allowed_hosts: tuple[str, ...]
     log_level: int
+    log_format: str
+
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(self.host)
 
     @property
     def url(self) -> str:
+        """Where a client on this machine finds the server."""
         return _url(self.host, self.port)
+
+    @property
+    def address(self) -> str:
+        return _address(self.host, self.port)
 
     @property
     def broker_socket(self) -> Path:
@@ -59,7 +78,14 @@ def settings() -> Settings:
             data_dir=env.path("DATA_DIR", Path("pressmark-data")).expanduser().resolve(),
             host=host,
             port=port,
-            broker_url=env.str("BROKER_URL", None),
+            database_url=_url_of(env, "DATABASE_URL", "postgresql", "postgres", "postgresql+psycopg"),
+            blob_url=_url_of(env, "BLOB_URL", "s3"),
+            blob_cache_bytes=env.int("BLOB_CACHE_MB", 4096, validate=positive) << 20,
+            broker_url=_url_of(env, "BROKER_URL", "redis", "rediss", "unix", "sentinel"),
+            broker_master=env.str("BROKER_MASTER", "mymaster"),
+            service_key=env.str("SERVICE_KEY", "", validate=_long_enough).strip() or None,
+            rate_limit=env.int("RATE_LIMIT", 0 if is_loopback(host) else 12_000, validate=validate.Range(min=0)),
+            max_queued_jobs=env.int("MAX_QUEUED_JOBS", 1000, validate=positive),
             corpus_url=env.str("CORPUS_URL", _url(host, port)),
             training_url=env.str("TRAINING_URL", _url(host, port)),
             http_workers=env.int("HTTP_WORKERS", 2, validate=positive),
@@ -72,6 +98,7 @@ def settings() -> Settings:
                 env.str("WEBHOOK_ALLOWED_HOSTS", "").lower().replace(",", " ").split()
             ),
             log_level=env.log_level("LOG_LEVEL", 20),
+            log_format=env.str("LOG_FORMAT", "json", validate=validate.OneOf(["json", "text"])),
         )
     except EnvError as error:
         raise InputError(str(error)) from None
@@ -84,5 +111,21 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+def _url_of(env: Env, name: str, *schemes: str) -> str | None:
+    url = env.str(name, "").strip()
+    if url and url.partition("://")[0] not in schemes:
+        raise InputError(f"PRESSMARK_{name} must start with {' or '.join(f'{each}://' for each in schemes)}.")
+    return url or None
+
+
+def _long_enough(key: str) -> None:
+    if key and not re.fullmatch(rf"[\w-]{{{_MIN_KEY_LENGTH},}}", key.strip(), re.ASCII):
+        raise ValidationError(f"Must be {_MIN_KEY_LENGTH} or more letters and digits: try `openssl rand -hex 32`.")
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
 def _url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"http://{_address({'0.0.0.0': '127.0.0.1', '::': '::1'}.get(host, host), port)}"

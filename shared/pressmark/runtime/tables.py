@@ -14,6 +14,7 @@ class RuntimeTables:
             Column("queue", String, nullable=False),
             Column("status", String, nullable=False),
             Column("parent", String),
+            Column("request_id", String),
             Column("params", JSON, nullable=False),
             Column("holds", JSON, nullable=False),
             Column("done", BigInteger, nullable=False),
@@ -64,4 +65,11 @@ class RuntimeTables:
             Column("answer", JSON, nullable=False),
             Column("created_at", Double, nullable=False),
             Index(f"{service}_answers_by_age", "created_at"),
+        )
+        self.garbage = Table(
+            f"{service}_garbage",
+            self.metadata,
+            Column("number", Integer, primary_key=True),
+            Column("prefix", String, nullable=False),
+            sqlite_autoincrement=True,
         )

@@ -19,6 +19,7 @@ from pressmark.runtime.database import after_commit
 from pressmark.runtime.errors import ConflictError, NotFoundError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done
+from pressmark.runtime.loaded import Pin
 from pressmark.runtime.resources import Resources
 
 ARTEFACT = "artefact"
@@ -69,6 +70,10 @@ class Versions:
     def get(self, reference: str, field: str | None = None) -> Version:
         with self.resources.database.read() as db:
             return self.find(db, reference, field)
+
+    def pin(self, reference: str) -> Pin:
+        version = self.get(reference)
+        return Pin(version.reference, version.folder)
 
     def still_there(self, reference: str) -> Callable[[Connection], Version]:
         """The check for the transaction that takes a hold on a version."""
@@ -141,7 +146,7 @@ class Versions:
         summary = {**build(folder), "built_in": edition}
         with self.resources.database.write() as db:
             if is_there(db):
-                after_commit(db, lambda: self.resources.blobs.delete(folder))
+                self.resources.discard(db, folder)
                 return
             promote = all(each.summary.get("built_in") for each in self.of(db, name) if each.is_current)
             self.publish(db, self.reserve(db, name), folder, summary, promote)
@@ -164,12 +169,7 @@ class Versions:
         if len(doomed) == len(every):
             self.make_current(db, name, None)
         self._announce_change(db)
-
-        def free() -> None:
-            for version in doomed:
-                self.resources.blobs.delete(version.folder)
-
-        after_commit(db, free)
+        self.resources.discard(db, *(version.folder for version in doomed))
         return doomed
 
     def _announce_change(self, db: Connection) -> None:

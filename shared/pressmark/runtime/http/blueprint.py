@@ -1,6 +1,7 @@
 """flask-smorest's blueprint, with Pressmark's way of reading a request."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +13,10 @@ from webargs.flaskparser import FlaskParser
 from webargs.multidictproxy import MultiDictProxy
 from werkzeug.datastructures import CombinedMultiDict
 from werkzeug.exceptions import BadRequest
+
+from pressmark.errors import InputError
+
+_NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -40,18 +45,34 @@ def quick_json(value: Any) -> Response:
     return Response(orjson.dumps(value, option=options), content_type="application/json")
 
 
+def _check_text(fields: dict[str, Any]) -> None:
+    """JSON can spell two things that are no text, and that no database takes."""
+    for field, value in fields.items():
+        waiting = [field, value]
+        while waiting:
+            each = waiting.pop()
+            if isinstance(each, dict | list):
+                waiting += [*each, *each.values()] if isinstance(each, dict) else each
+            elif isinstance(each, str) and _NO_TEXT.search(each):
+                raise InputError("A null character or half of a surrogate pair is no text.", field=field)
+
+
 class _Parser(FlaskParser):
     # A misspelt option is an error: ignoring it would give a wrong result without a word.
     DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": RAISE, "files": RAISE, "form": EXCLUDE}  # noqa: RUF012
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         # Many clients write null for an option that is not set.
-        return {name: value for name, value in json_body().items() if value is not None}
+        body = {name: value for name, value in json_body().items() if value is not None}
+        # Documents are checked one by one, and stored as JSON, which can hold a null character.
+        _check_text({name: value for name, value in body.items() if name not in ("document", "documents")})
+        return body
 
     def load_files(self, req: Request, schema: Schema) -> Any:
         """A multipart form's files and fields together."""
         if req.mimetype != "multipart/form-data":
             raise BadRequest("This call takes a multipart form with a `file`, as curl -F file=@PATH sends.")
+        _check_text(request.form.to_dict(flat=False))
         return MultiDictProxy(CombinedMultiDict([req.files, req.form]), schema)
 
 

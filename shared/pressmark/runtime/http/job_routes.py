@@ -1,5 +1,6 @@
 """/v1/jobs. A job's id starts with its service's name."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +22,16 @@ from pressmark.runtime.http.schemas import (
 from pressmark.runtime.jobs import bulk
 from pressmark.runtime.jobs.running import release_inputs
 from pressmark.runtime.jobs.store import LIVE, STATUSES, Job, Jobs, job_json
-from pressmark.runtime.settings import SERVICES
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs", description="Slow work and its progress.")
+
+
+_JOB_LIST = list_of(JobSchema)
 
 
 class JobFilterSchema(PagingSchema):
     status = fields.String(validate=validate.OneOf(STATUSES))
     kind = fields.String()
-    service = fields.String(validate=validate.OneOf(SERVICES))
 
 
 class JobResultSchema(Schema):
@@ -59,18 +61,27 @@ def _age(job: Job) -> str:
     return str(job.id).partition("-")[2]
 
 
-@blueprint.get("")
-@blueprint.arguments(JobFilterSchema, location="query")
-@blueprint.response(200, list_of(JobSchema))
-def list_jobs(query: dict[str, Any]) -> dict[str, Any]:
-    """List jobs, newest first
+def listing(name: str, prefix: str, services: Sequence[str]) -> Blueprint:
+    """Each service lists its own jobs, and a server that has all the services also lists them together."""
+    jobs = Blueprint(name, __name__, url_prefix=prefix, description=f"The jobs of: {', '.join(services)}.")
 
-    Results can be large, so `result` is null here: get the job itself.
-    """
+    @jobs.get("")
+    @jobs.arguments(JobFilterSchema, location="query")
+    @jobs.response(200, _JOB_LIST)
+    def list_jobs(query: dict[str, Any]) -> dict[str, Any]:
+        """List jobs, newest first
+
+        Results can be large, so `result` is null here: get the job itself.
+        """
+        return _newest(services, query)
+
+    return jobs
+
+
+def _newest(services: Sequence[str], query: dict[str, Any]) -> dict[str, Any]:
     found: list[Job] = []
-    for service, jobs in _stores().items():
-        if query.get("service", service) != service:
-            continue
+    for service in services:
+        jobs = _stores()[service]
         table = jobs.table
         wanted = [table.c[name] == query[name] for name in ("status", "kind") if name in query]
         if "cursor" in query:
@@ -119,8 +130,8 @@ def delete_job(job: str) -> dict[str, Any]:
     with jobs.resources.database.write() as db:
         db.execute(delete(table).where(or_(table.c.id == job, table.c.parent == job)))
         built = db.scalar(select(versions.c.name).where(versions.c.folder.startswith(f"kept/{job}/")))
-    if not built:
-        jobs.resources.blobs.delete(f"kept/{job}")
+        if not built:
+            jobs.resources.discard(db, f"kept/{job}")
     return {"deleted": [job]}
 
 

@@ -2,46 +2,50 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
 from flask import Flask, Response, request
-from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from pressmark.errors import InputError
 from pressmark.formats.document_schema import field_faults
-from pressmark.runtime.errors import ConflictError, NotFoundError, UnavailableError
+from pressmark.runtime.errors import ConflictError, NotFoundError, TooManyError, outage
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _MAX_FAULTS = 20
+_STATUSES = {NotFoundError: 404, ConflictError: 409, TooManyError: 429}
+_RETRY_AFTER = {429: {"Retry-After": "10"}, 503: {"Retry-After": "1"}}
 
 
-def problem(status: int, detail: str, faults: Sequence[tuple[str, str]] = ()) -> Response:
+def problem(
+    status: int, detail: str, faults: Sequence[tuple[str, str]] = (), headers: Mapping[str, str] | None = None
+) -> Response:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
     if faults:
         body["errors"] = [{"field": field, "message": message} for field, message in faults[:_MAX_FAULTS]]
-    headers = {"Retry-After": "1"} if status == 503 else {}
+    headers = headers or _RETRY_AFTER.get(status, {})
     return Response(json.dumps(body) + "\n", status, headers, content_type=MEDIA_TYPE)
 
 
 def answer_errors(app: Flask) -> None:
     app.register_error_handler(InputError, _refusal)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(UnavailableError, lambda error: problem(503, str(error)))
-    app.register_error_handler(OperationalError, _records_unavailable)
+    app.register_error_handler(Exception, _fault)
 
 
 def _refusal(error: InputError) -> Response:
-    status = 404 if isinstance(error, NotFoundError) else 409 if isinstance(error, ConflictError) else 422
-    return problem(status, str(error), [(error.field, str(error))] if error.field else [])
+    return problem(_STATUSES.get(type(error), 422), str(error), [(error.field, str(error))] if error.field else [])
 
 
-def _records_unavailable(error: OperationalError) -> Response:
-    log.error("The records cannot be used: %s", error.orig)
-    return problem(503, "The service cannot use its records at the moment. Try again shortly.")
+def _fault(error: Exception) -> Response:
+    if cause := outage(error):
+        log.warning("%s", cause)
+        return problem(503, cause)
+    log.error("A request failed.", exc_info=error)
+    return problem(500, "A fault in Pressmark. The log has the details, under this answer's X-Request-ID.")
 
 
 def _http_error(error: HTTPException) -> Response:

@@ -7,13 +7,14 @@ from typing import Any
 from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
 
-from pressmark.runtime.errors import UnavailableError
+from pressmark.runtime.errors import TooManyError, UnavailableError
 from pressmark.runtime.holds import release_remote, take_remote
 from pressmark.runtime.http.idempotency import Key
 from pressmark.runtime.jobs.kinds import JobKind
 from pressmark.runtime.jobs.store import Jobs, job_json
 from pressmark.runtime.jobs.sweeper import HOLD_SECONDS
 from pressmark.runtime.resources import Resources
+from pressmark.runtime.settings import settings
 from pressmark.runtime.versions import Versions
 
 Accepted = tuple[dict[str, Any], int, dict[str, str]]
@@ -39,17 +40,18 @@ def submit(
     key = Key.of_request(resources)
     with ExitStack() as undo:
         if upload is not None:
-            undo.callback(resources.blobs.delete, f"work/{job_id}")
+            undo.callback(_quietly, resources.blobs.delete, f"work/{job_id}")
             with resources.blobs.writing(f"work/{job_id}/upload") as path:
                 upload.save(path, buffer_size=1 << 20)
             params = {**params, "filename": upload.filename}
         for thing in holds:
             if not jobs.is_own(thing):
                 take_remote(thing, job_id, HOLD_SECONDS)
-                undo.callback(_release, thing, job_id)
+                undo.callback(_quietly, release_remote, thing, job_id)
         with resources.database.write() as db:
             earlier = key.recall(db)
             if earlier is None:
+                _refuse_if_full(jobs, db)
                 if check:
                     check(db)
                 if builds:
@@ -58,12 +60,18 @@ def submit(
                     holds = [*holds, versions.thing(params["target"])]
                 jobs.add(db, job_id, kind, params, holds)
                 key.remember(db, job_id)
+                # Before the commit, which can succeed and still raise. Housekeeping frees what is left over.
+                undo.pop_all()
             job = jobs.find(db, earlier or job_id)
-        if earlier is None:
-            undo.pop_all()
     return job_json(job), 202, {"Location": f"/v1/jobs/{job.id}"}
 
 
-def _release(thing: str, holder: str) -> None:
+def _refuse_if_full(jobs: Jobs, db: Connection) -> None:
+    limit = settings().max_queued_jobs
+    if jobs.waiting(db) >= limit:
+        raise TooManyError(f"The limit of {limit:,} queued jobs is reached. Wait for some, or cancel some.")
+
+
+def _quietly(undo: Callable[..., None], *arguments: str) -> None:
     with suppress(UnavailableError):
-        release_remote(thing, holder)
+        undo(*arguments)

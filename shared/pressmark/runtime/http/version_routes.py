@@ -7,6 +7,7 @@ from flask import Response, send_file
 from marshmallow import Schema
 from sqlalchemy import Connection
 
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.schemas import (
     BINARY,
@@ -23,7 +24,8 @@ from pressmark.runtime.resources import Resources
 from pressmark.runtime.versions import Version, Versions
 
 
-def add_version_routes(blueprint: Blueprint, versions: Versions, schema: type[Schema]) -> None:
+def add_version_routes(blueprint: Blueprint, versions: Versions, schema: type[Schema], seen_with: str = "write") -> None:
+    """`seen_with` is the scope that may list them."""
     noun, resources = versions.noun, versions.resources
     listed = list_of(schema)
 
@@ -31,6 +33,7 @@ def add_version_routes(blueprint: Blueprint, versions: Versions, schema: type[Sc
     @blueprint.doc(summary=f"List {versions.collection}, each at its current version")
     @blueprint.arguments(PagingSchema, location="query")
     @blueprint.response(200, listed)
+    @needs(seen_with)
     def list_all(paging: dict[str, Any]) -> dict[str, Any]:
         with resources.database.read() as db:
             found = versions.current(db, paging.get("cursor"), paging["limit"] + 1)
@@ -39,12 +42,14 @@ def add_version_routes(blueprint: Blueprint, versions: Versions, schema: type[Sc
     @blueprint.get("/<reference>")
     @blueprint.doc(summary=f"Get a {noun}")
     @blueprint.response(200, schema)
+    @needs(seen_with)
     def get(reference: str) -> dict[str, Any]:
         return versions.get(reference).to_json()
 
     @blueprint.delete("/<reference>")
     @blueprint.doc(summary=f"Delete a {noun}: one version if it is pinned, else all")
     @blueprint.response(200, DeletedSchema)
+    @needs("admin")
     def delete(reference: str) -> dict[str, Any]:
         with resources.database.write() as db:
             return {"deleted": [version.reference for version in versions.delete(db, reference)]}

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
-
 from pressmark.errors import InputError
-from pressmark.runtime.errors import UnavailableError
+from pressmark.runtime import logs
+from pressmark.runtime.errors import UnavailableError, outage
 from pressmark.runtime.holds import release_remote
 from pressmark.runtime.jobs.attempt import Attempt, CancelledError, StoppingError
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
@@ -25,11 +24,13 @@ def run_next(jobs: Jobs, kinds: Mapping[str, JobKind], queue: str, lease_seconds
         job = jobs.claim(db, queue, lease_seconds)
     if job is None:
         return False
-    try:
-        _run(jobs, kinds[job.kind], Attempt(jobs, job, lease_seconds))
-    except LeaseLostError:
-        log.warning("Job %s went on without attempt %d, whose work is dropped.", job.id, job.attempt)
-        jobs.resources.blobs.delete(f"kept/{job.id}/{job.attempt}")
+    with logs.on_behalf_of(job.request_id):
+        try:
+            _run(jobs, kinds[job.kind], Attempt(jobs, job, lease_seconds))
+        except LeaseLostError:
+            log.warning("Job %s went on without attempt %d.", job.id, job.attempt)
+            with jobs.resources.database.write() as db:
+                jobs.drop(db, job)
     return True
 
 
@@ -51,13 +52,14 @@ def _run(jobs: Jobs, kind: JobKind, attempt: Attempt) -> None:
         raise
     except StoppingError:
         _put_back(jobs, attempt, 0)
-    except (UnavailableError, OperationalError) as error:
-        log.info("Job %s will be tried again: %s", job.id, error)
-        _put_back(jobs, attempt, min(0.25 * 2 ** min(job.attempt, 10), _MAX_RETRY_SECONDS))
     except CancelledError:
         _end(jobs, attempt, "cancelled")
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the client must hear of it
-        _end(jobs, attempt, "failed", error=_problem(job, error))
+        if cause := outage(error):
+            log.warning("Job %s will be tried again. %s", job.id, cause)
+            _put_back(jobs, attempt, min(0.25 * 2 ** min(job.attempt, 10), _MAX_RETRY_SECONDS), waiting_for=cause)
+        else:
+            _end(jobs, attempt, "failed", error=_problem(job, error))
 
 
 def _outcome(jobs: Jobs, kind: JobKind, attempt: Attempt) -> Done | FanOut:
@@ -87,9 +89,9 @@ def _record(jobs: Jobs, attempt: Attempt, outcome: Done | FanOut) -> None:
         log.info("Job %s (%s) succeeded.", job.id, job.kind)
 
 
-def _put_back(jobs: Jobs, attempt: Attempt, delay: float) -> None:
+def _put_back(jobs: Jobs, attempt: Attempt, delay: float, **detail: str) -> None:
     with attempt.write() as db:
-        jobs.requeue(db, jobs.find(db, attempt.job.id), delay)
+        jobs.requeue(db, jobs.find(db, attempt.job.id), delay, detail=detail)
 
 
 def _end(jobs: Jobs, attempt: Attempt, status: str, **values: Any) -> None:

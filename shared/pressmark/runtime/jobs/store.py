@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from pressmark.runtime import peers
+from pressmark.runtime import logs, peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
 from pressmark.runtime.database import after_commit
@@ -55,7 +55,7 @@ class Jobs:
         counters = {"done": 0, "attempt": 0, "lapses": 0, "cancel_requested": False, "not_before": 0}
         what = {"kind": kind.name, "queue": kind.queue.name, "params": params, "holds": holds}
         row = {"id": job_id, "parent": parent, "status": "queued", "created_at": time.time()}
-        db.execute(insert(self.table).values(**row, **what, **counters))
+        db.execute(insert(self.table).values(**row, **what, **counters, request_id=logs.request_id.get()))
         for thing in filter(self.is_own, holds):
             self.resources.holds.take(db, thing, job_id)
         after_commit(db, lambda: broker().wake(kind.queue.name))
@@ -124,15 +124,18 @@ class Jobs:
         if job.parent:
             self._part_ended(db, self.find(db, job.parent), status, values.get("error"))
         else:
-            after_commit(db, lambda: self.tidy(job.id, job.attempt if status == "succeeded" else None))
+            losers = [f"kept/{job.id}/{attempt}" for attempt in range(1, job.attempt)]
+            self.resources.discard(db, f"work/{job.id}", *(losers if status == "succeeded" else [f"kept/{job.id}"]))
 
-    def tidy(self, job_id: str, winner: int | None) -> None:
-        """Frees an ended job's working files, and whatever its other attempts wrote."""
-        blobs = self.resources.blobs
-        for attempt in blobs.list(f"kept/{job_id}"):
-            if attempt != str(winner):
-                blobs.delete(f"kept/{job_id}/{attempt}")
-        blobs.delete(f"work/{job_id}")
+    def drop(self, db: Connection, claimed: Job) -> None:
+        """Frees what an attempt that lost its lease has kept, unless it lost only the news of its own success."""
+        job = db.execute(select(self.table).where(self.table.c.id == claimed.id)).first()
+        if job and (job.attempt, job.status) != (claimed.attempt, "succeeded"):
+            self.resources.discard(db, f"kept/{claimed.id}/{claimed.attempt}")
+
+    def waiting(self, db: Connection) -> int:
+        jobs = self.table.c
+        return db.scalar(select(func.count()).where(jobs.status == "queued", jobs.parent.is_(None))) or 0
 
     def lapse(self, db: Connection, job: Job) -> None:
         """The job's worker is gone."""

@@ -29,6 +29,7 @@ def sweep(jobs: Jobs, queues: Iterable[str]) -> None:
         take_back(jobs, time.time())
     for queue in due:
         broker().wake(queue)
+    jobs.resources.collect_garbage()
 
 
 def take_back(jobs: Jobs, leased_until_before: float = math.inf) -> None:
@@ -41,7 +42,8 @@ def keep_house(jobs: Jobs) -> None:
     """Renews live jobs' holds, and frees what a crash or old age left behind."""
     resources, table = jobs.resources, jobs.table
     with resources.database.write() as db:
-        answers = resources.tables.answers
+        answers, holds = resources.tables.answers, resources.tables.holds
+        db.execute(delete(holds).where(holds.c.expires_at < time.time()))
         db.execute(delete(answers).where(answers.c.created_at < time.time() - ANSWER_SECONDS))
         live = db.execute(select(table).where(table.c.status.in_(LIVE), table.c.parent.is_(None))).all()
     for job in live:
@@ -50,11 +52,8 @@ def keep_house(jobs: Jobs) -> None:
                 with suppress(UnavailableError, InputError):
                     take_remote(thing, job.id, HOLD_SECONDS)
     for job_id in resources.blobs.list("work"):
-        with resources.database.read() as db:
-            owner = db.execute(select(table).where(table.c.id == job_id)).first()
-        if owner is None:
+        with resources.database.write() as db:
+            status = db.scalar(select(table.c.status).where(table.c.id == job_id))
             # An upload is stored just before its job is.
-            if jobs.born(job_id) < time.time() - _UPLOAD_SECONDS:
-                resources.blobs.delete(f"work/{job_id}")
-        elif owner.status not in LIVE:
-            jobs.tidy(job_id, owner.attempt if owner.status == "succeeded" else None)
+            if status not in LIVE and (status or jobs.born(job_id) < time.time() - _UPLOAD_SECONDS):
+                resources.discard(db, f"work/{job_id}")

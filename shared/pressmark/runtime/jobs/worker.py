@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from functools import partial
 
 from celery.exceptions import SecurityWarning
-from celery.signals import worker_shutting_down
+from celery.signals import setup_logging, worker_shutting_down
 
 from pressmark.errors import InputError
 from pressmark.runtime.broker import WAKE_TASK, broker
-from pressmark.runtime.errors import UnavailableError
+from pressmark.runtime.errors import outage
 from pressmark.runtime.jobs import sweeper
 from pressmark.runtime.jobs.attempt import stopping
 from pressmark.runtime.jobs.kinds import Chore, Queue
@@ -72,6 +72,7 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
     def wake(queue: str) -> None:
         lanes[queue].wake()
 
+    setup_logging.connect(lambda **_: None, weak=False)  # a receiver keeps Celery's hands off the logs
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     # Celery warns root against unpickling messages. These are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
@@ -126,7 +127,8 @@ def _surviving() -> Iterator[None]:
     """The next sweep or poll tries again."""
     try:
         yield
-    except UnavailableError as error:
-        log.info("%s", error)
-    except Exception:
-        log.exception("Background work failed, and will be tried again.")
+    except Exception as error:
+        if cause := outage(error):
+            log.warning("%s", cause)
+        else:
+            log.exception("Background work failed, and will be tried again.")

@@ -1,4 +1,4 @@
-"""Jobs, versions, holds and remembered answers."""
+"""Jobs, versions, holds, remembered answers, and blobs to be freed."""
 
 from alembic import context, op
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, String
@@ -16,6 +16,7 @@ def upgrade() -> None:
         Column("queue", String, nullable=False),
         Column("status", String, nullable=False),
         Column("parent", String),
+        Column("request_id", String),
         Column("params", JSON, nullable=False),
         Column("holds", JSON, nullable=False),
         Column("done", BigInteger, nullable=False),
@@ -61,4 +62,10 @@ def upgrade() -> None:
         Column("answer", JSON, nullable=False),
         Column("created_at", Double, nullable=False),
         Index(f"{service}_answers_by_age", "created_at"),
+    )
+    op.create_table(
+        f"{service}_garbage",
+        Column("number", Integer, primary_key=True),
+        Column("prefix", String, nullable=False),
+        sqlite_autoincrement=True,
     )
