@@ -24,7 +24,7 @@ from pressmark_classification.tables import resources
 log = logging.getLogger(__name__)
 
 _QUEUE = Queue("classification.arrivals", slots=2)
-_TURN_DOCUMENTS = 200
+_TURN_DOCUMENTS = 100
 _TURN_CHARACTERS = 1 << 20
 _LEASE_SECONDS = 10
 """It only spares workers from doing the same turn twice. What counts is whose cursor still stands."""

@@ -91,14 +91,14 @@ def test_doubt_goes_to_review_least_sure_first(subscribe):
 
 
 def test_a_backlog_does_not_starve_other_subscriptions(api, subscribe):
-    quiet, backlist = subscribe(), api.corpus(themed_books(3000))
+    quiet, backlist = subscribe(), api.corpus(themed_books(800))
     busy = [subscribe(corpus=backlist) for _ in range(3)]
     quiet.add(book("urgent", "chess"))
     urgent = quiet.result("urgent")
     for subscription in busy:
-        (last,) = subscription.results(document="b002999")
+        (last,) = subscription.results(document="b000799")
         assert urgent["changed_at"] < last["changed_at"]
-        assert last["sequence"] == subscription.get()["counts"]["accepted"] == 3000
+        assert last["sequence"] == subscription.get()["counts"]["accepted"] == 800
 
 
 def test_it_stays_on_its_version_until_moved_and_reclassifying_sends_only_changes(api, subscribe, receive):

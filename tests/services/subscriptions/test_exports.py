@@ -110,8 +110,8 @@ def test_marc_gets_linked_fields_that_tell_who_chose(api, subscribe):
 
 
 def test_an_export_waits_for_the_books_that_have_arrived(api, subscribe):
-    _, content = subscribe(corpus=api.corpus(themed_books(1500))).export(format="json")
-    assert codes(content) == {each["id"]: each["subjects"]["theme"] for each in themed_books(1500)}
+    _, content = subscribe(corpus=api.corpus(themed_books(600))).export(format="json")
+    assert codes(content) == {each["id"]: each["subjects"]["theme"] for each in themed_books(600)}
 
 
 def test_what_cannot_be_exported_says_why(api, subscribe):

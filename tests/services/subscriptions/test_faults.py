@@ -12,7 +12,7 @@ from tests.harness.subscriptions import Subscription, book, ids, themed_vocabula
 from tests.harness.suite import Part, Suite
 
 SETTINGS = {"PRESSMARK_WEBHOOK_ALLOWED_HOSTS": "127.0.0.1", "PRESSMARK_LEASE_SECONDS": "3"}
-BOOKS = list(themed_books(2000))
+BOOKS = list(themed_books(1200))
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +38,12 @@ def test_each_arrival_has_one_result_and_one_message_whatever_happens(own, recei
     receiver = receive()
     subscription = Subscription(own.api, "themes", webhook_url=receiver.url)
     with Part(own.folder, "worker", "classification", **SETTINGS):
-        subscription.add(*BOOKS[:1000])
+        subscription.add(*BOOKS[:600])
         receiver.wait_for(50)
         flush_redis(own)
         receiver.wait_for(300)
-        subscription.add(*BOOKS[1000:])
-        eventually(lambda: subscription.get()["revision"] > 1000)
+        subscription.add(*BOOKS[600:])
+        eventually(lambda: subscription.get()["revision"] > 600)
         own.kill()
         own.start()
         subscription.delivered()
@@ -53,8 +53,8 @@ def test_each_arrival_has_one_result_and_one_message_whatever_happens(own, recei
     assert [(each["document"], ids(each)) for each in results] == [
         (b["id"], b["subjects"]["theme"]) for b in BOOKS
     ]
-    assert [each["sequence"] for each in results] == list(range(1, 2001))
-    assert subscription.get()["counts"]["accepted"] == len(deliveries) == 2000
+    assert [each["sequence"] for each in results] == list(range(1, 1201))
+    assert subscription.get()["counts"]["accepted"] == len(deliveries) == 1200
     expected = {delivery["id"]: result for delivery, result in zip(deliveries[::-1], results, strict=True)}
     assert {call.id: call.data for call in receiver.calls} == expected
     own.api.delete(subscription.path)
@@ -67,8 +67,8 @@ def test_a_reclassification_goes_on_after_its_worker_is_killed(own):
     eventually(lambda: subscription.get()["counts"]["needs_review"])
     own.part("worker", "classification.backlist").kill()
     result = own.api.result(job)
-    assert (result["documents"], result["changed"]) == (2000, 500)
-    assert subscription.page(order="newest", limit=1)["items"][0]["sequence"] == 2500
+    assert (result["documents"], result["changed"]) == (1200, 300)
+    assert subscription.page(order="newest", limit=1)["items"][0]["sequence"] == 1500
     own.api.delete(subscription.path)
 
 

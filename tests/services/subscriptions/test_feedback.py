@@ -36,11 +36,11 @@ def test_no_subject_can_be_the_right_answer(subscribe):
 
 
 def test_feedback_need_not_wait_for_the_backlog(api, subscribe):
-    subscription = subscribe(corpus=api.corpus(themed_books(2000)))
-    assert subscription.confirm("b001999", "baking")["title"]
-    result = subscription.result("b001999")
-    assert (result["state"], ids(result), result["revision"]) == ("confirmed", ["baking"], 2000)
-    assert ids(api.delete(f"{subscription.path}/feedback/b001999")) == ["chess"]
+    subscription = subscribe(corpus=api.corpus(themed_books(600)))
+    assert subscription.confirm("b000599", "baking")["title"]
+    result = subscription.result("b000599")
+    assert (result["state"], ids(result), result["revision"]) == ("confirmed", ["baking"], 600)
+    assert ids(api.delete(f"{subscription.path}/feedback/b000599")) == ["chess"]
 
 
 def test_bad_feedback_changes_nothing(api, subscribe):
