@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from statistics import mean
 
 import numpy as np
@@ -109,9 +110,19 @@ def test_a_run_without_targets_says_nothing_of_what_has_left(library, found):
     assert drift(library.bags, found, later).left == ()
 
 
-def test_two_added_books_are_judged_as_well_as_among_many(library):
+def test_two_added_books_are_judged_but_make_no_trend(library, found):
     later = library.discover("title:volcanoes", added=["volcanoes-30", "chess-30"])
     assert (later.search_size, later.target_ids) == (2, ("volcanoes-30",))
+    changes = drift(library.bags, found, later)
+    assert changes.entered == changes.left == ()
+
+
+def test_drift_shows_the_words_that_new_books_have_dropped(library, found):
+    added = invented_books("volcanoes", 20, prefix="new") + invented_books("chess", 20, prefix="new")
+    added = [replace(book, toc=tuple(entry for entry in book.toc if entry != "lava")) for book in added]
+    grown = Catalogue(library.books + added)
+    later = grown.discover("title:volcanoes", added=[book.id for book in added])
+    assert terms(drift(grown.bags, found, later).left) == ["lava"]
 
 
 def test_empty_sets_are_explained(library):

@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pressmark.keywords.counts import Rows, document_frequencies, examples, term_counts
-from pressmark.keywords.metrics import METRICS, Numbers
+from pressmark.keywords.metrics import METRICS, Numbers, chi_square
 from pressmark.keywords.partition import MIN_AUC, Partition, partition
 from pressmark.keywords.query import Node, phrases
 from pressmark.keywords.rounds import Discovery, DiscoveryOptions, Keyword
 from pressmark.text.bags import Bags
 
 _DEFAULTS = DiscoveryOptions()
+_PLAIN_CHANGE = 3.84
+"""Chi-square at the 5% level."""
 _NO_ROWS: Rows = np.empty(0, np.intp)
 _EMPTY_REFERENCE = (
     "The reference query finds no document, so there is nothing to learn from. "
@@ -110,14 +112,16 @@ def drift(bags: Bags, earlier: Discovery, later: Discovery) -> Drift:
     if not later.target_ids:
         return Drift((), (), ())
     counts, index = term_counts(bags), bags.dictionary.index
-    then, now = (
-        document_frequencies(counts[rows]) / max(len(rows), 1)
-        for rows in (_rows(bags, earlier.target_ids), _rows(bags, later.target_ids))
-    )
+    rows_then, rows_now = _rows(bags, earlier.target_ids), _rows(bags, later.target_ids)
+    then, now = (document_frequencies(counts[rows]).astype(float) for rows in (rows_then, rows_now))
+    plain = chi_square(now, then, len(rows_now), len(rows_then)) > _PLAIN_CHANGE
+    gains = np.sign(now * len(rows_then) - then * len(rows_now)) * plain
+    # One book is no trend. And where no earlier target is left, every keyword is news.
+    gains = np.where(now > 1, gains if len(rows_then) else 1, np.minimum(gains, 0))
 
     def gain(keyword: Keyword) -> float:
         term = index.get(keyword.stems)
-        return -1.0 if term is None else float(now[term] - then[term])
+        return -1.0 if term is None else float(gains[term])
 
     listed_then, listed_now = ({each.stems for each in run.target_keywords} for run in (earlier, later))
     known = set(earlier.target_ids)

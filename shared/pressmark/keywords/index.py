@@ -86,9 +86,9 @@ def _evaluate(
     found = set(_evaluate(wanted[0], matches, when_negated, everything) if wanted else everything())
     for part in wanted[1:]:
         found &= _evaluate(part, matches, when_negated, everything)
-    for part in node.parts:
-        if isinstance(part, Not):
-            found -= _evaluate(part.part, when_negated, matches, everything)
+    for unwanted in node.parts:
+        if isinstance(unwanted, Not):
+            found -= _evaluate(unwanted.part, when_negated, matches, everything)
     return found
 
 
