@@ -37,10 +37,11 @@ def is_running(process):
 class Part:
     """One `pressmark` command, and the processes that it starts."""
 
-    def __init__(self, folder, *arguments, command=PRESSMARK, **settings):
+    def __init__(self, folder, *arguments, command=PRESSMARK, data=None, **settings):
         self.folder = folder
-        self.data = folder / "data"
+        self.data = data or folder / "data"
         self._log = folder / f"{'-'.join(arguments[:2])}-{os.urandom(2).hex()}.log"
+        self._program = command
         self._command = [*command, *arguments, "--data-dir", str(self.data)]
         self._environment = environment(**settings)
         self.process = None
@@ -55,6 +56,18 @@ class Part:
                 self._command, cwd=self.folder, env=self._environment, stdout=log, stderr=log
             )
         return self
+
+    def run(self, *arguments):
+        """Another command, with this one's folder and settings. Gives what it printed."""
+        command = [*self._program, *arguments, "--data-dir", self.data]
+        done = subprocess.run(command, env=self._environment, capture_output=True, text=True, timeout=300)
+        if done.returncode:
+            print(done.stderr)
+        done.check_returncode()
+        return done.stdout.strip()
+
+    def living(self):
+        return list(filter(is_running, self.family()))
 
     def family(self):
         first = psutil.Process(self.process.pid)
