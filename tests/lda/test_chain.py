@@ -19,16 +19,12 @@ def chain_of(bags, topics, tuning, seed=0):
     return Chain(bags.offsets, bags.words, len(bags.dictionary), start, topics, tuning)
 
 
-def sample_of(chain):
-    return chain.in_corpus_order(chain.sampler.assignments)
-
-
 def samples(chain, alpha, beta, count, gap):
     kept = []
     for number in range(count * gap):
         chain.sweep(alpha, beta, 7, number)
         if number % gap == gap - 1:
-            kept.append(sample_of(chain))
+            kept.append(chain.sample())
     return np.array(kept, np.int64)
 
 
@@ -79,7 +75,7 @@ def test_batches_on_a_grid_reach_the_textbook_samplers_likelihood(kernel):
         chain = chain_of(bags, 20, on_a_grid(kernel), seed)
         assert chain.parts == 4
         textbook.append(
-            twins.log_joint(bags, twins.gibbs(bags, sample_of(chain), alpha, beta, 150, seed), alpha, beta)
+            twins.log_joint(bags, twins.gibbs(bags, chain.sample(), alpha, beta, 150, seed), alpha, beta)
         )
         ours.append(twins.log_joint(bags, samples(chain, alpha, beta, 1, 150)[0], alpha, beta))
     assert np.mean(ours) > np.mean(textbook) * 1.005

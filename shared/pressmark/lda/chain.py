@@ -75,6 +75,10 @@ class Chain:
             self._terms,
         )
 
+    def sample(self) -> Array:
+        """Each token's topic now, in the order of the bags."""
+        return self.in_corpus_order(self.sampler.assignments)
+
     def in_corpus_order(self, assignments: Array) -> Array:
         """A copy of `sampler.assignments`, put back in the order of the bags."""
         result = np.empty_like(assignments)

@@ -39,6 +39,8 @@ class Sweep:
     log_likelihood_per_token: float | None
     checkpoint: Callable[[], Artefact]
     """Gives what `resume` needs. Call it before `on_sweep` returns."""
+    assignments: Callable[[], Array]
+    """Gives each token's topic, likewise."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,9 @@ def _run_chain(
             if number in averaged:
                 progress.late_samples.append(chain.sampler.assignments.copy())
             if on_sweep:
-                on_sweep(Sweep(number, likelihood, lambda: _checkpoint(identity(), chain, progress)))
+                on_sweep(
+                    Sweep(number, likelihood, lambda: _checkpoint(identity(), chain, progress), chain.sample)
+                )
 
     best = replace(progress.best, assignments=chain.in_corpus_order(progress.best.assignments))
     if not averaged:

@@ -1,0 +1,63 @@
+"""Times Pressmark beside tomotopy and MALLET on a folder of books. Run it on a quiet machine.
+
+    python -m tests.benchmarks.sampling BOOKS --peers .venv-peers --output results
+
+To add rows, write a function from a `Bench` to a list of `Row`, and name it in PARTS.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from pressmark.lda.cache import kernel_cache_key
+
+# Before numpy and numba load, which read these once.
+os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_KERNELS = tempfile.TemporaryDirectory(prefix=f"kernels-{kernel_cache_key()}-")
+os.environ["NUMBA_CACHE_DIR"] = _KERNELS.name
+
+from pressmark.lda.machine import usable_cpus  # noqa: E402
+from pressmark.lda.warm_up import warm_up  # noqa: E402
+from tests.benchmarks.sampling import report, serving, training  # noqa: E402
+from tests.benchmarks.sampling.bench import Bench, english_books  # noqa: E402
+
+PARTS = {
+    "training": training.against_peers,
+    "threads": training.second_thread,
+    "fold-in": serving.fold_in_against_tomotopy,
+    "similar": serving.similar_among_many,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add = parser.add_argument
+    add("books", type=Path, help="a folder of JSON Lines files, gzipped or not; its English books are used")
+    add("--peers", type=Path, required=True, help="where the peers are installed, once")
+    add("--output", type=Path, required=True, help="for results.json, results.md and likelihood.png")
+    add("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    add("--at-once", type=int, default=min(2, usable_cpus()), help="one-thread trainings that run together")
+    add("--topics", type=int, nargs="+", default=[50, 200, 1_000])
+    add("--sweeps", type=int, default=200)
+    add("--seeds", type=int, default=3)
+    add("--limit", type=int, help="use only so many books, for a trial")
+    options = parser.parse_args()
+    books = english_books(options.books)[: options.limit]
+    if not books:
+        parser.error(f"{options.books} holds no English books")
+
+    warm_up(training=True)
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        plan = (options.topics, options.sweeps, range(1, options.seeds + 1), options.at_once)
+        bench = Bench(books, options.peers.resolve(), Path(scratch), *plan)
+        for name in options.only:
+            rows += PARTS[name](bench)
+            table = report.write(bench, rows, options.output)
+    print(table)
+    return any(row.holds is False for row in rows)
+
+
+sys.exit(main())

@@ -1,0 +1,136 @@
+"""Training: against the faster peer at each number of topics, and on a second thread."""
+
+import platform
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import fmean, median
+
+from llvmlite.binding import get_host_cpu_features
+
+from pressmark.lda.machine import usable_cpus
+from pressmark.lda.training import train
+from pressmark.text.analyser import Analyser
+from tests.benchmarks.sampling import samplers
+from tests.benchmarks.sampling.bench import USUAL_TOPICS, Row, fixed_priors
+from tests.benchmarks.sampling.samplers import MALLET, OURS, OURS_AVX2, TOMOTOPY, Run
+
+SPEED_UP = 2.0
+LIKELIHOOD_MARGIN = 0.005
+SECOND_THREAD = 1.6
+PLOTTED_SWEEPS = (1, 2, 5, 10, 20, 40, 70, 100, 150)
+
+
+def against_peers(bench):
+    """Both peers start with the first seed. The slower is stopped, and the other seeds go to the faster."""
+    commands = samplers.commands(bench.peers)
+    contests = [_Contest(bench, bench.words, topics, bench.sweeps) for topics in bench.topics]
+    biwords = _Contest(bench, bench.biwords, USUAL_TOPICS, max(1, bench.sweeps // 2))
+    avx2 = platform.machine() == "x86_64" and get_host_cpu_features().get("avx2")
+    first, *others = bench.seeds
+
+    def run_all(entries):
+        with ThreadPoolExecutor(bench.at_once) as pool:
+            list(pool.map(lambda entry: entry[0].enter(commands[entry[1]], *entry[1:]), entries))
+
+    # The longest come first, so that no core waits long at the end.
+    everyone = [*reversed(contests), biwords]
+    run_all([(contest, name, first) for contest in everyone for name in (MALLET, TOMOTOPY, OURS)])
+    later = [(c, name, seed) for seed in others for c in reversed(contests) for name in (c.faster, OURS)]
+    run_all(later + [(contest, OURS_AVX2, first) for contest in reversed(contests) if avx2])
+    return [
+        *(contest.row("Training", OURS, judged=True) for contest in contests),
+        biwords.row("Training with biwords", OURS),
+        *(contest.row("Training with only us held to AVX2", OURS_AVX2) for contest in contests if avx2),
+    ]
+
+
+class _Contest:
+    def __init__(self, bench, workload, topics, sweeps):
+        self.bench, self.workload, self.topics, self.sweeps = bench, workload, topics, sweeps
+        self.runs = []
+
+    def enter(self, command, sampler, seed):
+        run, first = Run(sampler, self.workload.name, self.topics, seed), seed == self.bench.seeds[0]
+        plotted = [sweep for sweep in PLOTTED_SWEEPS if sweep < self.sweeps and first]
+        self.runs.append(run)
+        self.bench.runs.append(run)
+        samplers.sample(command, run, self.workload, self.sweeps, [*plotted, self.sweeps], self._outlasted)
+
+    def _peers(self, seed):
+        return [run for run in self.runs if run.sampler in (MALLET, TOMOTOPY) and run.seed == seed]
+
+    def _outlasted(self, run):
+        finished = (peer for peer in self._peers(run.seed) if peer.sweeps == self.sweeps)
+        return run.sampler in (MALLET, TOMOTOPY) and any(peer.seconds < run.seconds for peer in finished)
+
+    def _race(self):
+        """The peers' first runs, the faster first."""
+        return sorted(
+            self._peers(self.bench.seeds[0]), key=lambda run: (run.sweeps < self.sweeps, run.seconds)
+        )
+
+    @property
+    def faster(self):
+        return self._race()[0].sampler
+
+    def _summary(self, sampler):
+        runs = [run for run in self.runs if run.sampler == sampler]
+        return {
+            "sampler": sampler,
+            "seeds": len(runs),
+            "seconds": median(run.seconds for run in runs),
+            "log_likelihood_per_token": fmean(run.log_likelihood for run in runs),
+        }
+
+    def row(self, name, sampler, judged=False):
+        ours, theirs, slower = self._summary(sampler), self._summary(self.faster), self._race()[1]
+        ratio = theirs["seconds"] / ours["seconds"]
+        gain = 1 - ours["log_likelihood_per_token"] / theirs["log_likelihood_per_token"]
+        text = "{seconds:.1f} s, {log_likelihood_per_token:.4f}".format
+        ending = f"was stopped after {slower.sweeps} sweeps and" if slower.sweeps < self.sweeps else "took"
+        note = f"{slower.sampler} {ending} {slower.seconds:.1f} s"
+        if sampler == OURS_AVX2:
+            note = f"{ours['seconds'] / self._summary(OURS)['seconds']:.2f}x our own time"
+        return Row(
+            f"{name}, K = {self.topics:,}",
+            text(**ours),
+            f"{self.faster}: {text(**theirs)}",
+            f"{ratio:.1f}x, likelihood {gain:+.2%}",
+            f"{SPEED_UP:g}x, {-LIKELIHOOD_MARGIN:.1%}" if judged else "",
+            ratio >= SPEED_UP and gain >= -LIKELIHOOD_MARGIN if judged else None,
+            f"{self.sweeps} sweeps, {ours['seeds']} seed{'s' * (ours['seeds'] > 1)}; {note}",
+            {"ours": ours, "theirs": theirs, "ratio": ratio, "likelihood_gain": gain},
+        )
+
+
+def second_thread(bench):
+    name, target, sweeps = (
+        f"A second thread, K = {USUAL_TOPICS}",
+        f"{SECOND_THREAD}x",
+        max(1, bench.sweeps // 2),
+    )
+    if usable_cpus() < 2:
+        return [Row(name, "", "", "not measured", target, note="this process may use one CPU")]
+    bags, seconds, checksums = bench.words.bags, {1: [], 2: []}, set()
+    for seed in bench.seeds:
+        for threads, times in seconds.items():
+            started = time.perf_counter()
+            model = train(bags, Analyser(), fixed_priors(USUAL_TOPICS, sweeps, seed), threads=threads).model
+            times.append(time.perf_counter() - started)
+            checksums.add((seed, model.checksum))
+    one, two, same = median(seconds[1]), median(seconds[2]), len(checksums) == len(bench.seeds)
+    note = f"{sweeps} sweeps with set-up and estimates; {'the same model' if same else 'THE MODELS DIFFER'}"
+    figures = {"seconds": seconds, "ratio": one / two, "same_model": same}
+    holds = same and one / two >= SECOND_THREAD
+    return [
+        Row(
+            name,
+            f"{two:.1f} s",
+            f"one thread: {one:.1f} s",
+            f"{one / two:.2f}x",
+            target,
+            holds,
+            note,
+            figures,
+        )
+    ]
