@@ -3,14 +3,27 @@
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
 from pressmark_classification.metrics import gauges
-from pressmark_classification.routes import annif, classifiers, classify, results, subscriptions, webhooks
+from pressmark_classification.routes import (
+    annif,
+    classifiers,
+    classify,
+    exploring,
+    reports,
+    results,
+    subscriptions,
+    surveys,
+    webhooks,
+)
 from pressmark_classification.store.classifiers import publish_general, warm_general
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
 from pressmark_classification.tasks.building import BUILDING
 from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK
+from pressmark_classification.tasks.enrichments import ENRICHMENT
+from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION
 from pressmark_classification.tasks.exports import EXPORT
+from pressmark_classification.tasks.surveys import SURVEY, SURVEY_CHUNK
 from pressmark_classification.tasks.webhooks import WEBHOOKS
 
 
@@ -26,13 +39,27 @@ service = Service(
     blueprints=[
         classifiers.blueprint,
         classify.blueprint,
+        exploring.blueprint,
+        reports.blueprint,
+        surveys.blueprint,
         subscriptions.blueprint,
         results.blueprint,
         webhooks.blueprint,
         annif.blueprint,
     ],
     chores=[ARRIVALS, WEBHOOKS, CLEARING],
-    jobs=[BUILDING, BULK, BULK_CHUNK, RECLASSIFICATION, EXPORT],
+    jobs=[
+        BUILDING,
+        BULK,
+        BULK_CHUNK,
+        RECLASSIFICATION,
+        EXPORT,
+        SURVEY,
+        SURVEY_CHUNK,
+        EVALUATION,
+        COMPARISON,
+        ENRICHMENT,
+    ],
     gauges=gauges,
     answers_from_memory=True,
     prepare_server=_prepare_server,

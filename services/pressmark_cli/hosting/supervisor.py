@@ -28,7 +28,14 @@ _BACKLIST = ("classification.backlist", "classification.exports")
 _WORKERS = {
     "corpus worker": ("corpus",),
     "training worker": ("--nice", "19", "training"),
-    "classifier worker": ("--nice", "19", "classification.building", *_BACKLIST, *_BULK),
+    "classifier worker": (
+        "--nice",
+        "19",
+        "classification.building",
+        "classification.reports",
+        *_BACKLIST,
+        *_BULK,
+    ),
     "arrivals worker": ("classification.arrivals", "classification.webhooks", "classification.clearing"),
 }
 """Separate processes, so that no kind of work waits for another's turn at the interpreter."""
@@ -110,7 +117,7 @@ def _stages() -> list[list[_Part]]:
         workers[f"bulk worker {number}"] = ("--nice", "19", *_BULK)
     return [
         [] if settings().broker_url else [_Part("broker", private_broker.command())],
-        [_Part("HTTP server", [*_PRESSMARK, "run", *SERVICES])],
+        [_Part("HTTP server", [*_PRESSMARK, "run", *SERVICES, "console"])],
         [_Part(name, [*_PRESSMARK, "worker", *arguments]) for name, arguments in workers.items()],
     ]
 
@@ -128,7 +135,8 @@ def _supervise(stages: list[list[_Part]], group: int, stop: threading.Event) -> 
         if stop.wait(0.05):
             return
     url = settings().url
-    click.echo(f"Pressmark is listening at {url}\n  API docs: {url}/docs\n  data: {settings().data_dir}")
+    click.echo(f"Pressmark is listening at {url}\n  console: {url}/")
+    click.echo(f"  API docs: {url}/docs\n  data: {settings().data_dir}")
     while not stop.wait(0.2):
         for part in parts:
             part.keep_running(group)

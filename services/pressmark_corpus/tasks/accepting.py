@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pressmark.keywords.accepting import coverage_change, with_terms
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
 from pressmark.subjects.vocabulary import Vocabulary
@@ -13,8 +14,6 @@ from pressmark_corpus.tasks.vocabularies import QUEUE, publish
 
 
 def enriched(source: Vocabulary, terms: Sequence[Mapping[str, str]]) -> Vocabulary:
-    from pressmark.keywords.accepting import with_terms
-
     return with_terms(source, ((each["subject"], each["term"]) for each in terms), Analyser(source.language))
 
 
@@ -33,8 +32,6 @@ def _accept(attempt: Attempt) -> Done:
 
 
 def _coverage(attempt: Attempt, before: Vocabulary, after: Vocabulary) -> dict[str, Any]:
-    from pressmark.keywords.accepting import coverage_change
-
     with resources.database.read() as db:
         corpus = corpora.find(db, attempt.params["corpus"])
         books = (documents.parse(row.body) for row in documents.in_id_order(db, corpus))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pressmark import artefact
 from pressmark.keywords.query import parse
@@ -11,12 +11,10 @@ from pressmark.keywords.rounds import Discovery, DiscoveryOptions
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark.text.analyser import Analyser
+from pressmark.text.bags import Bags
 from pressmark_corpus.store import corpora, documents, index, rounds
 from pressmark_corpus.store.corpora import Corpus
 from pressmark_corpus.tables import resources
-
-if TYPE_CHECKING:
-    from pressmark.text.bags import Bags
 
 
 def _search(attempt: Attempt) -> Done:
@@ -43,10 +41,9 @@ def _search(attempt: Attempt) -> Done:
     )
 
 
-def _bags(attempt: Attempt) -> tuple[Corpus, "Bags"]:
+def _bags(attempt: Attempt) -> tuple[Corpus, Bags]:
     """Counting the terms is most of a search, so the count is kept until the corpus changes."""
     from pressmark.keywords.counts import keyword_bags
-    from pressmark.text.bags import Bags
 
     with resources.database.read() as db:
         corpus = corpora.find(db, attempt.params["target"])
@@ -83,7 +80,7 @@ def _search_set(corpus: Corpus, asked: Mapping[str, Any]) -> set[str] | None:
     return recent if among is None else recent & among
 
 
-def _drift(corpus: Corpus, bags: "Bags", parent: str, found: Discovery) -> dict[str, Any]:
+def _drift(corpus: Corpus, bags: Bags, parent: str, found: Discovery) -> dict[str, Any]:
     from pressmark.keywords.discovery import Drift, drift
 
     if not found.target_ids:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from marshmallow import Schema, fields, validate
@@ -75,6 +76,10 @@ def finished(resources: Resources, job_id: str, kind: str) -> Job:
     if job.status != "succeeded":
         raise ConflictError(f"Job {job_id} has no result. Its status is {job.status}.")
     return job
+
+
+def kept_file(resources: Resources, job: Job, name: str) -> Path:
+    return resources.blobs.path(f"kept/{job.id}/{job.attempt}/{name}")
 
 
 def _state(corpus: str) -> tuple[str, int] | None:

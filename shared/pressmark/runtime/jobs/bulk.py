@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind, Queue
-from pressmark.runtime.snapshots import take_snapshot
+from pressmark.runtime.snapshots import Snapshot, take_snapshot
 
 RESULTS = "results.jsonl"
 _CHUNK_DOCUMENTS = 2000
@@ -29,11 +29,9 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
 
     def run_part(attempt: Attempt) -> Done:
         chunk = f"{attempt.work}/{attempt.params['chunk']}"
-        with attempt.blobs.path(chunk).open("rb") as lines:
-            documents = [Document.from_json(json.loads(line)) for line in lines]
         statuses: Counter[str] = Counter()
         with attempt.blobs.writing(f"{chunk}-results") as path, path.open("wb") as file:
-            for result in answer(attempt.params, documents):
+            for result in answer(attempt.params, read_chunk(attempt)):
                 statuses[result["status"]] += 1
                 file.write(
                     orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
@@ -44,13 +42,7 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
 
     def split(attempt: Attempt) -> FanOut:
         snapshot = take_snapshot(attempt, attempt.params["corpus"], attempt.params.get("q"))
-        parts = []
-        for number, lines in enumerate(batches(snapshot.lines(), _CHUNK_DOCUMENTS, len, _CHUNK_BYTES)):
-            attempt.check()
-            with attempt.blobs.writing(f"{attempt.work}/chunk-{number}") as path:
-                path.write_bytes(b"".join(lines))
-            parts.append({**attempt.params, "chunk": f"chunk-{number}"})
-        return FanOut(part, parts)
+        return FanOut(part, [{**attempt.params, "chunk": chunk} for chunk in write_chunks(attempt, snapshot)])
 
     def gather(attempt: Attempt, results: list[Mapping[str, Any]]) -> Done:
         with attempt.keeping(RESULTS) as path, path.open("wb") as whole:
@@ -72,6 +64,20 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
         )
 
     return JobKind(name, queue, split, gather), part
+
+
+def write_chunks(attempt: Attempt, books: Snapshot) -> Iterator[str]:
+    """Gives the name of each, for the `chunk` in a part's params."""
+    for number, lines in enumerate(batches(books.lines(), _CHUNK_DOCUMENTS, len, _CHUNK_BYTES)):
+        attempt.check()
+        with attempt.blobs.writing(f"{attempt.work}/chunk-{number}") as path:
+            path.write_bytes(b"".join(lines))
+        yield f"chunk-{number}"
+
+
+def read_chunk(attempt: Attempt) -> list[Document]:
+    with attempt.blobs.path(f"{attempt.work}/{attempt.params['chunk']}").open("rb") as lines:
+        return [Document.from_json(json.loads(line)) for line in lines]
 
 
 def page(path: Path, cursor: int, limit: int) -> dict[str, Any]:

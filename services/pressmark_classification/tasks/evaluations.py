@@ -1,0 +1,89 @@
+"""Measuring a classifier: against people's labels, and against another version."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from pressmark.document import Document
+from pressmark.formats.books.schemes import FROM_SUBJECTS
+from pressmark.formats.results import Cell, write_table
+from pressmark.runtime.jobs.attempt import Attempt
+from pressmark.runtime.jobs.kinds import Done, JobKind
+from pressmark.subjects.answers import Options
+from pressmark.subjects.comparison import compare
+from pressmark.subjects.evaluation import evaluate
+from pressmark_classification.schemas.answers import options_of
+from pressmark_classification.store.classifiers import loaded
+from pressmark_classification.tasks.reporting import QUEUE, SHOWN, origin, reading, selected_books
+
+CHANGES = "changes.jsonl"
+_CHANGES_TABLE = "changes.csv"
+_SIDES = [(side, field) for side in ("old", "new") for field in ("id", "label", "confidence", "right")]
+_INFERRED = ("form", "audience", "age_range")
+
+
+def asked_options(inputs: Mapping[str, Any]) -> Options:
+    """Here `scheme` names the labels. The library works out whether to answer in it."""
+    return replace(options_of(inputs), scheme=None)
+
+
+def _evaluate(attempt: Attempt) -> Done:
+    inputs, books = attempt.params["inputs"], selected_books(attempt)
+    found = evaluate(
+        loaded.get(attempt.params["target"])[1],
+        _without_hints(books),
+        inputs["scheme"],
+        k=inputs["k"],
+        options=asked_options(inputs),
+        progress=reading(attempt, books),
+    )
+    return Done({**origin(attempt.params), "scheme": inputs["scheme"], **found})
+
+
+def _compare(attempt: Attempt) -> Done:
+    inputs, books = attempt.params["inputs"], selected_books(attempt)
+    scheme = inputs.get("scheme")
+    with attempt.keeping(CHANGES) as path:
+        with path.open("wb") as file:
+
+            def note(change: dict[str, Any]) -> None:
+                file.write(orjson.dumps(change, option=orjson.OPT_APPEND_NEWLINE))
+
+            found = compare(
+                loaded.get(inputs["baseline"])[1],
+                loaded.get(attempt.params["target"])[1],
+                _without_hints(books) if scheme else books,
+                scheme=scheme,
+                options=asked_options(inputs),
+                progress=reading(attempt, books),
+                on_change=note,
+            )
+        with attempt.keeping(_CHANGES_TABLE) as table:
+            write_table(["id", "title", *map("_".join, _SIDES)], _rows(path), table, "csv")
+    found["changes"] = found["changes"][:SHOWN]
+    return Done(
+        {**origin(attempt.params), "baseline": inputs["baseline"], **found, **attempt.offer(_CHANGES_TABLE)}
+    )
+
+
+def _rows(changes: Path) -> Iterator[list[Cell]]:
+    with changes.open("rb") as lines:
+        for change in map(orjson.loads, lines):
+            yield [change["id"], change["title"], *(change[side][field] for side, field in _SIDES)]
+
+
+def _without_hints(books: Iterable[Document]) -> Iterator[Document]:
+    """A form or an audience that was inferred from the labels would give them away."""
+    for book in books:
+        inferred = book.metadata.get(FROM_SUBJECTS)
+        blanks: dict[str, Any] = {
+            name: None for name in _INFERRED if isinstance(inferred, list) and name in inferred
+        }
+        yield replace(book, **blanks) if blanks else book
+
+
+EVALUATION = JobKind("evaluation", QUEUE, _evaluate)
+COMPARISON = JobKind("comparison", QUEUE, _compare)
