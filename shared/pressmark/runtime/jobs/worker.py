@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from celery.exceptions import SecurityWarning
@@ -66,6 +66,8 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
             if chore.queue.name in lanes:
                 _in_background(partial(_watch, chore))
 
+    _in_background(_show_life)
+
     celery = broker().celery
 
     @celery.task(name=WAKE_TASK)
@@ -110,6 +112,14 @@ def _sweep(jobs: Jobs, queues: list[str]) -> None:
             if time.monotonic() > next_housekeeping:
                 next_housekeeping = time.monotonic() + _HOUSEKEEPING_SECONDS
                 sweeper.keep_house(jobs)
+        stopping.wait(_SWEEP_SECONDS)
+
+
+def _show_life() -> None:
+    """A worker has no port to probe, so a liveness check looks at this file's age."""
+    while not stopping.is_set():
+        with suppress(OSError):
+            (settings().data_dir / "worker-alive").touch()
         stopping.wait(_SWEEP_SECONDS)
 
 
