@@ -1,29 +1,79 @@
 """The `pressmark` command."""
 
-from typing import Any
+import io
+import os
+import sys
+from typing import Any, NoReturn
 
 import click
 
 from pressmark import __version__
 from pressmark.errors import InputError
-from pressmark_cli.commands import hosting, operating
+from pressmark_cli.commands import building, classifying, hosting, managing, operating, subscribing
+from pressmark_cli.terminal.exits import Exit, StopError
+from pressmark_cli.terminal.text import note
+
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Start here": [classifying.classify, hosting.serve, building.setup],
+    "Step by step": [
+        building.import_books,
+        building.vocabulary,
+        building.crosswalk,
+        building.train,
+        building.build,
+        classifying.evaluate,
+    ],
+    "As books arrive": [subscribing.subscribe, subscribing.results, subscribing.confirm, subscribing.export],
+    "What a suite holds": [managing.list_things, managing.show, managing.delete, managing.jobs],
+    "For operators": [
+        operating.keys,
+        operating.backup,
+        operating.restore,
+        operating.migrate,
+        hosting.run,
+        hosting.worker,
+        hosting.broker,
+        hosting.openapi,
+    ],
+}
 
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{each.name:10}", each.get_short_help_str(64)) for each in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks a title's letters
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except StopError as error:
+            _end(error.code, str(error))
         except InputError as error:
-            raise click.ClickException(str(error)) from None
+            _end(Exit.REFUSED, str(error))
+        except KeyboardInterrupt:
+            _end(Exit.INTERRUPTED, "Stopped.")
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails too
+            sys.exit(Exit.PIPE_CLOSED)
+        except OSError as error:
+            _end(Exit.REFUSED, f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        return result
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+def _end(code: Exit, message: str) -> NoReturn:
+    note(message if code == Exit.INTERRUPTED else f"Error: {message}")
+    sys.exit(code)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__)
 def main() -> None:
     """Tells a catalogue system what each new e-book is about."""
-
-
-for command in (hosting.serve, hosting.run, hosting.worker, hosting.broker, hosting.openapi):
-    main.add_command(command)
-for command in (operating.keys, operating.migrate, operating.backup, operating.restore):
-    main.add_command(command)

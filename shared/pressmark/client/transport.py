@@ -1,15 +1,19 @@
 """HTTP calls to a Pressmark service, with timeouts, retries and its errors as exceptions."""
 
+import logging
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+log = logging.getLogger(__name__)
+
+_TOO_MANY = 429
 _RETRIED = (502, 503, 504)
 _MAX_PAUSE_SECONDS = 5.0
 
@@ -42,12 +46,14 @@ class Transport:
         headers: Callable[[], Mapping[str, str]] = dict,
         timeout: float = 120,
         attempts: int = 3,
+        patience: float = 0,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        """`headers` gives more headers, anew for each call."""
+        """`headers` gives more headers, anew for each call. `patience` is the longest Retry-After to obey."""
         self.url = url.rstrip("/")
         self._headers = headers
         self._attempts = attempts
+        self._patience = patience
         self._http = httpx.Client(
             base_url=self.url,
             headers={"Authorization": f"Bearer {api_key}"} if api_key else None,
@@ -63,7 +69,10 @@ class Transport:
         """The JSON answer. `request` takes httpx's `params`, `json`, `data` and `files`."""
         with self.stream(method, path, **request) as response:
             response.read()
-            return response.json()
+            try:
+                return response.json()
+            except ValueError:
+                raise UnreachableError(f"What answers at {self.url} is not Pressmark.") from None
 
     def pages(self, path: str, **params: Any) -> Iterator[Any]:
         """Every item of a list, fetched a page at a time."""
@@ -96,15 +105,25 @@ class Transport:
 
     def _send(self, request: httpx.Request) -> httpx.Response:
         for attempt in range(self._attempts - 1):
-            try:
+            pause = min(0.1 * 2**attempt, _MAX_PAUSE_SECONDS)
+            with suppress(httpx.NetworkError, httpx.ConnectTimeout, httpx.RemoteProtocolError):
                 response = self._http.send(request, stream=True)
-                if response.status_code not in _RETRIED:
+                if (asked := self._pause_after(response, pause)) is None:
                     return response
                 response.close()
-            except (httpx.NetworkError, httpx.ConnectTimeout, httpx.RemoteProtocolError):
-                pass
-            time.sleep(min(0.1 * 2**attempt, _MAX_PAUSE_SECONDS))
+                pause = asked
+            time.sleep(pause)
         return self._http.send(request, stream=True)
+
+    def _pause_after(self, response: httpx.Response, usual: float) -> float | None:
+        """How long to wait before trying again. None if this answer stands."""
+        asked = response.headers.get("Retry-After", "")
+        if response.status_code == _TOO_MANY or response.status_code in _RETRIED:
+            if asked.isdecimal() and int(asked) <= self._patience:
+                log.warning("%s asks to wait. Trying again in %d s.", self.url, int(asked))
+                return max(usual, int(asked))
+            return usual if response.status_code in _RETRIED else None
+        return None
 
     def _error(self, response: httpx.Response) -> Exception:
         response.read()

@@ -1,0 +1,177 @@
+"""The commands that ask a classifier about books."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pressmark_cli.commands import options, targets
+from pressmark_cli.commands.options import INPUT, OUTPUT, exit_if_rejected, using_suite, with_client
+from pressmark_cli.terminal.text import counted, note, note_some, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from pressmark.client import Client
+    from pressmark_cli.workflow.classifying import Run
+
+_CONFUSIONS_SHOWN = 5
+
+accept_confidence = click.option(
+    "--accept-confidence",
+    type=click.FloatRange(0, 1),
+    help="From here a subject needs no review.  [default: 0.7]",
+)
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=INPUT)
+@click.option("--corpus", help="Classify this corpus of the suite, and no file.")
+@options.query
+@click.option("-c", "--classifier", help="One of the suite's.  [default: the built-in general]")
+@click.option(
+    "-o", "--output", type=OUTPUT, help="A .json, .csv or .xlsx file; .xml or .mrc for your own records."
+)
+@click.option("--scheme", help="Answer in a scheme that the vocabulary maps to, such as thema, lcc or ddc.")
+@options.answering
+@accept_confidence
+@targets.unreviewed
+@options.columns
+@options.url
+@options.json_output
+def classify(
+    files: tuple[Path, ...],
+    corpus: str | None,
+    q: str | None,
+    classifier: str | None,
+    output: Path | None,
+    accept_confidence: float | None,
+    unreviewed: bool,
+    columns: dict[str, str],
+    url: str | None,
+    json: bool,
+    **asked: Any,
+) -> None:
+    """Say what the books in files are about. Needs no server.
+
+    A file may be of any size and of any format that Pressmark reads; - is standard input. With --classifier,
+    --corpus or --url, the suite answers.
+    """
+    if bool(files) == bool(corpus):
+        raise click.UsageError("Give one or more files, or --corpus.")
+    if q and not corpus:
+        raise click.UsageError("--query searches a corpus. Give --corpus too.")
+    format = targets.output_format(output, files) if output else None
+
+    from pressmark.client.files import replacing
+    from pressmark.subjects.answers import ACCEPTING_CONFIDENCE
+    from pressmark_cli.workflow import outputs
+    from pressmark_cli.workflow.classifying import Run, judge_here, judge_in_suite
+    from pressmark_cli.workflow.shelf import temporary_shelf
+
+    def work(client: "Client | None") -> None:
+        with temporary_shelf() as shelf:
+            written: dict[str, Any] = {}
+            with replacing(output) if output else nullcontext() as draft:
+                judge = (
+                    judge_in_suite(client, classifier or "general", asked) if client else judge_here(asked)
+                )
+                run = Run(
+                    judge, shelf, ACCEPTING_CONFIDENCE if accept_confidence is None else accept_confidence
+                )
+                if client and corpus:
+                    run.classify_corpus(client, corpus, q)
+                else:
+                    run.classify_files(files, columns)
+                if draft and format == "records":
+                    written = outputs.write_records(run, files[0], draft, unreviewed)
+                elif draft and format and format != "records":
+                    outputs.write_results(run, draft, format)
+            _report(run, output, written, json)
+            exit_if_rejected(shelf.rejection_count)
+
+    if classifier or corpus or url:
+        using_suite(url, work)
+    else:
+        work(None)
+
+
+def _report(run: "Run", output: Path | None, written: dict[str, Any], json: bool) -> None:
+    from pressmark_cli.workflow import outputs
+
+    states = {name: run.states[name] for name in ("accepted", "needs_review")}
+    if json and output:
+        about = {"classifier": run.judge.name, "scheme": run.judge.scheme, "output": str(output)}
+        print_json(
+            {
+                **about,
+                "books": run.states.total(),
+                **states,
+                **written,
+                "rejected": list(run.shelf.rejections()),
+            }
+        )
+    elif json:
+        outputs.print_json(run)
+    else:
+        books = counted(run.states.total(), "book")
+        summary = f"{books} by {run.judge.name}: {states['accepted']:,} accepted, {states['needs_review']:,} to review."
+        if output:
+            say(summary)
+            tell_written(output, written)
+        else:
+            outputs.print_results(run)
+            say()
+            say(summary)
+        outputs.note_rejections(run)
+
+
+def tell_written(output: Path, report: dict[str, Any]) -> None:
+    if "enriched" in report:
+        records = f"{report['enriched']:,} of {counted(report['records'], 'record')}"
+        say(f"Wrote {output}, with {counted(report['subjects'], 'subject')} in {records}.")
+        note_some("Warning", report["warnings"])
+    else:
+        say(f"Wrote {output}.")
+
+
+@click.command()
+@click.argument("classifier")
+@click.option("--corpus", required=True, help="Labelled books, best some that it did not learn from.")
+@click.option("--scheme", required=True, help="The scheme of their labels.")
+@options.query
+@click.option(
+    "-k", type=click.IntRange(min=1), help="Score the best so many subjects of each book.  [default: 5]"
+)
+@options.answering
+@options.no_wait
+@with_client
+def evaluate(client: "Client", classifier: str, json: bool, no_wait: bool, **fields: Any) -> None:
+    """Score a classifier against people's labels."""
+    from pressmark_cli.workflow.steps import conclude
+
+    conclude(
+        client.evaluate(classifier, **fields), "Evaluating", _tell_evaluation, json=json, no_wait=no_wait
+    )
+
+
+def _tell_evaluation(result: dict[str, Any]) -> None:
+    say(f"{result['classifier']} against the {result['scheme']} labels of {result['corpus']}")
+    say()
+    k, measures = result["k"], ("books", "precision_at_1", "precision", "recall", "f1", "ndcg")
+    print_table(
+        ("level", "books", "precision@1", f"precision@{k}", f"recall@{k}", f"F1@{k}", f"nDCG@{k}"),
+        (
+            [each.get("depth", "all"), *(each[name] for name in measures)]
+            for each in [result, *result["levels"]]
+        ),
+    )
+    say()
+    print_table(
+        ("confidence from", "share accepted", "main subject right"),
+        ((f"{each['confidence']:g}", each["accepted"], each["precision"]) for each in result["acceptance"]),
+    )
+    if confusions := result["confusions"][:_CONFUSIONS_SHOWN]:
+        say()
+        rows = ((each["expected"]["label"], each["answered"]["label"], each["books"]) for each in confusions)
+        print_table(("expected", "answered", "books"), rows, prose=("expected", "answered"))
+    note_some("Warning", result["warnings"])

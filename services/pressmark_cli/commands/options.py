@@ -1,0 +1,116 @@
+"""What the commands that use a suite have in common."""
+
+import functools
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pressmark_cli.terminal.exits import Exit, StopError
+
+if TYPE_CHECKING:
+    from pressmark.client import Client
+
+Command = Callable[..., None]
+OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+_STATUSES = {401: Exit.NOT_ALLOWED, 403: Exit.NOT_ALLOWED, 429: Exit.UNAVAILABLE}
+
+
+class _Input(click.Path):
+    """A file that can be read more than once. Standard input and pipes are copied to one first."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(str(super().convert(value, param, ctx)))
+        if ctx is None or ctx.resilient_parsing or (value != "-" and path.is_file()):
+            return path
+        copy = Path(ctx.with_resource(tempfile.TemporaryDirectory(prefix="pressmark-")), "input")
+        with click.open_file(value, "rb") as stream, copy.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        return copy
+
+
+INPUT = _Input(exists=True, dir_okay=False, allow_dash=True)
+
+
+def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("Give a column's name and a field, such as Blurb=description.")
+    return {pair.rpartition("=")[0]: pair.rpartition("=")[2].strip() for pair in pairs}
+
+
+def _several(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+    return list(values) or None
+
+
+def several(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, callback=_several, metavar=metavar, help=f"{help} Repeatable.")
+
+
+columns = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="NAME=FIELD",
+    help="Read a table's column as this field. Repeatable.",
+)
+json_output = click.option("--json", "json", is_flag=True, help="Print JSON.")
+url = click.option("--url", help="The suite.  [default: PRESSMARK_URL, else http://127.0.0.1:8000]")
+no_wait = click.option("--no-wait", is_flag=True, help="Print the job's id, and leave it running.")
+promote = click.option("--promote/--no-promote", default=True, help="Make the new version the current one.")
+query = click.option("--query", "q", help="Only the corpus's books that this search finds.")
+
+
+def answering(command: Command) -> Command:
+    """The options that choose among a classifier's answers."""
+    for option in (
+        several("--exclude", "ID", "Never this subject or those below it."),
+        several("--within", "ID", "Only this subject and those below it."),
+        click.option("--threshold", type=click.FloatRange(0, 1), help="The least share of the book."),
+        click.option("--limit", type=click.IntRange(min=1), help="At most this many subjects a book."),
+        click.option("--depth", type=click.IntRange(min=1), help="Only this level; roots are 1."),
+    ):
+        command = option(command)
+    return command
+
+
+def with_client(command: Command) -> Command:
+    """Adds --url and --json, and passes a `Client` first."""
+
+    @functools.wraps(command)
+    def run(url: str | None, **arguments: Any) -> None:
+        using_suite(url, lambda client: command(client, **arguments))
+
+    return url(json_output(run))
+
+
+def using_suite(url: str | None, work: Callable[["Client"], None]) -> None:
+    from pressmark.client import ApiError, Client, JobError, UnreachableError
+
+    try:
+        with Client(url) as client:
+            work(client)
+    except ApiError as error:
+        usual = Exit.REFUSED if error.problem and error.status < 500 else Exit.UNAVAILABLE
+        code = _STATUSES.get(error.status, usual)
+        cure = "The command takes its key from PRESSMARK_API_KEY." if code == Exit.NOT_ALLOWED else ""
+        raise StopError(code, _told(error, cure)) from None
+    except UnreachableError as error:
+        cure = "`pressmark serve` starts a suite, and --url or PRESSMARK_URL names another."
+        raise StopError(Exit.UNAVAILABLE, _told(error, cure)) from None
+    except JobError as error:
+        raise StopError(Exit.JOB_FAILED, str(error)) from None
+
+
+def _told(error: Exception, cure: str) -> str:
+    return " ".join([str(error).removesuffix(".") + ".", *getattr(error, "__notes__", [cure])]).strip()
+
+
+def exit_if_rejected(count: int) -> None:
+    if count:
+        sys.stdout.flush()
+        sys.exit(Exit.SOME_REJECTED)

@@ -1,0 +1,143 @@
+"""The commands for subscriptions: subjects as books arrive, their review, and exports."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pressmark_cli.commands import options, targets
+from pressmark_cli.commands.classifying import accept_confidence, tell_written
+from pressmark_cli.commands.options import INPUT, OUTPUT, exit_if_rejected, with_client
+from pressmark_cli.terminal.text import (
+    counted,
+    note,
+    note_some,
+    print_json,
+    print_json_list,
+    print_table,
+    say,
+)
+
+if TYPE_CHECKING:
+    from pressmark.client import Client
+
+
+@click.command()
+@click.argument("name")
+@click.option("--corpus", required=True, help="The corpus to follow.")
+@click.option("-c", "--classifier", default="general", show_default=True)
+@click.option("--webhook", "webhook_url", metavar="URL", help="Post each result there.")
+@accept_confidence
+@options.answering
+@with_client
+def subscribe(
+    client: "Client",
+    name: str,
+    corpus: str,
+    classifier: str,
+    webhook_url: str | None,
+    accept_confidence: float | None,
+    json: bool,
+    **asked: Any,
+) -> None:
+    """Classify a corpus's books, now and as they arrive."""
+    given = {option: value for option, value in asked.items() if value is not None}
+    made = client.subscribe(
+        name, corpus, classifier, webhook_url=webhook_url, accept_confidence=accept_confidence, options=given
+    )
+    if json:
+        print_json(made)
+        return
+    say(f"Subscription {made['id']}: {made['classifier']} follows {made['corpus']}.")
+    if webhook_url:
+        say(f"Its webhooks are signed with {made['webhook_secret']}")
+
+
+@click.command()
+@click.argument("subscription")
+@click.option(
+    "--state",
+    multiple=True,
+    type=click.Choice(["accepted", "needs_review", "confirmed", "deleted"]),
+    help="Repeatable.",
+)
+@click.option(
+    "--order", type=click.Choice(["change", "newest", "least_sure"]), default="change", show_default=True
+)
+@with_client
+def results(client: "Client", subscription: str, state: tuple[str, ...], order: str, json: bool) -> None:
+    """List a subscription's results."""
+    from itertools import chain, islice
+
+    found = client.results(subscription, state=list(state) or None, order=order)
+    found = chain(list(islice(found, 1)), found)  # a refusal comes before anything is printed
+    if json:
+        print_json_list(found)
+        return
+    rows = (
+        (each["document"], each["title"], each["state"], f"{each['confidence']:.2f}", _ids(each))
+        for each in found
+    )
+    print_table(("document", "title", "state", "confidence", "subjects"), rows, prose=("title",))
+
+
+def _ids(result: dict[str, Any]) -> list[str]:
+    return [subject["id"] for subject in result["subjects"]]
+
+
+@click.command()
+@click.argument("subscription")
+@click.argument("document")
+@click.argument("subjects", nargs=-1)
+@click.option("--none", is_flag=True, help="No subject fits the book.")
+@with_client
+def confirm(
+    client: "Client", subscription: str, document: str, subjects: tuple[str, ...], none: bool, json: bool
+) -> None:
+    """Confirm or correct a book's subjects, the main one first."""
+    if bool(subjects) == none:
+        raise click.UsageError("Give the subjects' ids, or --none.")
+    result = client.confirm(subscription, document, subjects)
+    print_json(result) if json else say(
+        f"Confirmed {result['document']}: {', '.join(_ids(result)) or 'no subject'}."
+    )
+
+
+@click.command()
+@click.argument("subscription")
+@click.argument("file", type=INPUT, required=False)
+@click.option(
+    "-o", "--output", type=OUTPUT, required=True, help="A .json, .csv or .xlsx file; with FILE, .xml or .mrc."
+)
+@click.option("--scheme", help="A scheme that the vocabulary maps to.")
+@targets.unreviewed
+@with_client
+def export(
+    client: "Client", subscription: str, file: Path | None, output: Path, json: bool, **fields: Any
+) -> None:
+    """Export subjects as a table, or into your ONIX or MARC."""
+    from pressmark.client.files import replacing
+    from pressmark_cli.terminal.progress import finished, uploaded
+
+    format = targets.output_format(output, [file] if file else [])
+    if file and format != "records":
+        raise click.UsageError("FILE comes back as .xml or .mrc. For a table, leave it out.")
+    with replacing(output) as draft:
+        if file:
+            job = uploaded(
+                file, lambda sent: client.export_records(subscription, file, on_progress=sent, **fields)
+            )
+        else:
+            job = client.export_table(subscription, format, **fields)
+        report = finished(job, "Exporting")
+        job.download(draft)
+    if json:
+        print_json({**report, "output": str(output)})
+    else:
+        tell_written(output, report)
+        if report["needs_review"] and not fields["unreviewed"]:
+            note(f"Left without subjects until reviewed: {counted(report['needs_review'], 'book')}.")
+        if report["unmapped"]:
+            note(f"Left out for want of a {report['scheme']} code: {counted(report['unmapped'], 'subject')}.")
+        note_some("Copied as it is", report.get("rejected", []), report.get("damaged", 0))
+    exit_if_rejected(report.get("damaged", 0))

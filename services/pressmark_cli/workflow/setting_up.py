@@ -1,0 +1,184 @@
+"""From a catalogue file and a vocabulary file to a classifier. A step whose inputs are the same is not redone."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pressmark.client import Client, Job, JobError
+from pressmark.client.shapes import Json
+from pressmark.document import Document
+from pressmark.errors import InputError
+from pressmark.formats.books.schemes import ONIX_SCHEMES, scheme_key
+from pressmark.formats.vocabularies import read_vocabulary, write_csv
+from pressmark.subjects.labels import LabelReader
+from pressmark.subjects.vocabulary import Vocabulary
+from pressmark_cli.terminal.progress import bar, finished, uploaded
+from pressmark_cli.terminal.text import counted, note
+from pressmark_cli.workflow import steps
+
+MIN_BOOKS_FOR_TOPICS = 50
+_BUILDING = ("vocabulary", "training", "classifier")
+_AMENDING = ("crosswalk", "vocabulary-terms")
+_PUBLISHED_SCHEMES = frozenset(ONIX_SCHEMES.values())
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    catalogue: Path
+    vocabulary: Path
+    language: str | None
+    scheme: str | None
+    labels: str | None
+    no_labels: bool
+    topics: int | None
+    encoder: str | None
+    columns: Mapping[str, str]
+
+
+def set_up(client: Client, plan: Plan) -> Iterator[tuple[str, Json | None]]:
+    """Gives each step's name and result as it ends."""
+    # Read here first, so that a vocabulary that cannot be used leaves nothing behind.
+    try:
+        vocabulary, _ = read_vocabulary(plan.vocabulary, language=plan.language, scheme=plan.scheme)
+    except InputError as error:
+        raise InputError(f"The vocabulary {plan.vocabulary.name} cannot be used. {error}") from None
+    _await_earlier_run(client, plan.name)
+    is_new = client.find("corpora", plan.name) is None
+    steps.ensure_corpus(client, plan.name, vocabulary.language if is_new else plan.language)
+    importing = steps.start_import(client, plan.name, plan.catalogue, plan.columns)
+    yield "import", finished(importing, "Importing")
+
+    corpus = client.get("corpora", plan.name)
+    stored = _vocabulary(client, plan, vocabulary)
+    yield "vocabulary", stored
+    scheme = None if plan.no_labels else plan.labels or _label_scheme(client, plan, vocabulary, corpus)
+    model = _model(client, plan, corpus)
+    yield "model", model
+    yield "classifier", _classifier(client, plan, corpus, stored, model, scheme)
+
+
+def _await_earlier_run(client: Client, name: str) -> None:
+    """A run that was interrupted has left its job running, and what that builds may do for this one."""
+    for job in [*client.jobs(status="queued"), *client.jobs(status="running")]:
+        if job.json["kind"] in _BUILDING and _target(job).partition("@")[0] == name:
+            try:
+                finished(job, f"Waiting for {_target(job)}")
+            except JobError as error:
+                note(str(error))
+
+
+def _target(job: Job) -> str:
+    return job.json.get("target") or ""
+
+
+def _vocabulary(client: Client, plan: Plan, wanted: Vocabulary) -> Json:
+    """Crosswalks and accepted terms make versions of their own, which the same file again must not undo."""
+    if current := client.find("vocabularies", plan.name):
+        amended = {_target(job) for kind in _AMENDING for job in client.jobs(kind=kind)}
+        from_files = [
+            each
+            for each in client.versions("vocabularies", plan.name)
+            if each["version"] <= current["version"] and each["reference"] not in amended
+        ]
+        if _is_same(client, max(from_files, key=lambda each: each["version"], default=current), wanted):
+            return {**current, "reused": True}
+        if current["reference"] in amended:
+            note(
+                f"The file has changed, so the terms and crosswalks added in {current['reference']} stay there."
+            )
+    job = uploaded(
+        plan.vocabulary,
+        lambda sent: client.upload_vocabulary(
+            plan.name, plan.vocabulary, on_progress=sent, language=plan.language, scheme=plan.scheme
+        ),
+    )
+    return {**finished(job, "Reading the vocabulary"), "reused": False}
+
+
+def _is_same(client: Client, version: Json, wanted: Vocabulary) -> bool:
+    if any(version[name] != getattr(wanted, name) for name in ("language", "scheme", "scheme_version")):
+        return False
+    with TemporaryDirectory(prefix="pressmark-") as folder:
+        ours, theirs = Path(folder, "ours"), Path(folder, "theirs")
+        write_csv(wanted, ours)
+        client.download_vocabulary(version["reference"], theirs)
+        return ours.read_bytes() == theirs.read_bytes()
+
+
+def _label_scheme(client: Client, plan: Plan, vocabulary: Vocabulary, corpus: Json) -> str | None:
+    """The key in the books' `subjects` whose labels are this vocabulary's.
+
+    Published schemes share spellings, as BIC and Thema do, so one counts only if the vocabulary is named as it.
+    """
+    reader = cache(lambda scheme: LabelReader(vocabulary, scheme))
+    labelled: Counter[str] = Counter()
+    with bar("Looking for labels") as show:
+        for number, book in enumerate(client.documents(plan.name)):
+            show(number, corpus["documents"], "")
+            for scheme, labels in book.get("subjects", {}).items():
+                labelled[scheme] += bool(labels)
+                reader(scheme).read(Document(subjects={scheme: tuple(labels)}))
+    names = {
+        scheme_key(each)
+        for each in ([vocabulary.scheme] if vocabulary.scheme else [plan.name, plan.vocabulary.stem])
+    }
+    usable = sorted(
+        (each for each in labelled if reader(each).used_books), key=lambda each: -reader(each).used_books
+    )
+    fitting = [each for each in usable if 2 * reader(each).used_books > labelled[each]]
+    named = [each for each in usable if scheme_key(each) in names]
+    house = [each for each in fitting if not _is_published(each)]
+    if named or house:
+        return (named or house)[0]
+    for scheme in fitting:
+        books = counted(reader(scheme).used_books, "book")
+        note(
+            f"The {scheme} labels of {books} could fit the vocabulary. To learn from them, give --labels {scheme}."
+        )
+    return None
+
+
+def _is_published(scheme: str) -> bool:
+    return scheme_key(scheme) in _PUBLISHED_SCHEMES or scheme.startswith("onix-")
+
+
+def _model(client: Client, plan: Plan, corpus: Json) -> Json | None:
+    if corpus["documents"] < MIN_BOOKS_FOR_TOPICS and not plan.topics:
+        note(f"No topic model is trained on fewer than {MIN_BOOKS_FOR_TOPICS} books.")
+        return None
+    model = client.find("models", plan.name)
+    if (
+        model
+        and (model["corpus"], model["revision"]) == (corpus["id"], corpus["revision"])
+        and model["created_at"] >= corpus["created_at"]
+        and plan.topics in (None, model["topics"])
+    ):
+        return {**model, "reused": True}
+    return {
+        **finished(client.train(plan.name, plan.name, topics=plan.topics, seed=1), "Training"),
+        "reused": False,
+    }
+
+
+def _classifier(
+    client: Client, plan: Plan, corpus: Json, vocabulary: Json, model: Json | None, scheme: str | None
+) -> Json:
+    inputs = {"model": model["reference"] if model else None, "encoder": plan.encoder, "method": "blend"}
+    labels = {"corpus": plan.name, "scheme": scheme} if scheme else None
+    if built := client.find("classifiers", plan.name):
+        learnt = built["labels"] or {}
+        changes = (corpus["changed_at"], vocabulary["created_at"], model["created_at"] if model else "")
+        if (
+            all(built[name] == value for name, value in inputs.items())
+            and built["vocabulary"] == vocabulary["reference"]
+            and labels
+            == ({name: learnt[name] for name in ("corpus", "scheme")} if "corpus" in learnt else None)
+            and built["created_at"] >= max(changes)
+        ):
+            return {**built, "reused": True}
+    job = client.build_classifier(plan.name, vocabulary["reference"], labels=labels, **inputs)
+    return {**finished(job, "Building the classifier"), "reused": False}
