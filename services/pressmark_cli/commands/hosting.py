@@ -59,7 +59,7 @@ def serve() -> None:
 
 
 @click.command()
-@click.argument("services", nargs=-1, required=True, type=click.Choice(SERVICES))
+@click.argument("services", nargs=-1, required=True, type=click.Choice([*SERVICES, "console"]))
 @data_dir
 @host
 @port

@@ -1,0 +1,19 @@
+// Numbers, times and names as the console writes them.
+
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const TIME = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+
+export const count = (number) => WHOLE.format(number);
+
+export const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
+
+export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+
+export const decimal = (number, digits = 2) => number.toFixed(digits).replace("-", "−");
+
+export const when = (timestamp) => TIME.format(new Date(timestamp));
+
+export const titleOf = (book) => book.title || book.id || book.document || "Untitled";
+
+/** `name@3` without its version. */
+export const bare = (reference) => reference.split("@")[0];

@@ -1,0 +1,86 @@
+// A view's state, which lives in the address as `#/view?name=value`. Browsers send no part of that to a server.
+
+const SETTLE_MILLISECONDS = 150;
+
+/** An empty value leaves its name out, and a list repeats it. */
+export function parameters(values, found = new URLSearchParams()) {
+  for (const [name, value] of Object.entries(values)) {
+    found.delete(name);
+    for (const each of [value].flat()) if ((each ?? "") !== "") found.append(name, each);
+  }
+  return found;
+}
+
+export function linkTo(view, values = {}, start = undefined) {
+  const query = String(parameters(values, start));
+  return `#/${view}${query && "?"}${query}`;
+}
+
+export class Place {
+  #values;
+  #left = new AbortController();
+  #timer;
+
+  /** The first of `views` stands in for an unknown one. `reload` draws the view anew from the address. */
+  constructor(views, reload) {
+    const [, view, query] = location.hash.match(/^#\/(\w*)\??(.*)/) ?? [];
+    this.view = views.includes(view) ? view : views[0];
+    this.reload = () => this.signal.aborted || reload();
+    this.#values = new URLSearchParams(query);
+  }
+
+  /** Aborted when the view is left or drawn anew. */
+  get signal() {
+    return this.#left.signal;
+  }
+
+  get(name) {
+    return this.#values.get(name) ?? "";
+  }
+
+  all(name) {
+    return this.#values.getAll(name);
+  }
+
+  /** The value if it is one of `allowed`, else the first of those. */
+  oneOf(name, allowed) {
+    return allowed.includes(this.get(name)) ? this.get(name) : allowed[0];
+  }
+
+  link(changes = {}) {
+    return linkTo(this.view, changes, new URLSearchParams(this.#values));
+  }
+
+  /** Records what the view has already drawn. */
+  set(changes) {
+    this.#write(changes, "replaceState");
+  }
+
+  /** The same, as a step that Back undoes. */
+  step(changes) {
+    this.#write(changes, "pushState");
+  }
+
+  /** The same, for a control that changes many times a second: browsers ration changes of the address. */
+  settle(changes) {
+    parameters(changes, this.#values);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.set({}), SETTLE_MILLISECONDS);
+  }
+
+  /** Changes the state, and draws the view anew. */
+  go(changes) {
+    this.step(changes);
+    this.reload();
+  }
+
+  leave() {
+    this.#left.abort();
+  }
+
+  #write(changes, method) {
+    if (this.signal.aborted) return;
+    parameters(changes, this.#values);
+    if (this.link() !== location.hash) history[method](null, "", this.link());
+  }
+}

@@ -1,0 +1,53 @@
+// The pieces that pages are made of.
+
+import { h } from "../core/dom.js";
+import { percent } from "../core/format.js";
+
+export function heading(title, text, ...tools) {
+  const words = h("div", {}, h("h1", {}, title), h("p", {}, text));
+  return h("header", { class: "heading" }, words, h("div", { class: "tools" }, tools));
+}
+
+export function card({ title, note, tools, name = "" }, ...content) {
+  const words = h("div", {}, h("h2", {}, title), note && h("p", {}, note));
+  return h("section", { class: `card ${name}` }, title && h("header", {}, words, tools), content);
+}
+
+/** Each figure is a label, a value and, optionally, what it means. */
+export function figures(kind, ...each) {
+  const figure = ([label, value, meaning]) =>
+    h(
+      "div",
+      { title: kind !== "tiles" && meaning },
+      h("dt", {}, label),
+      h("dd", {}, value),
+      kind === "tiles" && h("dd", { class: "meaning" }, meaning),
+    );
+  return h("dl", { class: `figures ${kind}` }, each.map(figure));
+}
+
+/** A share from 0 to 1, as a short bar and its number. */
+export function meter(share, colour) {
+  const style = { "--share": share, ...(colour && { "--colour": colour }) };
+  return h("span", { class: "meter", style }, h("i"), percent(share));
+}
+
+/** Columns whose name starts with # hold numbers. */
+export function table(columns, body) {
+  const head = (name) => h("th", { class: name[0] === "#" && "number" }, name.replace("#", ""));
+  return h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), body);
+}
+
+export const cell = (...content) => h("td", {}, content);
+
+export const numberCell = (...content) => h("td", { class: "number" }, content);
+
+export const chip = (...content) => h("span", { class: "chip" }, content);
+
+export const swatch = (colour) => h("i", { class: "swatch", style: { "--colour": colour } });
+
+/** A list of what went wrong with single records, folded away. */
+export function remarks(summary, lines) {
+  const items = lines.slice(0, 200).map((line) => h("li", {}, line));
+  return lines.length > 0 && h("details", { class: "remarks" }, h("summary", {}, summary), h("ul", {}, items));
+}
