@@ -1,0 +1,85 @@
+// Keywords: start from a query, and find the words for the books that it misses.
+
+import { get, post, v1 } from "../../core/api.js";
+import { fill, h } from "../../core/dom.js";
+import { count, when } from "../../core/format.js";
+import { chosen, largest, list } from "../../core/inventory.js";
+import { field, form, picker, select, submitButton, textInput } from "../../ui/controls.js";
+import { watch } from "../../ui/jobs.js";
+import { card, heading } from "../../ui/layout.js";
+import { empty, notice } from "../../ui/states.js";
+import { roundView } from "./round.js";
+
+const METRICS = [
+  ["likelihood", "Likelihood"],
+  ["chi_square", "Chi-square"],
+  ["f_score", "F-score"],
+  ["log_odds", "Log odds"],
+  ["frequency", "Frequency"],
+];
+const ROUNDS_LISTED = 50;
+
+export async function show(place) {
+  const corpora = await list("corpora");
+  const corpus = await chosen("corpora", corpora, place.get("corpus"), largest(corpora));
+  if (!corpus) {
+    const text = "Import a catalogue, and Pressmark finds the words for any theme in it.";
+    return empty("No books yet", text, h("a", { class: "button primary", href: "#/setup" }, "Set up"));
+  }
+  place.set({ corpus: corpus.id });
+  const path = v1`/corpora/${corpus.id}/keyword-searches`;
+  const id = place.get("round");
+  const [rounds, round] = await Promise.all([
+    get(path, { limit: ROUNDS_LISTED }),
+    // A round has the id of its job, and exists once that has succeeded.
+    id && get(v1`/corpora/${corpus.id}/keyword-searches/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error))),
+  ]);
+
+  const search = form(
+    { class: "search" },
+    async (values) => place.go({ round: (await post(path, values)).id }),
+    field("Books that are on your theme", textInput("reference", round?.reference, { required: true, placeholder: 'volcano OR "plate tectonics"' })),
+    field("Look for more among", textInput("search", round?.search, { placeholder: "All the other books" })),
+    field("Rank by", select(METRICS, round?.options?.metric, { name: "metric" })),
+    submitButton("Find keywords"),
+  );
+  const corpusPicker = picker(place, "Catalogue", "corpus", corpora.map((each) => each.id), ["round"]);
+  return [
+    heading("Keywords", "Find the words you did not think of, and the books that use them.", corpusPicker),
+    card({}, search),
+    h(
+      "div",
+      { class: rounds.items.length > 0 && "with-rounds" },
+      rounds.items.length > 0 && history(place, rounds.items),
+      round ? roundView(place, round) : id ? running(place, id) : introduction(),
+    ),
+  ];
+}
+
+function introduction() {
+  const text =
+    "Give a query for books that are surely on your theme: words, “phrases”, AND, OR, NOT, brackets and title:word. " +
+    "Pressmark finds the other books that resemble them, and the words that mark those out.";
+  return card({}, empty("Start with what you know", text));
+}
+
+function running(place, id) {
+  const { progress, result } = watch(id, "Finding keywords", place.signal);
+  const shown = card({}, progress);
+  result
+    .then((made) => get(v1`/corpora/${place.get("corpus")}/keyword-searches/${made.id}`))
+    .then(place.reload, (error) => fill(shown, notice("bad", error.message)));
+  return shown;
+}
+
+function history(place, rounds) {
+  const kind = (round) => (round.since !== null ? "Rerun" : round.parent ? "Next round" : "Search");
+  const row = (round) =>
+    h(
+      "a",
+      { id: round.id, href: place.link({ round: round.id, book: null }), title: round.reference, "aria-current": round.id === place.get("round") && "true" },
+      h("strong", {}, round.reference),
+      h("small", {}, `${kind(round)} · ${count(round.reference_size)} books · ${when(round.created_at)}`),
+    );
+  return card({ title: "Saved rounds", name: "index" }, h("nav", { class: "rows", "aria-label": "Saved rounds" }, rounds.map(row)));
+}

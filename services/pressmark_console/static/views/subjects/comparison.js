@@ -1,0 +1,66 @@
+// Two collections' profiles side by side.
+
+import { bar } from "../../charts/bars.js";
+import { get, v1 } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { counted, decimal, percent } from "../../core/format.js";
+import { labelOf } from "../../core/inventory.js";
+import { field, form, picker, select, submitButton, textInput } from "../../ui/controls.js";
+import { card } from "../../ui/layout.js";
+import { empty } from "../../ui/states.js";
+import { findReport, nameOf } from "./reports.js";
+
+const MOST_ROWS = 40;
+
+export async function comparisonTab(context) {
+  const { place, corpora, books } = context;
+  const other = { corpus: place.get("other"), q: place.get("other_q") };
+  const suggested = other.corpus || corpora.find((each) => each.id !== books.corpus)?.id;
+  const chooser = form(
+    { class: "tools" },
+    (values) => place.go({ other: values.other, other_q: values.q.trim() }),
+    field("Compare with", select(corpora.map((each) => each.id), suggested, { name: "other" })),
+    field("Only its books that match", textInput("q", other.q, { placeholder: "All of them" })),
+    submitButton("Compare"),
+  );
+  if (!other.corpus) {
+    const text = "Set this collection beside another catalogue, or beside the books that a query finds.";
+    return card({}, chooser, empty("Choose a second collection", text));
+  }
+  const reports = await Promise.all([books, other].map((each) => findReport(context, "survey", each)));
+  const prompts = reports.map((each) => each.prompt);
+  if (!reports.every((each) => each.job)) return [card({}, chooser), prompts];
+  return [prompts, card({ name: "stack" }, await sideBySide(context, reports, [books, other], chooser))];
+}
+
+async function sideBySide({ place, classifier }, [first, second], sides, chooser) {
+  const within = place.get("subject");
+  const depth = Number(place.get("depth")) || 1;
+  const query = { other: second.job, depth, within, limit: MOST_ROWS };
+  const { subjects, books, total } = await get(v1`/reports/${first.job}/profile-comparison`, query);
+  const most = Math.max(...subjects.flatMap((subject) => subject.shares));
+  const row = ({ id, label, shares: [left, right], difference }) =>
+    h(
+      "tr",
+      {},
+      h("td", { class: "number" }, percent(left, 1)),
+      h("td", { class: "side first" }, bar([{ share: left / most, kind: "part" }], true)),
+      h("th", { scope: "row" }, depth < classifier.depth ? h("a", { href: place.link({ subject: id, depth: depth + 1 }) }, label) : label),
+      h("td", { class: "side second" }, bar([{ share: right / most, kind: "part" }])),
+      h("td", { class: "number" }, percent(right, 1)),
+      h("td", { class: "number" }, `${difference > 0 ? "+" : ""}${decimal(100 * difference, 1)}`),
+    );
+  const side = (at, kind) =>
+    h("th", { colspan: 2, class: kind }, h("strong", {}, nameOf(sides[at])), h("small", {}, counted(books[at], "book")));
+  const head = h("tr", {}, side(0, "first"), h("th", {}, "Share of the text"), side(1, "second"), h("th", { class: "number" }, "Points"));
+  const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
+  const all = h("a", { href: place.link({ subject: null, depth: null }) }, "All subjects");
+  return [
+    h("div", { class: "row apart bottom" }, chooser, picker(place, "Depth", "depth", levels, ["subject"])),
+    within && h("nav", { class: "crumbs" }, all, h("strong", {}, await labelOf(classifier.vocabulary, within))),
+    subjects.length
+      ? h("table", { class: "butterfly" }, h("thead", {}, head), h("tbody", {}, subjects.map(row)))
+      : h("p", { class: "none" }, "Neither collection has a subject at this level."),
+    total > subjects.length && h("p", { class: "none" }, `The ${subjects.length} greatest differences, of ${counted(total, "subject")}.`),
+  ];
+}

@@ -1,0 +1,60 @@
+// Finding the job that a tab shows. It is found by its inputs, so a link needs no job id and stays current.
+
+import { get, post, v1 } from "../../core/api.js";
+import { fill, h } from "../../core/dom.js";
+import { when } from "../../core/format.js";
+import { button, form, submitButton } from "../../ui/controls.js";
+import { isLive, watch } from "../../ui/jobs.js";
+import { card } from "../../ui/layout.js";
+import { empty, notice } from "../../ui/states.js";
+
+const KINDS = {
+  survey: {
+    route: "coverage",
+    missing: "Not surveyed yet",
+    purpose: "A survey classifies every book once, and gives the profile and the coverage.",
+    action: "Survey the books",
+    doing: "Surveying",
+  },
+  enrichment: {
+    route: "enrichments",
+    missing: "No proposals yet",
+    purpose: "Pressmark looks for the terms that each subject's books use and the vocabulary lacks.",
+    action: "Propose terms",
+    doing: "Looking for terms",
+  },
+};
+
+export const nameOf = ({ corpus, q }) => (q ? `${corpus}, matching ${q}` : corpus);
+
+/** Gives the latest finished `job`, if any, and a `prompt` to start, follow or renew one, if there is need. */
+export async function findReport({ place, classifier, modelOf }, kind, books) {
+  // An empty value asks for the jobs that were posted without it, so it must be sent.
+  const query = new URLSearchParams({ kind, classifier: classifier.reference, ...books, subject: "", limit: 20 });
+  const { items } = await get(`/v1/reports?${query}`);
+  const [done, live] = [items.find((each) => each.status === "succeeded"), items.find(isLive)];
+  const words = KINDS[kind];
+  const prompt = h("div", { class: "prompt" });
+
+  function follow(id) {
+    const { progress, result } = watch(id, `${words.doing}: ${nameOf(books)}`, place.signal);
+    fill(prompt, card({}, progress));
+    const again = button("Try again", start, { kind: "small" });
+    result.then(place.reload, (error) => fill(prompt, notice("bad", error.message, again)));
+  }
+
+  async function start() {
+    const model = kind === "survey" && !classifier.model ? modelOf(books.corpus) : null;
+    follow((await post(v1`/classifiers/${classifier.reference}/${words.route}`, { ...books, model })).id);
+  }
+
+  if (live) follow(live.job);
+  else if (!done) {
+    const text = `${words.purpose} It has not run for ${classifier.reference} on ${nameOf(books)}.`;
+    fill(prompt, card({}, empty(words.missing, text, form({ class: "stack" }, start, h("div", {}, submitButton(words.action))))));
+  } else if (done.stale) {
+    const text = `The catalogue ${books.corpus} has changed since this was made, on ${when(done.finished_at)}.`;
+    fill(prompt, notice("warn", text, button("Bring up to date", start, { kind: "small" })));
+  }
+  return { job: done?.job, prompt: prompt.firstChild && prompt };
+}

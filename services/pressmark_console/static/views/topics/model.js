@@ -1,0 +1,41 @@
+// A model's overview, in the form that the explorer's parts read.
+
+import { COLOURS, OTHER, colourAt } from "../../charts/colours.js";
+
+const TERMS_SHOWN = 30;
+
+export class Topic {
+  constructor(entry, terms, subjects = [], root = null) {
+    Object.assign(this, entry, { subjects, root, colour: OTHER });
+    this.terms = entry.terms.map((place, at) => ({
+      ...terms[place],
+      probability: entry.probabilities[at],
+      lift: entry.lifts[at],
+      frequency: entry.probabilities[at] * entry.tokens,
+    }));
+    this.words = this.ranked(0.6).map(({ term }) => term);
+  }
+
+  /** Its likeliest subject names it until a person does. */
+  get label() {
+    return this.name ?? this.subjects[0]?.label ?? this.words.slice(0, 2).join(", ");
+  }
+
+  /** The most relevant terms, as Sievert and Shirley define relevance. */
+  ranked(lambda) {
+    const relevance = (term) => lambda * Math.log(term.probability) + (1 - lambda) * Math.log(term.lift);
+    return this.terms.toSorted((a, b) => relevance(b) - relevance(a)).slice(0, TERMS_SHOWN);
+  }
+}
+
+/** The topics, coloured by their root subjects, and the legend for the largest roots. */
+export function readTopics({ overview, subjects, roots }) {
+  const topics = overview.topics.map((entry, at) => new Topic(entry, overview.terms, subjects[at], roots[at]));
+  const size = (group) => group.reduce((sum, topic) => sum + topic.share, 0);
+  const byRoot = Map.groupBy(topics.filter((topic) => topic.root), (topic) => topic.root.id);
+  const groups = [...byRoot.values()].sort((a, b) => size(b) - size(a)).slice(0, COLOURS);
+  for (const [rank, group] of groups.entries()) for (const topic of group) topic.colour = colourAt(rank);
+  const legend = groups.map(([{ root, colour }]) => ({ label: root.label, colour }));
+  const hasOthers = legend.length > 0 && topics.some((topic) => topic.colour === OTHER);
+  return { topics, legend: hasOthers ? [...legend, { label: "Other", colour: OTHER }] : legend };
+}

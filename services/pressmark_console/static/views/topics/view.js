@@ -1,0 +1,81 @@
+// Topics: gives the explorer a model from the API.
+
+import { every, get, patiently, send, v1 } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { count, counted } from "../../core/format.js";
+import { chosen, list, newest } from "../../core/inventory.js";
+import { bookLinks } from "../../ui/books.js";
+import { button, picker } from "../../ui/controls.js";
+import { heading } from "../../ui/layout.js";
+import { empty, notice } from "../../ui/states.js";
+import { explorer } from "./explorer.js";
+
+const BOOKS_OF_TOPIC = 12;
+
+export async function show(place) {
+  const [models, classifiers] = await Promise.all([list("models"), list("classifiers")]);
+  const model = await chosen("models", models, place.get("model"), newest(models));
+  if (!model) {
+    const text = "A topic model shows what your books are about, in their own words. Train one on a catalogue.";
+    return empty("No topic model yet", text, h("a", { class: "button primary", href: "#/setup" }, "Set up"));
+  }
+  const fitting = newest(classifiers.filter((each) => each.model === model.reference)) ?? newest(classifiers);
+  place.set({ model: place.get("model") || model.id, classifier: place.get("classifier") || fitting?.id });
+
+  const path = v1`/models/${model.reference}`;
+  const [overview, trace, naming] = await Promise.all([
+    get(`${path}/overview`),
+    every(`${path}/trace`),
+    subjectsOfTopics(place.get("classifier"), model.reference),
+  ]);
+  const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
+  const data = { overview, trace, summary, subjects: naming.subjects, roots: naming.roots };
+  const books = async (topic) => (await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC })).items;
+
+  async function save() {
+    const { exportExplorer } = await import("./export.js");
+    const shelves = [];
+    try {
+      for (const { topic } of overview.topics) {
+        saving.textContent = `Exporting ${topic + 1} of ${model.topics}`;
+        shelves.push(await patiently(() => books(topic)));
+      }
+      await exportExplorer({ ...data, books: shelves });
+    } finally {
+      saving.textContent = "Export as HTML";
+    }
+  }
+
+  const saving = button("Export as HTML", save, { title: "One file that works without Pressmark, and offline" });
+  const ids = (items) => items.map((item) => item.id);
+  return [
+    heading(
+      "Topics",
+      summary,
+      picker(place, "Model", "model", ids(models), ["classifier", "topic", "term", "find"]),
+      picker(place, "Named by", "classifier", ids(classifiers)),
+      saving,
+    ),
+    naming.fault && notice("warn", `The topics have no subjects to be named by. ${naming.fault}`),
+    explorer(place, data, {
+      books,
+      bookLink: bookLinks(place, model.corpus, { model: model.reference, classifier: place.get("classifier") }),
+      spread: (term) => get(`${path}/term-spread`, { term }),
+      rename: (topic, name) => send(name ? "PUT" : "DELETE", `${path}/topics/${topic}/name`, name ? { name } : undefined),
+    }),
+  ];
+}
+
+/** For each topic, its likeliest subjects and its likeliest root. The map is of use without them too. */
+async function subjectsOfTopics(classifier, model) {
+  const ask = async (query) => {
+    const { topics } = await get(v1`/classifiers/${classifier}/topic-subjects`, { model, ...query });
+    return topics.map((topic) => topic.subjects);
+  };
+  try {
+    const [subjects, roots] = await Promise.all([ask({}), ask({ depth: 1, limit: 1 })]);
+    return { subjects, roots: roots.map(([root]) => root ?? null) };
+  } catch (error) {
+    return { subjects: [], roots: [], fault: error.message };
+  }
+}
