@@ -44,7 +44,7 @@ def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
     (tmp_path / "receiver.py").write_text(blocks("python"))
     script = blocks("sh").replace("http://127.0.0.1:8000", suite.url).replace("=8001", f"={free_port()}")
-    assert '"confirmed"\n"com.example.press.2"\n' in run(script, tmp_path)
+    assert '"confirmed"\n"com.example.press.3"\n' in run(script, tmp_path)
 
     received = [json.loads(line) for line in (tmp_path / "received.jsonl").read_text().splitlines()]
     latest = {result["document"]: result for result in received}
@@ -58,7 +58,7 @@ def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
         }
         for product in etree.parse(tmp_path / "enriched.xml").iterfind("{*}Product")
     }
-    assert written["com.example.press.2"] == {"PHJ"}
+    assert written["com.example.press.3"] == {"WBVS"}
     assert written == {
         name: {code for each in result["subjects"] if each["accepted"] for code in each["mappings"]["thema"]}
         for name, result in latest.items()

@@ -26,7 +26,7 @@ def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -
     prefix = f"{order}-{subscription.number}"
     wanted = _filters(query)
     if query.get("cursor"):
-        wanted.append(_beyond(query["cursor"], prefix, order))
+        wanted.append(_beyond(query["cursor"], prefix, order, subscription.sequence))
     rows = db.execute(selecting(subscription, *wanted).order_by(*_SORTING[order]).limit(limit + 1))
     found = list(map(of_row, rows))
     next_cursor = _cursor(prefix, order, found[limit - 1]) if len(found) > limit else None
@@ -56,7 +56,7 @@ def _cursor(prefix: str, order: str, last: Result) -> str:
     return f"{prefix}-{last.sequence}" + (f"-{last.confidence:.4f}" if order == "least_sure" else "")
 
 
-def _beyond(cursor: str, prefix: str, order: str) -> ColumnElement[bool]:
+def _beyond(cursor: str, prefix: str, order: str, latest: int) -> ColumnElement[bool]:
     parts = _CURSOR.fullmatch(cursor)
     if not parts or parts[1] != prefix or bool(parts[3]) != (order == "least_sure"):
         raise InputError(
@@ -64,6 +64,11 @@ def _beyond(cursor: str, prefix: str, order: str) -> ColumnElement[bool]:
             field="cursor",
         )
     sequence = int(parts[2])
+    if sequence > latest:
+        raise InputError(
+            "The cursor is ahead of the feed, as after a restored backup. Leave it out to start again.",
+            field="cursor",
+        )
     if order == "least_sure":
         return tuple_(*_SORTING[order]) > tuple_(literal(float(parts[3])), literal(sequence))
     return results.c.sequence > sequence if order == "change" else results.c.sequence < sequence

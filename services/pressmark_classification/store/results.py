@@ -88,7 +88,7 @@ _STORED = tuple(field.name for field in fields(Result))
 
 
 def isbn_key(isbn: str) -> str:
-    return isbn13(isbn) or isbn[:50]
+    return isbn13(isbn) or isbn[:50].replace("\0", "")
 
 
 def selecting(subscription: Subscription, *wanted: ColumnElement[bool]) -> Select[Any]:

@@ -14,6 +14,7 @@ from pressmark_classification.store.subscriptions import Subscription
 
 log = logging.getLogger(__name__)
 
+PLAIN_BOOK = Document(title="The volcanoes of Iceland")
 _FAILED = {"code": "classification_failed", "message": "A fault in Pressmark left this book unclassified."}
 
 
@@ -64,6 +65,7 @@ def _suggestions(
     except (MemoryError, OSError):
         raise
     except Exception:
+        classifier.classify([PLAIN_BOOK], options)  # raises if the fault is not these books'
         if len(books) > 1:
             return [one for book in books for one in _suggestions(subscription, classifier, options, [book])]
         log.exception(

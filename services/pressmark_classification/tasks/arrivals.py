@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy.exc import OperationalError
-
 from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
-from pressmark.runtime.errors import NotFoundError, UnavailableError
+from pressmark.runtime.errors import NotFoundError, outage
 from pressmark.runtime.jobs.kinds import Chore, Queue
+from pressmark.runtime.settings import settings
 from pressmark_classification.store import results, subscriptions, verdicts, webhooks
+from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Result, Verdict
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
@@ -29,6 +29,8 @@ _TURN_CHARACTERS = 1 << 20
 _LEASE_SECONDS = 10
 """It only spares workers from doing the same turn twice. What counts is whose cursor still stands."""
 _ERROR_SECONDS = 5
+
+_warmed: set[str] = set()
 
 
 class Change(NamedTuple):
@@ -58,12 +60,24 @@ def _size(book: Document | None) -> int:
 def _follow_some() -> bool:
     subscription = _take_turn()
     if subscription is None:
+        _warm()
         return False
     try:
         _keep(subscription, classified_changes(subscription, subscription.revision))
     except Exception as error:  # noqa: BLE001 - one subscription's trouble must not stop the others
         _rest(subscription, error)
     return True
+
+
+def _warm() -> None:
+    """While nothing is due, loads the classifiers in use, so that the next book does not wait for that."""
+    with resources.database.read() as db:
+        references = sorted({each.classifier for each in subscriptions.after(db)})
+    for reference in references[: settings().loaded_artefacts]:
+        if reference not in _warmed:
+            _warmed.add(reference)
+            with suppress(Exception):  # a book's turn meets the same trouble, and reports it
+                loaded.get(reference)[1].classify([verdicts.PLAIN_BOOK])
 
 
 def _take_turn() -> Subscription | None:
@@ -117,11 +131,8 @@ def _result(change: Change, old: Mapping[str, Result]) -> Result:
 
 
 def _rest(subscription: Subscription, error: Exception) -> None:
-    if isinstance(error, InputError | UnavailableError):
-        message = str(error)
-    elif isinstance(error, OperationalError):
-        message = "The service could not use its records."
-    else:
+    message = str(error) if isinstance(error, InputError) else outage(error)
+    if message is None:
         log.error("Subscription %s failed, and will be tried again.", subscription.id, exc_info=error)
         message = f"A fault in Pressmark ({type(error).__name__}). The worker's log has the details."
     with resources.database.write() as db:

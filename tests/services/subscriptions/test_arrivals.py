@@ -34,6 +34,7 @@ def test_a_cursor_resumes_after_the_end_with_changes_and_deletions(subscribe):
     assert (documents(page["items"]), page["next_cursor"]) == (["a", "b", "c"], None)
     again = subscription.page(cursor=page["resume_cursor"])
     assert (again["items"], again["resume_cursor"]) == ([], page["resume_cursor"])
+    assert "ahead of the feed" in subscription.page(422, cursor=f"{page['resume_cursor']}0")["detail"]
 
     subscription.add(book("a", "baking"), book("c", "chess"))
     subscription.remove("b")
