@@ -34,6 +34,7 @@ def embed_documents(body: dict[str, Any]) -> Response:
 @blueprint.post("/similar")
 @blueprint.arguments(schemas.SimilarRequestSchema, example={"model": "topics", "document": EXAMPLE_BOOK})
 @blueprint.response(200, schemas.SimilarBooksSchema)
+@needs("classify")
 def find_similar(body: dict[str, Any]) -> Response:
     """Find the model's books whose topics are most like a book's
 

@@ -58,6 +58,7 @@ def retire(db: Connection, corpus_id: str) -> None:
     corpus = find(db, corpus_id)
     resources.holds.refuse_if_held(db, thing(corpus_id))
     db.execute(update(corpora).where(corpora.c.number == corpus.number).values(id=None))
+    resources.discard(db, derived(corpus.number))
 
 
 def clear_some() -> bool:
@@ -65,7 +66,6 @@ def clear_some() -> bool:
         number = db.scalar(select(corpora.c.number).where(corpora.c.id.is_(None)))
     if number is None:
         return False
-    resources.blobs.delete(derived(number))
     with resources.database.write() as db:
         for table in tables.metadata.tables.values():
             if "corpus" in table.c:

@@ -48,7 +48,7 @@ def _bags(attempt: Attempt) -> tuple[Corpus, Bags]:
     with resources.database.read() as db:
         corpus = corpora.find(db, attempt.params["target"])
         folder = corpora.derived(corpus.number)
-        key = f"{folder}/{corpus.revision}/bags"
+        key = f"{folder}/{corpus.changed_at}/bags"
         if attempt.blobs.exists(key):
             # A search of a later revision may be clearing it away.
             with suppress(FileNotFoundError, artefact.ArtefactError):
@@ -58,9 +58,9 @@ def _bags(attempt: Attempt) -> tuple[Corpus, Bags]:
         bags = keyword_bags(counted, Analyser.from_json(corpus.analyser))
     with suppress(FileNotFoundError), attempt.blobs.writing(key) as path:
         artefact.write(bags.to_artefact(), "bags", path)
-    for revision in attempt.blobs.list(folder):
-        if int(revision) < corpus.revision:
-            attempt.blobs.delete(f"{folder}/{revision}")
+    older = [f"{folder}/{name}" for name in attempt.blobs.list(folder) if float(name) < corpus.changed_at]
+    with attempt.write() as db:
+        resources.discard(db, *older)
     return corpus, bags
 
 
