@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,9 @@ from tests.harness.suite import EXAMPLES, KERNELS, REPOSITORY, Suite
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+# So that a run that is ended from outside still stops the servers that it started.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 # One cache of compiled kernels for the tests and for every suite that they start.
 os.environ["NUMBA_CACHE_DIR"] = str(KERNELS / kernel_cache_key())

@@ -24,7 +24,10 @@ data_dir = click.option(
     help="The folder for all state.  [default: ./pressmark-data]",
 )
 host = click.option(
-    "--host", callback=_export, expose_value=False, help="Any but loopback needs an API key.  [default: 127.0.0.1]"
+    "--host",
+    callback=_export,
+    expose_value=False,
+    help="Any but loopback needs an API key.  [default: 127.0.0.1]",
 )
 port = click.option(
     "--port", type=click.IntRange(1, 65535), callback=_export, expose_value=False, help="[default: 8000]"
@@ -84,10 +87,8 @@ def worker(queues: tuple[str, ...], nice: int) -> None:
     """
     from pressmark_cli.hosting import assembly
 
-    # Before any thread starts: on Linux each thread has a niceness of its own, which it inherits.
-    os.nice(nice)
     with stores_reached():
-        assembly.work(queues)
+        assembly.work(queues, nice)
 
 
 @click.command()

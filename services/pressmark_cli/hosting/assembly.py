@@ -53,7 +53,7 @@ def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], Non
     return services
 
 
-def work(queues: Sequence[str]) -> None:
+def work(queues: Sequence[str], nice: int) -> None:
     owners = {queue.partition(".")[0] for queue in queues}
     for unknown in owners - set(SERVICES):
         raise InputError(f"There is no service {unknown!r}. There are: {', '.join(SERVICES)}.")
@@ -61,4 +61,6 @@ def work(queues: Sequence[str]) -> None:
         names = [name for name in SERVICES if name in owners or not queues]
         services = assemble(names, "worker", lambda service: service.prepare_worker())
         from pressmark.runtime.jobs import worker
+    # After the start, which the suite waits for, and before the threads, which on Linux each inherit it.
+    os.nice(nice)
     worker.work(services, queues)

@@ -23,11 +23,12 @@ from pressmark_cli.hosting import address, assembly, folder, private_broker
 log = logging.getLogger(__name__)
 
 _PRESSMARK = (sys.executable, "-P", "-m", "pressmark_cli")
+_GIVING_WAY = ("--nice", "10")
 _BULK = ("embedding.bulk", "classification.bulk")
 _BACKLIST = ("classification.backlist", "classification.exports")
 _WORKERS = {
     "corpus worker": ("corpus",),
-    "training worker": ("--nice", "19", "training"),
+    "training worker": (*_GIVING_WAY, "training"),
     "classifier worker": (
         "--nice",
         "19",
@@ -114,7 +115,7 @@ def _stages() -> list[list[_Part]]:
     """Each stage needs the ones before it, so they stop in the reverse order."""
     workers = dict(_WORKERS)
     for number in range(2, min(usable_cpus(), _MAX_BULK_WORKERS) + 1):
-        workers[f"bulk worker {number}"] = ("--nice", "19", *_BULK)
+        workers[f"bulk worker {number}"] = (*_GIVING_WAY, *_BULK)
     return [
         [] if settings().broker_url else [_Part("broker", private_broker.command())],
         [_Part("HTTP server", [*_PRESSMARK, "run", *SERVICES, "console"])],
