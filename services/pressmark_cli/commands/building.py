@@ -34,8 +34,8 @@ _scheme = click.option("--scheme", help="The scheme that the vocabulary's ids ar
 def setup(client: "Client", json: bool, **given: Any) -> None:
     """Go from a catalogue and a vocabulary to a classifier.
 
-    The corpus, the vocabulary, the model and the classifier are all called NAME. Labels that the catalogue has
-    in the vocabulary's scheme are learnt from. Run it again to redo only what has changed.
+    The corpus, the vocabulary, the model and the classifier are all called NAME. Labels that the catalogue
+    has in the vocabulary's scheme are learnt from. Run it again to redo only what has changed.
     """
     if given["labels"] and given["no_labels"]:
         raise click.UsageError("Give --labels or --no-labels, not both.")

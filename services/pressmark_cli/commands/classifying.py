@@ -8,7 +8,7 @@ import click
 
 from pressmark_cli.commands import options, targets
 from pressmark_cli.commands.options import INPUT, OUTPUT, exit_if_rejected, using_suite, with_client
-from pressmark_cli.terminal.text import counted, note, note_some, print_json, print_table, say
+from pressmark_cli.terminal.text import counted, note_some, print_json, print_table, say
 
 if TYPE_CHECKING:
     from pressmark.client import Client
@@ -114,7 +114,7 @@ def _report(run: "Run", output: Path | None, written: dict[str, Any], json: bool
         outputs.print_json(run)
     else:
         books = counted(run.states.total(), "book")
-        summary = f"{books} by {run.judge.name}: {states['accepted']:,} accepted, {states['needs_review']:,} to review."
+        summary = "{} by {}: {:,} accepted, {:,} to review.".format(books, run.judge.name, *states.values())
         if output:
             say(summary)
             tell_written(output, written)

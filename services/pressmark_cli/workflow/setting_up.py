@@ -1,4 +1,4 @@
-"""From a catalogue file and a vocabulary file to a classifier. A step whose inputs are the same is not redone."""
+"""From a catalogue and a vocabulary to a classifier. A step whose inputs are the same is not redone."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -87,9 +87,7 @@ def _vocabulary(client: Client, plan: Plan, wanted: Vocabulary) -> Json:
         if _is_same(client, max(from_files, key=lambda each: each["version"], default=current), wanted):
             return {**current, "reused": True}
         if current["reference"] in amended:
-            note(
-                f"The file has changed, so the terms and crosswalks added in {current['reference']} stay there."
-            )
+            note(f"The file has changed. The new version lacks what was added in {current['reference']}.")
     job = uploaded(
         plan.vocabulary,
         lambda sent: client.upload_vocabulary(
@@ -112,7 +110,7 @@ def _is_same(client: Client, version: Json, wanted: Vocabulary) -> bool:
 def _label_scheme(client: Client, plan: Plan, vocabulary: Vocabulary, corpus: Json) -> str | None:
     """The key in the books' `subjects` whose labels are this vocabulary's.
 
-    Published schemes share spellings, as BIC and Thema do, so one counts only if the vocabulary is named as it.
+    Published schemes share spellings, as BIC and Thema do, so one counts only if the vocabulary has its name.
     """
     reader = cache(lambda scheme: LabelReader(vocabulary, scheme))
     labelled: Counter[str] = Counter()
@@ -136,9 +134,7 @@ def _label_scheme(client: Client, plan: Plan, vocabulary: Vocabulary, corpus: Js
         return (named or house)[0]
     for scheme in fitting:
         books = counted(reader(scheme).used_books, "book")
-        note(
-            f"The {scheme} labels of {books} could fit the vocabulary. To learn from them, give --labels {scheme}."
-        )
+        note(f"The {scheme} labels of {books} could fit. To learn from them, give --labels {scheme}.")
     return None
 
 

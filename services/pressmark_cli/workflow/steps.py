@@ -13,9 +13,8 @@ from pressmark_cli.terminal.text import counted, note, note_some, print_json, sa
 def ensure_corpus(client: Client, name: str, language: str | None) -> None:
     corpus = client.find("corpora", name)
     if corpus is None:
-        note(
-            f"Created the corpus {name}, in the language {client.create_corpus(name, language=language)['language']}."
-        )
+        corpus = client.create_corpus(name, language=language)
+        note(f"Created the corpus {name}, in the language {corpus['language']}.")
     elif language:
         from pressmark.text.languages import language_code
 

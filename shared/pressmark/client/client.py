@@ -36,7 +36,7 @@ class Client:
         timeout: float = 120,
         patience: float = 120,
     ) -> None:
-        """The defaults are PRESSMARK_URL and PRESSMARK_API_KEY. `patience` is the longest Retry-After to obey."""
+        """The defaults are PRESSMARK_URL and PRESSMARK_API_KEY. `patience` bounds a Retry-After."""
         url = _checked_url(url or os.environ.get("PRESSMARK_URL") or DEFAULT_URL)
         key = (api_key or os.environ.get("PRESSMARK_API_KEY", "")).strip()
         if not (key.isascii() and key.isprintable()):

@@ -1,0 +1,58 @@
+"""docs/command-line.md, run as it is written."""
+
+import csv
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import onixcheck
+
+from pressmark_cli.terminal.exits import Exit
+from tests.harness.suite import EXAMPLES, REPOSITORY
+
+PAGE = (REPOSITORY / "docs" / "command-line.md").read_text()
+
+
+def blocks(language):
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE))
+
+
+def run(command, pressmark, folder):
+    (folder / "examples").symlink_to(EXAMPLES)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    ran = subprocess.run(
+        command, cwd=folder, env={**pressmark.environment, "PATH": path}, capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
+def test_every_command(pressmark, tmp_path):
+    printed = run(["bash", "-euxo", "pipefail", "-c", blocks("sh")], pressmark, tmp_path)
+    (tmp_path / "printed.txt").write_text(printed)
+    assert "from house@1, the model house@1, the example labels of 72 books." in printed
+    assert "shelves@1 against the example labels of backlist" in printed
+    assert "Deleted topics@1." in printed
+    assert "\x1b" not in printed
+    for name in ("enriched.xml", "reviewed.xml"):
+        assert onixcheck.validate(str(tmp_path / name)) == []
+        assert 'sourcename="Pressmark"' in (tmp_path / name).read_text()
+    with (tmp_path / "backlist.csv").open(encoding="utf-8-sig") as file:
+        first, *others = csv.DictReader(file)
+    assert (first["title"], first["pressmark_code"], len(others)) == (
+        "Mountains That Breathe",
+        "volcanoes",
+        71,
+    )
+
+
+def test_the_python_example(pressmark, tmp_path):
+    printed = run([sys.executable, "-c", blocks("python")], pressmark, tmp_path)
+    assert printed.startswith("72 imported\nscheme@1 Volcanoes\n404 ")
+    assert len((tmp_path / "results.jsonl").read_text().splitlines()) == 72
+
+
+def test_every_exit_code_is_documented():
+    assert set(map(int, re.findall(r"^\| (\d+) \|", PAGE, re.MULTILINE))) == {0, 2, *Exit}

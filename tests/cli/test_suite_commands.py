@@ -1,0 +1,90 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+
+import pytest
+
+from tests.harness.api import fresh
+from tests.harness.suite import EXAMPLES, PRESSMARK
+
+
+@pytest.fixture
+def endless_job(pressmark, api, sample):
+    arguments = ("--corpus", sample.corpus, "--topics", 500, "--iterations", 100_000, "--no-wait")
+    job = pressmark.json("train", fresh(), *arguments)
+    yield job["id"]
+    api.ended(api.post(f"/v1/jobs/{job['id']}/cancel"))
+
+
+def test_ctrl_c_ends_the_wait_and_not_the_job(pressmark, endless_job):
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(
+        [*PRESSMARK, "jobs", "wait", endless_job],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env={**pressmark.environment, "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as waiting:
+        os.close(terminal)
+        shown = b""
+        while b"Training: " not in shown:
+            shown += os.read(screen, 4096)
+        waiting.send_signal(signal.SIGINT)
+        while b"stops it." not in shown:
+            shown += os.read(screen, 4096)
+        assert (waiting.wait(), waiting.stdout.read()) == (130, b"")
+    os.close(screen)
+    assert f"`pressmark jobs cancel {endless_job}`" in shown.decode()
+
+    assert "goes on" in pressmark("jobs", "wait", endless_job, "--timeout", 0, code=7).stderr
+    assert endless_job in pressmark("jobs", "list", "--kind", "training").stdout
+    pressmark("jobs", "cancel", endless_job)
+    assert "was cancelled" in pressmark("jobs", "wait", endless_job, code=4).stderr
+
+
+def test_an_import_says_what_it_did(pressmark, api, tmp_path):
+    name, table = fresh(), tmp_path / "books.csv"
+    table.write_text("id,title,Back cover=x\n1,Lava,Hot rock\n2,,\n")
+    ran = pressmark("import", name, table, "--column", "Back cover=x=description", code=3)
+    assert ran.stdout == f"Corpus {name}: 1 book added, 1 rejected.\n"
+    assert "Rejected at position 3" in ran.stderr
+    assert api.get(f"/v1/corpora/{name}/documents/1")["description"] == "Hot rock"
+    assert "in the language en" in pressmark("import", name, table, "--language", "de", code=1).stderr
+    assert "failed. " in pressmark("import", name, "-", input=b"", code=4).stderr
+
+
+def test_deleting_needs_consent_and_respects_holds(pressmark, api):
+    corpus, name = api.corpus([{"id": "1", "title": "Lava"}]), fresh()
+    made = pressmark.json("subscribe", name, "--corpus", corpus, "--limit", 1, "--accept-confidence", 0)
+    assert (made["options"], made["accept_confidence"]) == ({"limit": 1}, 0)
+    assert name in pressmark("list", "subscriptions").stdout
+    assert "--yes" in pressmark("delete", "subscription", name, code=2).stderr
+    assert name in pressmark("delete", "corpus", corpus, "--yes", code=1).stderr
+    assert pressmark.json("delete", "subscriptions", name, "--yes") == {"deleted": [name]}
+    assert pressmark("results", name, "--json", code=1).stdout == ""
+
+
+@pytest.mark.parametrize("kind", ["corpora", "vocabularies", "models", "classifiers"])
+def test_listing_and_showing(pressmark, sample, kind):
+    listed = pressmark.json("list", kind)
+    assert len(pressmark("list", kind).stdout.splitlines()) == len(listed) + 1 > 1
+    assert listed[0]["created_at"] in pressmark("show", kind, listed[0]["id"]).stdout
+
+
+def test_an_export_and_classify_write_the_same_table(pressmark, sample, tmp_path):
+    name = fresh()
+    pressmark("subscribe", name, "--corpus", sample.corpus, "-c", sample.classifier)
+    report = pressmark.json("export", name, "--unreviewed", "-o", tmp_path / "exported.csv")
+    pressmark(
+        "classify", EXAMPLES / "books.jsonl", "-c", sample.classifier, "-o", tmp_path / "classified.csv"
+    )
+    assert report["records"] == 72
+    assert (tmp_path / "exported.csv").read_text() == (tmp_path / "classified.csv").read_text()
+
+    pressmark("confirm", name, "book-01", code=2)
+    pressmark("confirm", name, "book-01", "fossils")
+    (confirmed,) = json.loads(pressmark("results", name, "--state", "confirmed", "--json").stdout)
+    assert confirmed["subjects"][0]["id"] == "fossils"
+    pressmark("delete", "subscription", name, "--yes")
