@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate --no-default-groups --group build
 
-.PHONY: serve install test lint openapi lock
+.PHONY: serve install test test-deployment lint chaos load bench bench-scale bench-accuracy openapi lock
 
 serve: $(VENV)/.installed
 	exec $(BIN)/pressmark serve $(ARGS)
@@ -12,6 +12,17 @@ install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest $(ARGS)
+
+# Needs PostgreSQL, Redis and nginx, and what .ci/install-deployment-tools installs.
+test-deployment: $(VENV)/.installed-dev
+	PATH="$(CURDIR)/.cache/tools/bin:$$PATH" $(BIN)/pytest -m deployment
+	$(BIN)/pytest --scaled-out tests/services
+
+chaos: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.chaos.run $(ARGS)
+
+load: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.benchmarks.load $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -26,6 +37,7 @@ openapi: $(VENV)/.installed
 lock:
 	$(EXPORT) --output-file requirements.lock
 	$(EXPORT) --group dev --all-extras --output-file requirements-dev.lock
+	$(EXPORT) --all-extras --output-file docker/requirements.lock
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Pressmark needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from pressmark.lda.cache import kernel_cache_key
 from tests.harness.suite import EXAMPLES, KERNELS, REPOSITORY, Suite
+from tests.harness.topology import Topology
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -19,11 +20,23 @@ signal.signal(signal.SIGTERM, signal.default_int_handler)
 os.environ["NUMBA_CACHE_DIR"] = str(KERNELS / kernel_cache_key())
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--scaled-out", action="store_true", help="use PostgreSQL, S3 and an ingress for `suite`"
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("--scaled-out") and item.get_closest_marker("one_machine"):
+        pytest.skip("about `pressmark serve` itself")
+
+
 @pytest.fixture(scope="session")
-def suite(tmp_path_factory):
+def suite(request, tmp_path_factory):
     """One `pressmark serve` for all the tests that need no other. Give what you create a `fresh` name."""
     folder = tmp_path_factory.mktemp("suite")
-    with Suite(folder, PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1") as running:
+    kind = Topology if request.config.getoption("--scaled-out") else Suite
+    with kind(folder, PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1") as running:
         yield running
 
 

@@ -27,7 +27,10 @@ def eventually(look, seconds=120):
 class Api:
     def __init__(self, url, key=None):
         self.url = url
-        self.http = httpx.Client(base_url=url, timeout=120, trust_env=False, headers=key and {"Authorization": f"Bearer {key}"})
+        self.key = key
+        self.http = httpx.Client(
+            base_url=url, timeout=120, trust_env=False, headers=key and {"Authorization": f"Bearer {key}"}
+        )
 
     @cached_property
     def contract(self):

@@ -15,9 +15,11 @@ http://example.org/chess,79,Chess,Šakki
 
 
 @pytest.fixture
-def annif(suite, monkeypatch):
+def annif(api, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return AnnifClient(api_base=f"{suite.url}/annif/v1/")
+    return AnnifClient(
+        api_base=f"{api.url}/annif/v1/".replace("//", f"//key:{api.key}@" if api.key else "//", 1)
+    )
 
 
 @pytest.fixture(scope="module")

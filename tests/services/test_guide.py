@@ -40,6 +40,7 @@ def run(script, folder):
 
 
 @pytest.mark.skipif(not all(map(shutil.which, ["bash", "curl", "jq"])), reason="needs bash, curl and jq")
+@pytest.mark.one_machine
 def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
     (tmp_path / "receiver.py").write_text(blocks("python"))

@@ -2,10 +2,15 @@
 
 import pytest
 
+from pressmark.runtime.settings import SERVICES
 from tests.harness.api import fresh
 
 BOOK = {"title": "Lava"}
 CLASSIFY = "/v1/classifiers/general/classify"
+
+
+def newest_jobs(api):
+    return [job["id"] for name in SERVICES for job in api.get(f"/v1/{name}/jobs", limit=1)["items"]]
 
 
 @pytest.mark.parametrize(
@@ -38,10 +43,10 @@ CLASSIFY = "/v1/classifiers/general/classify"
 def test_a_bad_call_names_its_field(api, sample, path, body, status, field):
     names = {"CORPUS": lambda: sample.corpus, "EMPTY": api.corpus}
     body = {**body, "corpus": names[body["corpus"]]()} if body.get("corpus") in names else body
-    newest = api.get("/v1/jobs", limit=1)["items"][0]["id"]
+    before = newest_jobs(api)
     problem = api.post(path.replace("CORPUS", sample.corpus), body, status)
     assert [error["field"] for error in problem["errors"]] == [field]
-    assert api.get("/v1/jobs", limit=1)["items"][0]["id"] == newest
+    assert newest_jobs(api) == before
 
 
 @pytest.mark.parametrize(
@@ -85,12 +90,14 @@ def test_unknown_things_and_methods_are_problems_too(api):
     ],
     ids=str,
 )
+@pytest.mark.one_machine
 def test_another_sites_page_cannot_call_the_api(api, headers):
     name = fresh()
     api.post("/v1/corpora", {"id": name}, 403, headers=headers)
     api.get(f"/v1/corpora/{name}", 404)
 
 
+@pytest.mark.one_machine
 def test_the_suites_own_page_can(api, suite):
     api.post("/v1/corpora", {"id": fresh()}, 201, headers={"Origin": suite.url})
     api.post("/v1/corpora", {"id": fresh()}, 201, headers={"Host": f"localhost:{suite.port}"})

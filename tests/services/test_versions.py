@@ -14,7 +14,7 @@ def vocabulary(api):
 def answering(api, reference):
     """The versions that answer on new connections, which fall to any of the server's processes."""
     url, body = f"{api.url}/v1/classifiers/{reference}/classify", {"documents": [{"title": "Lava"}]}
-    with httpx.Client(trust_env=False, headers={"Connection": "close"}) as client:
+    with httpx.Client(trust_env=False, headers={**api.http.headers, "Connection": "close"}) as client:
         return {client.post(url, json=body).json().get("classifier") for _ in range(12)}
 
 
@@ -30,6 +30,7 @@ def test_a_name_follows_its_current_version_in_every_process(api, vocabulary):
     assert answering(api, name) == {f"{name}@1"}
 
 
+@pytest.mark.one_machine
 def test_a_deleted_version_is_gone_and_its_number_is_not_used_again(api, suite, vocabulary):
     def artefacts():
         return len(list(suite.data.glob("blobs/classification/kept/*/*/artefact")))

@@ -187,6 +187,7 @@ def test_it_cannot_move_to_another_vocabulary(themes, subscribe):
     assert subscription.get()["classifier"] == f"{themes}@1"
 
 
+@pytest.mark.one_machine
 def test_a_damaged_classifier_stops_its_own_subscription_alone_and_says_so(api, suite, subscribe):
     body = {"id": fresh(), "vocabulary": api.vocabulary(themed_vocabulary()), "method": "terms"}
     job = api.post("/v1/classifiers", body)

@@ -11,6 +11,8 @@ from tests.harness.books import themed_books
 from tests.harness.subscriptions import Subscription, book, ids, themed_vocabulary
 from tests.harness.suite import Part, Suite
 
+pytestmark = pytest.mark.one_machine
+
 SETTINGS = {"PRESSMARK_WEBHOOK_ALLOWED_HOSTS": "127.0.0.1", "PRESSMARK_LEASE_SECONDS": "3"}
 BOOKS = list(themed_books(1200))
 
