@@ -90,7 +90,7 @@ class LabelUseSchema(Schema):
     books = count()
     used_books = count()
     unknown_labels = count()
-    unknown = many(UnknownLabelSchema, "The commonest labels that the vocabulary lacks.")
+    unknown = many(UnknownLabelSchema, "The commonest that the vocabulary lacks.")  # type: ignore[assignment]
 
 
 class TrainedOnSchema(Schema):

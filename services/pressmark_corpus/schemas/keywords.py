@@ -35,7 +35,7 @@ class NewPicksSchema(Schema):
         validate=validate.Length(1, MAX_WORDS),
         metadata=about("A document needs one of these terms."),
     )
-    exclude = fields.List(
+    exclude = fields.List(  # type: ignore[assignment]
         fields.String(),
         load_default=list,
         validate=validate.Length(max=MAX_WORDS),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, and_, delete, insert, select, update
 
 from pressmark.keywords.rounds import Discovery
 from pressmark.runtime.clock import timestamp
@@ -59,7 +59,7 @@ def get(corpus_id: str, round_id: str) -> tuple[Corpus, Round]:
 
 
 def newest(db: Connection, corpus: Corpus, before: str | None, limit: int) -> Sequence[Round]:
-    listed = select(rounds.c.id, rounds.c.summary, rounds.c.picks).where(rounds.c.corpus == corpus.number)
+    listed: Select[Any] = select(*rounds.c["id", "summary", "picks"]).where(rounds.c.corpus == corpus.number)
     if before:
         listed = listed.where(rounds.c.id < before)
     return db.execute(listed.order_by(rounds.c.id.desc()).limit(limit)).all()
@@ -99,4 +99,4 @@ def findings_json(findings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _is(corpus: Corpus, round_id: str) -> ColumnElement[bool]:
-    return (rounds.c.corpus == corpus.number) & (rounds.c.id == round_id)
+    return and_(rounds.c.corpus == corpus.number, rounds.c.id == round_id)
