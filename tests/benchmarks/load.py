@@ -17,7 +17,7 @@ _SAMPLES = 10
 
 
 def ask(topology, seed, deadline):
-    """One connection's requests, each for another book. Counts the versions that answered, and the failures."""
+    """One connection's requests, each for another book. Counts them by the version or the failure."""
     connection, outcomes = HTTPConnection("127.0.0.1", topology.port, timeout=30), Counter()
     headers = {"Authorization": f"Bearer {topology.key}", "Content-Type": "application/json"}
     for book in themed_books(10**12, seed=seed):

@@ -1,4 +1,4 @@
-"""The suite scaled out: services and workers that share no disk, on PostgreSQL, Redis and S3, behind nginx."""
+"""The suite scaled out: processes that share no disk, on PostgreSQL, Redis and S3, behind nginx."""
 
 import os
 import secrets
@@ -116,7 +116,7 @@ class Topology(Stores):
 
 
 def _merged(contracts):
-    """One document for all the services. A schema's name may mean something else in each, so each gets a prefix."""
+    """One document for all the services. A schema's name may differ in meaning, so each gets a prefix."""
 
     def renamed(value, prefix):
         if isinstance(value, dict):
