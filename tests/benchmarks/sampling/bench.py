@@ -69,6 +69,7 @@ class Bench:
     sweeps: int
     seeds: range
     at_once: int
+    lcc: Path
     workloads: list[Workload] = field(default_factory=list)
     runs: list = field(default_factory=list)
     """Every training so far, for the plot."""

@@ -1,0 +1,13 @@
+"""An empty Flask route, under the gunicorn settings that Pressmark runs with."""
+
+import os
+import sys
+
+from flask import Flask
+
+from pressmark_cli.hosting.http_server import _Gunicorn
+
+os.environ["PRESSMARK_PORT"] = sys.argv[sys.argv.index("--port") + 1]
+app = Flask("empty")
+app.add_url_rule("/readyz", "empty", lambda: "")
+_Gunicorn(app).run()
