@@ -1,9 +1,10 @@
 // The topic map: circles that lie close where topics are alike. It zooms, pans, and labels what has room.
 
 import { fill, h, svg, whenSized } from "../core/dom.js";
+import { spaceOut } from "./spacing.js";
 
 const PADDING = 34;
-const INKED = 0.16; // the part of the map's area that all the circles take together
+const INKED = 0.17; // the part of the map's area that all the circles take together
 const MAX_ZOOM = 32;
 const LETTER_WIDTH = 6.1;
 const LONGEST_LABEL = 26;
@@ -25,18 +26,28 @@ export function topicMap(points, onChoose) {
   const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;
   const span = (values) => Math.max(...values) - Math.min(...values) || 1e-9;
   const camera = { zoom: 1, x: 0, y: 0 };
-  let width, height, looks, chosen;
+  let width, height, centres, looks, chosen;
 
-  function draw() {
-    if (!width || !looks) return;
+  function radius(weight) {
+    const area = INKED * width * height * Math.sqrt(camera.zoom) * weight;
+    return Math.min(1.5 * PADDING, Math.max(2.5, Math.sqrt(area / Math.PI)));
+  }
+
+  function arrange() {
     // One scale for both axes, so that distances mean the same in every direction.
     const scale = camera.zoom * Math.min((width - 3 * PADDING) / span(xs), (height - 2 * PADDING) / span(ys));
     const [midX, midY] = [middle(xs), middle(ys)];
-    const area = INKED * width * height * Math.sqrt(camera.zoom);
-    const spots = points.map((point, at) => ({
-      cx: width / 2 + camera.x + (point.x - midX) * scale,
-      cy: height / 2 + camera.y - (point.y - midY) * scale,
-      r: Math.min(2 * PADDING, Math.max(2.5, Math.sqrt((area * looks[at].weight) / Math.PI))),
+    const exact = points.map(({ x, y, share }) => ({ x: (x - midX) * scale, y: (midY - y) * scale, r: radius(share) }));
+    centres = spaceOut(exact, camera.zoom * width, camera.zoom * height);
+    draw();
+  }
+
+  function draw() {
+    if (!centres || !looks) return;
+    const spots = centres.map(({ x, y }, at) => ({
+      cx: width / 2 + camera.x + x,
+      cy: height / 2 + camera.y + y,
+      r: radius(looks[at].weight),
     }));
     for (const [at, circle] of circles.entries()) {
       for (const pair of Object.entries(spots[at])) circle.setAttribute(...pair);
@@ -58,7 +69,7 @@ export function topicMap(points, onChoose) {
       const half = (text.length * LETTER_WIDTH) / 2;
       const { cx, cy, r } = spots[at];
       const [x, y] = [Math.max(half + 4, Math.min(width - half - 4, cx)), at === chosen ? cy - r - 12 : cy];
-      const collides = (other) => Math.abs(other.x - x) < other.half + half + 18 && Math.abs(other.y - y) < 30;
+      const collides = (other) => Math.abs(other.x - x) < other.half + half + 22 && Math.abs(other.y - y) < 36;
       if (cx < 0 || cx > width || taken.some(collides)) return null;
       taken.push({ x, y, half });
       return svg("text", { x, y: y + 4, class: at === chosen && "chosen" }, text);
@@ -71,7 +82,7 @@ export function topicMap(points, onChoose) {
     const moved = (offset, fixed) => (zoom === 1 ? 0 : fixed + ((offset - fixed) * zoom) / camera.zoom);
     Object.assign(camera, { zoom, x: moved(camera.x, x), y: moved(camera.y, y) });
     drawing.classList.toggle("zoomed", zoom > 1);
-    draw();
+    arrange();
   }
 
   function zoomAt(event, factor) {
@@ -100,7 +111,7 @@ export function topicMap(points, onChoose) {
     h("button", { type: "button", "aria-label": name, title: name, onclick: () => zoomBy(factor) }, sign);
   const controls = h("div", { class: "zoom" }, control("+", "Zoom in", 1.6), control("−", "Zoom out", 1 / 1.6));
   const element = h("div", { class: "chart map" }, drawing, controls);
-  whenSized(element, (...size) => (([width, height] = size), draw()));
+  whenSized(element, (...size) => (([width, height] = size), arrange()));
 
   function show(nowLooks, nowChosen) {
     [looks, chosen] = [nowLooks, nowChosen];

@@ -23,6 +23,7 @@ const EXAMPLE = {
   description: "A geologist walks the shoreline to show how storms, ocean currents and global warming redraw the map.",
 };
 const NO_BOOK = { title: null, toc: null, description: null, corpus: null, id: null, subject: null };
+const HOW_MANY = [["", "What it would assign"], ["5", "The best 5"], ["10", "The best 10"]];
 const LONGEST_IN_ADDRESS = 30_000;
 
 export async function show(place) {
@@ -33,7 +34,10 @@ export async function show(place) {
   }
   if (!place.get("classifier")) place.set({ classifier: classifier.id });
   const path = v1`/classifiers/${classifier.reference}/classify`;
-  const depth = () => Number(place.get("depth")) || null;
+  const asked = () => {
+    const [depth, limit] = ["depth", "best"].map((name) => Number(place.get(name)) || null);
+    return { depth, limit, threshold: limit && 0 };
+  };
   const outcome = h("div", { class: "outcome" });
   let again = () => {};
 
@@ -43,12 +47,12 @@ export async function show(place) {
   }
 
   async function classify(book) {
-    const { results } = await post(path, { documents: [book], depth: depth() });
+    const { results } = await post(path, { documents: [book], ...asked() });
     return answer(place, classifier, book, results[0]);
   }
 
   async function classifyFile(file) {
-    const { results, rejected } = await upload(path, { file, with_documents: true, depth: depth() });
+    const { results, rejected } = await upload(path, { file, with_documents: true, ...asked() });
     const one = h("div");
     const open = (at) => loadInto(one, () => answer(place, classifier, results[at].document, results[at]));
     const summary = ({ document: book, position, subjects: [main] }, at) => [
@@ -93,18 +97,20 @@ export async function show(place) {
   else if (Object.values(typed).some(Boolean)) present(() => classify(bookOf(typed)));
   else {
     const text = "Paste its contents or drop its file. You get its subjects, and the words that speak for each.";
-    fill(outcome, card({}, empty("What is this book about?", text, button("Try an example", () => place.go(EXAMPLE)))));
+    fill(outcome, card({}, empty("What is this book about?", text, button("Try an example", () => place.go({ ...EXAMPLE, best: 5 })))));
   }
 
   const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
-  const level = select([["", "Most specific"], ...levels], place.get("depth"), {
-    onchange: (event) => (place.step({ depth: event.target.value, subject: null }), again()),
-  });
+  const option = (label, name, choices) => {
+    const onchange = (event) => (place.step({ [name]: event.target.value, subject: null }), again());
+    return field(label, select(choices, place.get(name), { onchange }));
+  };
+  const options = [option("Depth", "depth", [["", "Most specific"], ...levels]), option("Show", "best", HOW_MANY)];
   const which = picker(place, "Classifier", "classifier", classifiers.map((each) => each.id), ["depth", "subject"]);
   // What has been typed and not yet sent must outlive the change of classifier.
   which.addEventListener("change", () => place.set(Object.fromEntries(new FormData(entry))), true);
   return [
-    heading("Classify", "Find a book's subjects, and see the reasons.", which, field("Depth", level)),
+    heading("Classify", "Find a book's subjects, and see the reasons.", which, options),
     h("div", { class: "split" }, card({ name: "stack" }, entry, zone), outcome),
   ];
 }

@@ -3,10 +3,13 @@
 import { COLOURS, OTHER, colourAt } from "../../charts/colours.js";
 
 const TERMS_SHOWN = 30;
+/** A topic of blurb words such as "covers, including" has a likeliest subject too, and it would mislead. */
+const LEAST_NAMING_PROBABILITY = 0.1;
 
 export class Topic {
-  constructor(entry, terms, subjects = [], root = null) {
-    Object.assign(this, entry, { subjects, root, colour: OTHER });
+  constructor(entry, terms, subjects = []) {
+    Object.assign(this, entry, { subjects, colour: OTHER });
+    this.subject = subjects.find((subject) => subject.probability >= LEAST_NAMING_PROBABILITY);
     this.terms = entry.terms.map((place, at) => ({
       ...terms[place],
       probability: entry.probabilities[at],
@@ -18,7 +21,7 @@ export class Topic {
 
   /** Its likeliest subject names it until a person does. */
   get label() {
-    return this.name ?? this.subjects[0]?.label ?? this.words.slice(0, 2).join(", ");
+    return this.name ?? this.subject?.label ?? this.words.slice(0, 2).join(", ");
   }
 
   /** The most relevant terms, as Sievert and Shirley define relevance. */
@@ -30,12 +33,13 @@ export class Topic {
 
 /** The topics, coloured by their root subjects, and the legend for the largest roots. */
 export function readTopics({ overview, subjects, roots }) {
-  const topics = overview.topics.map((entry, at) => new Topic(entry, overview.terms, subjects[at], roots[at]));
+  const topics = overview.topics.map((entry, at) => new Topic(entry, overview.terms, subjects[at]));
   const size = (group) => group.reduce((sum, topic) => sum + topic.share, 0);
-  const byRoot = Map.groupBy(topics.filter((topic) => topic.root), (topic) => topic.root.id);
+  const byRoot = Map.groupBy(topics.filter((topic) => topic.subject), (topic) => topic.subject.path[0]);
   const groups = [...byRoot.values()].sort((a, b) => size(b) - size(a)).slice(0, COLOURS);
   for (const [rank, group] of groups.entries()) for (const topic of group) topic.colour = colourAt(rank);
-  const legend = groups.map(([{ root, colour }]) => ({ label: root.label, colour }));
+  const labels = new Map(roots);
+  const legend = groups.map(([{ subject, colour }]) => ({ label: labels.get(subject.path[0]) ?? subject.path[0], colour }));
   const hasOthers = legend.length > 0 && topics.some((topic) => topic.colour === OTHER);
   return { topics, legend: hasOthers ? [...legend, { label: "Other", colour: OTHER }] : legend };
 }

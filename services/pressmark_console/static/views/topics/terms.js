@@ -25,13 +25,15 @@ export function termPanel(place, salient, { onTerm, onHover, onClose, onRename }
   const reading = h("output");
   const relevance = h("div", { class: "slider" }, h("small", {}, "Distinctive"), slider, h("small", {}, "Frequent"), reading);
   const sample = (kind, text) => h("li", {}, h("i", { class: `swatch ${kind}` }), text);
-  const key = h("ul", { class: "legend" }, sample("part", "Uses in this topic"), sample("whole", "In all topics"));
+  const key = h("ul", { class: "legend" }, sample("part", "Uses in this topic"), sample("whole", "In all topics, up to the edge"));
   const element = card({ name: "detail stack tight" }, head, relevance, bars, key);
   let topic, lit;
 
   function drawBars() {
     const terms = topic ? topic.ranked(slider.valueAsNumber) : salient;
-    const most = Math.max(...terms.map((term) => term.total_frequency));
+    // One term that is common everywhere would flatten all the bars, so its grey bar runs off the edge.
+    const longest = (name) => Math.max(...terms.map((term) => term[name]));
+    const most = Math.min(longest("total_frequency"), topic ? 1.5 * longest("frequency") : Infinity);
     const row = (term) =>
       h(
         "button",

@@ -66,15 +66,15 @@ export async function show(place) {
   ];
 }
 
-/** For each topic, its likeliest subjects and its likeliest root. The map is of use without them too. */
+/** Each topic's likeliest subjects, and the roots' labels. The map is of use without them too. */
 async function subjectsOfTopics(classifier, model) {
   const ask = async (query) => {
     const { topics } = await get(v1`/classifiers/${classifier}/topic-subjects`, { model, ...query });
     return topics.map((topic) => topic.subjects);
   };
   try {
-    const [subjects, roots] = await Promise.all([ask({}), ask({ depth: 1, limit: 1 })]);
-    return { subjects, roots: roots.map(([root]) => root ?? null) };
+    const [subjects, roots] = await Promise.all([ask({}), ask({ depth: 1 })]);
+    return { subjects, roots: [...new Map(roots.flat().map((root) => [root.id, root.label]))] };
   } catch (error) {
     return { subjects: [], roots: [], fault: error.message };
   }
