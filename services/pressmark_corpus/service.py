@@ -7,7 +7,7 @@ from pressmark_corpus.tables import resources
 from pressmark_corpus.tasks.accepting import ACCEPTANCE
 from pressmark_corpus.tasks.exports import EXPORT
 from pressmark_corpus.tasks.imports import IMPORT
-from pressmark_corpus.tasks.keywords import KEYWORD_SEARCH
+from pressmark_corpus.tasks.keywords import COUNTING, KEYWORD_SEARCH
 from pressmark_corpus.tasks.upkeep import UPKEEP
 from pressmark_corpus.tasks.vocabularies import CROSSWALK, VOCABULARY
 
@@ -16,6 +16,6 @@ service = Service(
     "The corpus service registers the inputs: corpora, their documents, and vocabularies.",
     blueprints=[corpora.blueprint, keywords.blueprint, vocabularies.blueprint],
     jobs=[IMPORT, EXPORT, KEYWORD_SEARCH, VOCABULARY, CROSSWALK, ACCEPTANCE],
-    chores=[UPKEEP],
+    chores=[UPKEEP, COUNTING],
     prepare_server=publish_general,
 )

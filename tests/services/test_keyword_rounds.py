@@ -69,6 +69,7 @@ def test_picks_become_a_query_that_starts_the_next_round(api, corpus):
     assert api.items(f"/v1/corpora/{corpus}/keyword-searches")[0]["id"] == second["id"]
 
 
+@pytest.mark.one_machine
 def test_a_rerun_shows_the_keywords_that_have_drifted_in(api, suite):
     derived = suite.data / "blobs" / "corpus" / "derived"
     others = set(derived.glob("*/*"))
@@ -91,6 +92,17 @@ def test_a_rerun_shows_the_keywords_that_have_drifted_in(api, suite):
     (counts,) = set(derived.glob("*/*")) - others
     api.delete(f"/v1/corpora/{corpus}")
     eventually(lambda: not counts.exists())
+
+
+@pytest.mark.one_machine
+def test_a_large_corpus_is_counted_before_its_first_search(api, suite):
+    derived = suite.data / "blobs" / "corpus" / "derived"
+    others = set(derived.glob("*/*/bags"))
+    corpus = api.corpus({**book, "text": "-" * 50_000} for book in BOOKS[:101])
+    (counts,) = eventually(lambda: set(derived.glob("*/*/bags")) - others)
+    written = counts.stat().st_mtime_ns
+    assert api.get(search(api, corpus))["reference_size"] == len(found(api, corpus, REFERENCE))
+    assert counts.stat().st_mtime_ns == written
 
 
 def test_empty_sets_are_explained_and_broken_queries_pointed_at(api, corpus):
