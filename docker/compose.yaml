@@ -140,7 +140,8 @@ services:
   s3:
     <<: *confined
     image: chrislusf/seaweedfs:4.18
-    user: "1000:1000"
+    # Whichever user the image gives /data to.
+    cap_add: [DAC_OVERRIDE]
     entrypoint: [weed]
     command:
       - server
