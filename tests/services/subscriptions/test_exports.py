@@ -73,11 +73,7 @@ def test_tables_keep_text_as_text_and_bring_no_labels_back(api, shelf):
         "sailing; volcanoes",
     )
     _, workbook = shelf.export(format="xlsx")
-    rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()
-    )
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(workbook)).get_sheet_by_index(0).to_python()
     assert rows[1][:4] == ["accepted", ISBN, "=1+1", "accepted"]
     for file in (content, workbook):
         again = api.items(f"/v1/corpora/{api.corpus(file=file)}/documents")
