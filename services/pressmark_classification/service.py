@@ -27,8 +27,7 @@ from pressmark_classification.tasks.surveys import SURVEY, SURVEY_CHUNK
 from pressmark_classification.tasks.webhooks import WEBHOOKS
 
 
-def _prepare_server() -> None:
-    warm_up(training=False)
+def _load_general() -> None:
     publish_general()
     warm_general()
 
@@ -62,6 +61,7 @@ service = Service(
     ],
     gauges=gauges,
     answers_from_memory=True,
-    prepare_server=_prepare_server,
+    prepare_server=lambda: warm_up(training=False),
+    load_built_ins=_load_general,
     prepare_worker=lambda: warm_up(training=False),
 )

@@ -17,5 +17,5 @@ service = Service(
     blueprints=[corpora.blueprint, keywords.blueprint, vocabularies.blueprint],
     jobs=[IMPORT, EXPORT, KEYWORD_SEARCH, VOCABULARY, CROSSWALK, ACCEPTANCE],
     chores=[UPKEEP, COUNTING],
-    prepare_server=publish_general,
+    load_built_ins=publish_general,
 )

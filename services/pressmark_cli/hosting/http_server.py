@@ -4,7 +4,8 @@ import gc
 import logging
 import os
 import shutil
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from wsgiref.types import WSGIApplication
@@ -28,8 +29,9 @@ class _Logger(Logger):  # type: ignore[misc]
 
 
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
-    def __init__(self, application: WSGIApplication) -> None:
+    def __init__(self, application: WSGIApplication, after_fork: Sequence[Callable[[], None]]) -> None:
         self._application = application
+        self._after_fork = after_fork
         super().__init__()
 
     def load_config(self) -> None:
@@ -53,7 +55,23 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> WSGIApplication:
+        for prepare in self._after_fork:
+            _outlasting_outages(prepare)
         return self._application
+
+
+def _outlasting_outages(action: Callable[[], None]) -> None:
+    """If one process fails to start, gunicorn stops the others, which may still be answering from memory."""
+    from pressmark.runtime.errors import outage
+
+    while True:
+        try:
+            return action()
+        except Exception as error:
+            if not (cause := outage(error)):
+                raise
+            logging.getLogger(__name__).warning("%s", cause)
+            time.sleep(1)
 
 
 def _memory_folder() -> str | None:
@@ -66,6 +84,10 @@ def run(names: Sequence[str]) -> None:
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(_emptied(folder.subfolder("metrics") / str(settings().port)))
     wanted = [name for name in names if name in SERVICES]
     services = assembly.assemble(wanted, "server", lambda service: service.prepare_server())
+    # The S3 client's threads do not survive a fork: once this process has used it, its children hang in it.
+    after_fork = [service.load_built_ins for service in services if settings().blob_url]
+    for service in [] if after_fork else services:
+        service.load_built_ins()
 
     from pressmark.runtime import peers
     from pressmark.runtime.http.application import create_app
@@ -81,7 +103,7 @@ def run(names: Sequence[str]) -> None:
     folder.wait_for_workers()
     # What is loaded by now lives as long as the process. Collections need not walk it, or copy its pages.
     gc.freeze()
-    _Gunicorn(application).run()
+    _Gunicorn(application, after_fork).run()
 
 
 def _emptied(place: Path) -> Path:

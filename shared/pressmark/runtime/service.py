@@ -21,7 +21,9 @@ class Service:
     jobs: Sequence[JobKind] = ()
     chores: Sequence[Chore] = ()
     prepare_server: Callable[[], None] = lambda: None
-    """Does, before the first request, whatever would make that request slow."""
+    """Does, before the first request, whatever would make that request slow. It must not touch the blobs."""
+    load_built_ins: Callable[[], None] = lambda: None
+    """The rest of that, which may."""
     prepare_worker: Callable[[], None] = lambda: None
     gauges: Callable[[], Iterable["Metric"]] = tuple
     """Its own metrics, read when they are asked for."""
