@@ -42,10 +42,13 @@ class Gateway(Daemon):
         return self._log.read_text()
 
 
+def kept(service):
+    return json.loads((REPOSITORY / "openapi" / "v1" / f"{service}.json").read_bytes())
+
+
 def calls():
     """The service, method and an address of every operation in openapi/."""
     for service in SERVICES:
-        contract = json.loads((REPOSITORY / "openapi" / "v1" / f"{service}.json").read_bytes())
-        for path, operations in contract["paths"].items():
+        for path, operations in kept(service)["paths"].items():
             address = re.sub(r"\{\w+\}", "7", path.replace("/v1/jobs/{job}", f"/v1/jobs/{service}-7"))
             yield from ((service, method.upper(), address) for method in operations.keys() - {"parameters"})

@@ -7,12 +7,13 @@ from collections import Counter
 import pytest
 
 from pressmark.runtime.settings import SERVICES
-from tests.deployment.gateway import calls
+from tests.deployment.gateway import calls, kept
 from tests.deployment.manifests import OVERLAYS, Container, containers, queues_of
 from tests.deployment.running import running
 from tests.harness.api import Api, eventually
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.suite import REPOSITORY
+from tests.harness.topology import merged
 
 pytestmark = pytest.mark.deployment
 
@@ -47,20 +48,7 @@ def deployed(request, tmp_path_factory):
         assert made.returncode == 0, made.stderr
         suite.key = made.stdout.strip()
         suite.api = Api(suite.url, suite.key)
-        kept = [
-            json.loads((REPOSITORY / "openapi" / "v1" / f"{name}.json").read_bytes()) for name in SERVICES
-        ]
-        suite.api.contract = {
-            "paths": {path: each for contract in kept for path, each in contract["paths"].items()},
-            "components": {
-                **kept[0]["components"],
-                "schemas": {
-                    name: each
-                    for contract in kept
-                    for name, each in contract["components"]["schemas"].items()
-                },
-            },
-        }
+        suite.api.contract = merged([kept(name) for name in SERVICES])
         yield suite
 
 

@@ -98,7 +98,7 @@ class Topology(Stores):
         for server in servers:
             eventually(server.is_ready, 600)
         self.api = Api(self.url, self.key)
-        self.api.contract = _merged([self.servers[name][0].api.contract for name in SERVICES])
+        self.api.contract = merged([self.servers[name][0].api.contract for name in SERVICES])
 
     @property
     def log(self):
@@ -115,7 +115,7 @@ class Topology(Stores):
         return server
 
 
-def _merged(contracts):
+def merged(contracts):
     """One document for all the services. A schema's name may differ in meaning, so each gets a prefix."""
 
     def renamed(value, prefix):
