@@ -16,14 +16,15 @@ from pressmark.text.dictionary import Dictionary
 ANALYSER = Analyser(biwords=False)
 
 KERNELS = {
-    "dense": replace(TUNING, dense_max_topics=10_000, dense_max_counts_per_token=1e9),
-    "sparse": replace(TUNING, dense_max_topics=0),
+    "dense": replace(TUNING, dense_row_bytes=10**9, dense_bytes_per_token=1e9),
+    "sparse": replace(TUNING, dense_row_bytes=0),
+    "sparse, in lanes": replace(TUNING, dense_row_bytes=0, sparse_together=1),
 }
 
 
 def on_a_grid(kernel):
     """Samples a corpus of 8,000 tokens or more as a large one is: in 4 x 4 cells, and in batches."""
-    return replace(KERNELS[kernel], cell_tokens=500, max_parts=4, dense_tokens_per_slot=500)
+    return replace(KERNELS[kernel], grid_tokens=100, max_parts=4, dense_tokens_per_slot=500)
 
 
 def spelt(number):

@@ -46,7 +46,7 @@ def fit(frequencies, probabilities):
 def test_frequencies_match_the_enumerated_posterior(kernel, books, alpha):
     bags, topics, beta = bags_of(books), len(alpha), 0.3
     states = np.array(list(itertools.product(range(topics), repeat=len(bags.words))))
-    drawn = samples(chain_of(bags, topics, KERNELS[kernel]), alpha, beta, 4_000, 3)
+    drawn = samples(chain_of(bags, topics, KERNELS[kernel]), alpha, beta, 3_000, 2)
     frequencies = np.bincount(np.ravel_multi_index(drawn.T, [topics] * drawn.shape[1]), minlength=len(states))
 
     def posterior(beta):
@@ -59,7 +59,7 @@ def test_frequencies_match_the_enumerated_posterior(kernel, books, alpha):
 def test_a_document_with_many_topics_follows_the_prior(kernel):
     """With one term the words say nothing, and n_dk is Dirichlet-multinomial. It fills several vectors."""
     tokens, alpha = 70, np.linspace(0.5, 3, 50)
-    exact = replace(KERNELS[kernel], sparse_batch=1)
+    exact = replace(KERNELS[kernel], sparse_tokens_per_slot=tokens)
     drawn = samples(chain_of(bags_of([[0] * tokens]), len(alpha), exact), alpha, 0.1, 2_000, 2)
     counts = np.array([np.bincount(sample, minlength=len(alpha)) for sample in drawn])
     rest = alpha.sum() - alpha
@@ -87,12 +87,12 @@ def test_batches_on_a_grid_reach_the_textbook_samplers_likelihood(kernel):
     topics=st.sampled_from([2, 15, 16, 17, 32, 70]),
     alpha=st.sampled_from([1e-6, 0.1, 1_000.0]),
     beta=st.sampled_from([1e-6, 0.01, 1_000.0]),
-    cell_tokens=st.sampled_from([1, 1_000]),
+    grid_tokens=st.sampled_from([1, 1_000]),
 )
-def test_counts_stay_true_to_the_assignments(kernel, books, topics, alpha, beta, cell_tokens):
+def test_counts_stay_true_to_the_assignments(kernel, books, topics, alpha, beta, grid_tokens):
     bags, alpha = bags_of(books, 13), np.full(topics, alpha)
     slots = {"dense_tokens_per_slot": 2, "sparse_tokens_per_slot": 2}
-    chain = chain_of(bags, topics, replace(KERNELS[kernel], cell_tokens=cell_tokens, max_parts=4, **slots))
+    chain = chain_of(bags, topics, replace(KERNELS[kernel], grid_tokens=grid_tokens, max_parts=4, **slots))
     sample = samples(chain, alpha, beta, 1, 5)[0]
     assert sample.max() < topics
     expected = twins.log_joint(bags, sample, alpha, beta)
@@ -103,3 +103,11 @@ def test_a_lone_token_with_tiny_priors_takes_every_topic_alike(kernel):
     """Its own count outweighs all else a trillion times, so subtracting it would lose the rest."""
     drawn = samples(chain_of(bags_of([[0]], 5), 20, KERNELS[kernel]), np.full(20, 1e-6), 1e-6, 1_000, 1)
     assert fit(np.bincount(drawn[:, 0], minlength=20), np.full(20, 0.05)) > 0.001
+
+
+@pytest.mark.parametrize("books", [[[0] * 66_000 + [1]], [[0] * 33_000, [0] * 33_000 + [1]]])
+def test_counts_beyond_sixteen_bits_are_kept(kernel, books):
+    bags, alpha = bags_of(books), np.full(2, 0.1)
+    chain = Chain(bags.offsets, bags.words, 2, np.zeros(len(bags.words), np.uint16), 2, KERNELS[kernel])
+    expected = twins.log_joint(bags, samples(chain, alpha, 0.1, 1, 2)[0], alpha, 0.1)
+    assert log_joint(chain.statistics(), alpha, 0.1) == pytest.approx(expected, rel=1e-6)

@@ -8,7 +8,7 @@ from scipy.special import gammaln, softmax
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.lda.draws import draw_gammas
+from pressmark.lda.draws import draw_gammas, even_gammas
 from pressmark.lda.fold_in import embed, fold_in
 from pressmark.lda.model import TopicModel
 from pressmark.lda.training import train
@@ -19,16 +19,17 @@ def book(*words):
     return Document(title=" ".join(map(spelt, words)))
 
 
-@pytest.mark.parametrize("topics", [3, 18])
-def test_the_answer_is_the_enumerated_posterior_mean(trained, topics):
+@pytest.mark.parametrize(("topics", "scale"), [(3, 0.6), (18, 0.25), (18, 0.03)])
+def test_the_answer_is_the_enumerated_posterior_mean(trained, topics, scale):
     random, words = np.random.default_rng(topics), np.array([0, 0, 1, 2])
-    phi, alpha = random.dirichlet(np.full(4, 0.7), topics), random.uniform(0.2, 2, topics) / topics**0.5
+    phi, alpha = random.dirichlet(np.full(4, 0.7), topics), random.uniform(0.2, 2, topics) * scale
     model = replace(trained.model, word_topics=phi.T.astype(np.float32), alpha=alpha)
     states = np.array(list(itertools.product(range(topics), repeat=len(words))))
     shapes = np.eye(topics)[states].sum(axis=1) + alpha
     posterior = softmax(gammaln(shapes).sum(axis=1) + np.log(phi[states, words]).sum(axis=1))
     expected = posterior @ shapes / (len(words) + alpha.sum())
-    assert fold_in(model, [words], iterations=10_000)[0] == pytest.approx(expected, abs=0.012)
+    chains = [fold_in(replace(model, checksum=str(seed)), [words], iterations=10_000)[0] for seed in range(8)]
+    assert np.mean(chains, axis=0) == pytest.approx(expected, abs=0.002 / scale**0.5)
 
 
 def test_planted_mixtures_are_recovered(planted, trained):
@@ -93,3 +94,18 @@ def test_gamma_draws_have_the_gamma_distribution(shape):
     draws = np.full(20_000, shape, np.float32)
     draw_gammas(draws, 1, 0)
     assert stats.kstest(draws, "gamma", (shape,)).pvalue > 0.001
+    assert stats.kstest(even_gammas(np.array([shape]), 20_000, 1)[:, 0], "gamma", (shape,)).pvalue > 0.001
+
+
+def test_ready_draws_give_every_topic_about_the_same_chances():
+    large = (even_gammas(np.full(200, 0.02), 512, 1) > 0.01).sum(axis=0)
+    assert large.std() < np.sqrt(large.mean()) / 2
+
+
+def test_a_long_book_with_many_repeats_gets_its_own_mixture(wide):
+    """Its terms fill many blocks, and some lanes of a block are drawn for more often than others."""
+    mixture = np.zeros(wide.model.topics)
+    mixture[[2, 11, 19]] = 0.6, 0.3, 0.1
+    chances = mixture @ wide.model.phi
+    words = np.random.default_rng(0).choice(len(chances), 20_000, p=chances / chances.sum())
+    assert fold_in(wide.model, [words])[0] == pytest.approx(mixture, abs=0.015)

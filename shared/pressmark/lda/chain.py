@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pressmark.lda.dense import MAX_COUNT, DenseSampler
-from pressmark.lda.draws import Array
+from pressmark.lda.dense import DenseSampler, count_type
+from pressmark.lda.draws import Array, Priors
 from pressmark.lda.grid import Axis, grid_parts, starts_of
 from pressmark.lda.lanes import aligned_zeros, padded
 from pressmark.lda.priors import Histogram, Statistics, histogram
@@ -27,10 +27,10 @@ class Chain:
         self.parts = grid_parts(len(words), tuning)
         by_document, by_word = Axis.deal(lengths, self.parts), Axis.deal(frequencies, self.parts)
         self._terms, self._lengths, self._commonest = terms, histogram(lengths), int(frequencies.max())
+        row_bytes = topics * np.dtype(count_type(by_document, by_word)).itemsize
         dense = (
-            topics <= tuning.dense_max_topics
-            and terms * topics <= tuning.dense_max_counts_per_token * len(words)
-            and self._commonest <= MAX_COUNT
+            row_bytes <= tuning.dense_row_bytes
+            and terms * row_bytes <= tuning.dense_bytes_per_token * len(words)
         )
         self.sampler = (DenseSampler if dense else SparseSampler)(
             by_document,
@@ -55,8 +55,10 @@ class Chain:
             self._totals += (self._cell_totals[:, :topics] - self._totals).sum(axis=0)
 
     def _sample(self, shift: int, beta: float, seed: int, number: int, part: int) -> None:
-        word_part = (part + shift) % self.parts
-        self.sampler.sample(part, word_part, self._cell_totals[part], self._alpha, beta, seed, number)
+        priors = Priors(
+            self._cell_totals[part], self._alpha, np.float32(beta), np.float32(beta * self._terms)
+        )
+        self.sampler.sample(part, (part + shift) % self.parts, priors, seed, number)
 
     def statistics(self) -> Statistics:
         # No document holds more of a topic than its own length or the topic's, which bounds the histograms.

@@ -1,24 +1,26 @@
 """The Gibbs kernel for few topics: every topic's weight, 16 at a time, with no branch that depends on a draw.
 
-One draw is a long chain of dependent instructions. So the kernel takes a batch of tokens from different
-documents out of the counts, draws for them all, which the CPU overlaps, and puts them back. A batch of one is
-exact.
+It takes a batch of tokens from different documents out of the counts, draws for them all, and puts them back.
+A batch of one is exact.
+
+Reading two rows of counts for each token is most of the work, so counts have 16 bits where that is enough.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pressmark.lda.draws import SUMS_SCRATCH, Array, advance, fraction, locate, mix
+from pressmark.lda.batches import Batch, add_up, locate_each, new_batch, row
+from pressmark.lda.draws import Array, Priors, advance, fraction, mix
 from pressmark.lda.grid import Axis, cell_keys, interleaved, sort_tokens
 from pressmark.lda.lanes import (
     LANES,
     aligned_zeros,
-    cumulative,
     item,
     kernel,
-    last,
     load,
+    load_counts,
+    lowest_bit,
     padded,
     prefetch,
     put,
@@ -26,11 +28,10 @@ from pressmark.lda.lanes import (
     step,
     store,
     to_floats,
+    unequal_bits,
+    zeros,
 )
 from pressmark.lda.tuning import Tuning
-
-MAX_COUNT = 2**24
-"""Counts are float32, which holds whole numbers up to here."""
 
 
 class Counts(NamedTuple):
@@ -47,6 +48,10 @@ class Counts(NamedTuple):
     width: int
 
 
+def count_type(by_document: Axis, by_word: Axis) -> type[np.unsignedinteger]:
+    return np.uint16 if max(by_document.sizes.max(), by_word.sizes.max()) < 2**16 else np.uint32
+
+
 class DenseSampler:
     def __init__(
         self,
@@ -58,25 +63,23 @@ class DenseSampler:
         topics: int,
         tuning: Tuning,
     ) -> None:
-        self._topics, self._parts, self._terms = topics, by_word.parts, len(by_word.sizes)
-        self._batch = max(1, min(tuning.dense_batch, len(words) // tuning.dense_tokens_per_slot))
+        self._topics, self._parts = topics, by_word.parts
+        self._size = max(1, min(LANES, len(words) // tuning.dense_tokens_per_slot))
         order, starts = sort_tokens(by_word, words, by_document, documents)
         self._cells = starts[cell_keys(by_document)]
-        self.order = interleaved(order, self._cells, np.full(self._parts**2, self._batch))
+        self.order = interleaved(order, self._cells, np.full(self._parts**2, self._size))
+        del order
         self.assignments = assignments[self.order]
-        width = padded(topics)
+        width, integers = padded(topics), count_type(by_document, by_word)
         self._counts = Counts(
             documents[self.order],
             words[self.order],
             self.assignments,
-            aligned_zeros(len(by_document.sizes) * width, np.float32),
-            aligned_zeros(self._terms * width, np.float32),
+            aligned_zeros(len(by_document.sizes) * width, integers),
+            aligned_zeros(len(by_word.sizes) * width, integers),
             width,
         )
-        self._scratch = [
-            (aligned_zeros(width, np.float32), aligned_zeros(width + SUMS_SCRATCH, np.float32))
-            for _ in range(self._parts)
-        ]
+        self._scratch = [(aligned_zeros(width, np.float32), new_batch(width)) for _ in range(self._parts)]
         _count_all(self._counts)
 
     def state(self) -> dict[str, Array]:
@@ -84,41 +87,52 @@ class DenseSampler:
         names = ("assignments", "document_topics", "word_topics")
         return {name: getattr(self._counts, name) for name in names}
 
-    def sample(
-        self,
-        document_part: int,
-        word_part: int,
-        totals: Array,
-        alpha: Array,
-        beta: float,
-        seed: int,
-        sweep: int,
-    ) -> None:
+    def sample(self, document_part: int, word_part: int, priors: Priors, seed: int, sweep: int) -> None:
         cell = word_part * self._parts + document_part
         start, end = self._cells[cell : cell + 2]
-        priors = (alpha, np.float32(beta), np.float32(beta * self._terms))
-        scratch = self._scratch[document_part]
-        stream = sweep * self._parts**2 + cell
-        _sample(self._counts, start, end, self._batch, self._topics, totals, *priors, *scratch, seed, stream)
+        scratch, stream = self._scratch[document_part], sweep * self._parts**2 + cell
+        _sample(self._counts, start, end, self._size, self._topics, priors, *scratch, seed, stream)
 
     def fill_histograms(self, topic_starts: Array, in_documents: Array, in_words: Array) -> None:
-        _fill_histograms(self._counts, self._topics, topic_starts, in_documents, in_words)
+        _fill_histograms(self._counts, topic_starts, in_documents, in_words)
 
 
 @step
-def _count(counts: Counts, token: int, change: np.float32) -> np.int64:
-    topic = np.int64(item(counts.assignments, token))
+def _count(counts: Counts, token: int, topic: int, change: int) -> None:
     in_document = item(counts.documents, token) * counts.width + topic
     in_word = item(counts.words, token) * counts.width + topic
     put(counts.document_topics, in_document, item(counts.document_topics, in_document) + change)
     put(counts.word_topics, in_word, item(counts.word_topics, in_word) + change)
-    return topic
+
+
+@step
+def _weigh(
+    counts: Counts, priors: Priors, inverses: Array, batch: Batch, lane: int, token: int, coming: int
+) -> None:
+    """Fills the lane's sums, and asks for the rows of the token that will have the lane next."""
+    width = counts.width
+    document, word = item(counts.documents, token) * width, item(counts.words, token) * width
+    next_document, next_word = item(counts.documents, coming) * width, item(counts.words, coming) * width
+    running, block, sums = spread(0), 0, row(batch, lane)
+    while True:  # LLVM unrolls a loop that tests first, which costs more than it gains here
+        prefetch(counts.document_topics, next_document + block)
+        prefetch(counts.word_topics, next_word + block)
+        in_document = to_floats(load_counts(counts.document_topics, document + block)) + load(
+            priors.alpha, block
+        )
+        in_word = to_floats(load_counts(counts.word_topics, word + block)) + priors.beta
+        running += in_document * in_word * load(inverses, block)
+        store(batch.sums, sums + block, running)
+        block += LANES
+        if block >= width:
+            break
+    store(batch.ends, lane * LANES, running)
 
 
 @kernel
 def _count_all(counts: Counts) -> None:
     for token in range(len(counts.words)):
-        _count(counts, token, np.float32(1))
+        _count(counts, token, np.int64(counts.assignments[token]), np.int64(1))
 
 
 @kernel
@@ -126,63 +140,58 @@ def _sample(
     counts: Counts,
     start: int,
     end: int,
-    batch: int,
+    size: int,
     topics: int,
-    totals: Array,
-    alpha: Array,
-    beta: np.float32,
-    beta_sum: np.float32,
+    priors: Priors,
     inverses: Array,
-    sums: Array,
+    batch: Batch,
     seed: int,
     stream: int,
 ) -> None:
-    """Resamples one cell. The padding of `alpha` is zero, so that padding has no weight."""
+    """Resamples one cell, `size` tokens at a time."""
     state = mix(mix(np.uint64(seed), 1), stream)
-    width = counts.width
-    for first in range(start, end, batch):
-        stop = min(first + batch, end)
+    width, totals = counts.width, priors.totals
+    vectors = zeros() + (width >> 4)
+    for first in range(start, end, size):
+        stop = min(first + size, end)
         for token in range(first, stop):
-            topic = _count(counts, token, np.float32(-1))
+            topic = np.int64(item(counts.assignments, token))
+            _count(counts, token, topic, np.int64(-1))
             put(totals, topic, item(totals, topic) - 1)
         for block in range(0, width, LANES):
-            store(inverses, block, spread(1) / (to_floats(load(totals, block)) + beta_sum))
+            store(inverses, block, spread(1) / (to_floats(load(totals, block)) + priors.beta_sum))
 
         for token in range(first, stop):
-            document, word = item(counts.documents, token) * width, item(counts.words, token) * width
-            coming = min(token + batch, end - 1)
-            next_document, next_word = (
-                item(counts.documents, coming) * width,
-                item(counts.words, coming) * width,
-            )
-            running, block = spread(0), 0
-            while True:  # LLVM unrolls a loop that tests first, which costs more than it gains here
-                prefetch(counts.document_topics, next_document + block)
-                prefetch(counts.word_topics, next_word + block)
-                in_document = load(counts.document_topics, document + block) + load(alpha, block)
-                in_word = load(counts.word_topics, word + block) + beta
-                running += in_document * in_word * load(inverses, block)
-                store(sums, block, running)
-                block += LANES
-                if block >= width:
-                    break
-            lane_ends = cumulative(running)
+            _weigh(counts, priors, inverses, batch, token - first, token, min(token + size, end - 1))
             state = advance(state)
-            topic = locate(sums, width, lane_ends, fraction(state) * last(lane_ends))
-            put(counts.assignments, token, min(topic, topics - 1))
+            put(batch.fractions, token - first, fraction(state))
+        targets = add_up(batch) * load(batch.fractions, 0)
+        store(batch.places, 0, locate_each(batch, targets, vectors, width >> 4))
 
         for token in range(first, stop):
-            topic = _count(counts, token, np.float32(1))
+            topic = min(item(batch.places, token - first), topics - 1)
+            put(counts.assignments, token, topic)
+            _count(counts, token, topic, np.int64(1))
             put(totals, topic, item(totals, topic) + 1)
 
 
+@step
+def _used(table: Array, block: int) -> Any:
+    """A bit for each of 16 counts that is above zero, as few are."""
+    return unequal_bits(load_counts(table, block), zeros())
+
+
 @kernel
-def _fill_histograms(
-    counts: Counts, topics: int, topic_starts: Array, in_documents: Array, in_words: Array
-) -> None:
-    for row in range(0, len(counts.document_topics), counts.width):
-        for topic in range(topics):
-            in_documents[topic_starts[topic] + np.int64(item(counts.document_topics, row + topic))] += 1
-    for count in counts.word_topics:
-        if count:
-            in_words[np.int64(count)] += 1
+def _fill_histograms(counts: Counts, topic_starts: Array, in_documents: Array, in_words: Array) -> None:
+    width = counts.width
+    for block in range(0, len(counts.document_topics), LANES):
+        used = _used(counts.document_topics, block)
+        while used:
+            place = block + lowest_bit(used)
+            used &= used - 1
+            in_documents[topic_starts[place % width] + item(counts.document_topics, place)] += 1
+    for block in range(0, len(counts.word_topics), LANES):
+        used = _used(counts.word_topics, block)
+        while used:
+            in_words[item(counts.word_topics, block + lowest_bit(used))] += 1
+            used &= used - 1

@@ -4,14 +4,23 @@ We keep our own so that a stored model embeds a book the same way under every re
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pressmark.lda.lanes import LANES, count_up_to, either, item, kernel, step, store
+from pressmark.lda.lanes import kernel, step
 
 Array = NDArray[Any]
+
+
+class Priors(NamedTuple):
+    """What a sweep weighs counts with, and the cell's own copy of n_k. The padding of `alpha` is zero."""
+
+    totals: Array
+    alpha: Array
+    beta: np.float32
+    beta_sum: np.float32
 
 
 @step
@@ -39,30 +48,6 @@ def fraction(state: np.uint64) -> np.float32:
 def below(state: np.uint64, bound: int) -> np.int64:
     """Uniform in range(bound)."""
     return np.int64(((state >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
-
-
-@step
-def locate(sums: Array, width: int, lane_ends: Any, target: np.float32) -> int:
-    """Which of `width` weights the point `target` falls in, laying them end to end one lane after another.
-
-    sums[i] is the sum of the weights i, i - 16, i - 32 and so on; the 17 places after those are scratch, the
-    first of them zero. `lane_ends` is the cumulative sum of the lanes' totals. Rounding can, about once in
-    ten million draws, give the place of a zero weight.
-    """
-    lane = min(count_up_to(lane_ends, target), LANES - 1)
-    store(sums, len(sums) - LANES, lane_ends)
-    rest = target - item(sums, len(sums) - LANES - 1 + lane)
-    place, blocks = lane, width >> 4
-    while blocks > 1:
-        half = blocks >> 1
-        ahead = place + half * LANES
-        place = either(item(sums, ahead - LANES) <= rest, ahead, place)
-        blocks -= half
-    return int(place)
-
-
-SUMS_SCRATCH = 2 * LANES
-"""What `locate` needs after the sums, in whole vectors."""
 
 
 @step
@@ -101,6 +86,18 @@ def draw_gammas(shapes: Array, seed: int, first: int) -> None:
     stream = mix(np.uint64(seed), 0)
     for index in range(len(shapes)):
         shapes[index] = max(_gamma(mix(stream, first + index), np.float64(shapes[index])), SMALLEST_GAMMA)
+
+
+def even_gammas(shapes: Array, rows: int, seed: int) -> Array:
+    """Rows of Gamma(shapes) draws, spread more evenly than chance would.
+
+    With a small shape only a few draws in hundreds are large, and how many decides how often a topic gets its
+    turn. Gamma(a) is Gamma(a + 1) U^(1/a), so each column takes evenly spaced U, in a random order.
+    """
+    draws = np.tile(shapes.astype(np.float32) + 1, (2, rows, 1))
+    draw_gammas(draws.reshape(-1), seed, 0)
+    fractions = (np.argsort(draws[1], axis=0, kind="stable") + 0.5) / rows
+    return np.asarray(np.maximum(draws[0] * fractions ** (1 / shapes), SMALLEST_GAMMA))
 
 
 @kernel

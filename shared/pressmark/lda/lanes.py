@@ -7,6 +7,7 @@ every CPU computes the same bits. Nothing here checks bounds.
 import operator
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -111,6 +112,18 @@ def load(typing: Any, array: Any, start: Any) -> Any:
 
 
 @intrinsic
+def load_counts(typing: Any, array: Any, start: Any) -> Any:
+    """array[start : start + 16], of unsigned integers, as int32."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(array.dtype.bitwidth), LANES)
+        address = builder.bitcast(_address(context, builder, array, *values), vector.as_pointer())
+        return builder.zext(builder.load(address, align=1), _INTS)
+
+    return Ints(array, types.intp), build
+
+
+@intrinsic
 def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, array, *values[:2])
@@ -158,8 +171,8 @@ def gather(typing: Any, array: Any, places: Any) -> Any:
         data = context.make_array(array)(context, builder, values[0]).data
         addresses = _VectorAddress(builder.block, data, values[1])
         builder._insert(addresses)
-        every, zeros = ir.Constant(_MASK, [1] * LANES), ir.Constant(_FLOATS, None)
-        return _call(builder, "llvm.masked.gather.v16f32.v16p0", _FLOATS, addresses, _INT(4), every, zeros)
+        every, empty = ir.Constant(_MASK, [1] * LANES), ir.Constant(_FLOATS, None)
+        return _call(builder, "llvm.masked.gather.v16f32.v16p0", _FLOATS, addresses, _INT(4), every, empty)
 
     return Floats(array, Ints), build
 
@@ -182,6 +195,18 @@ def spread(typing: Any, value: Any) -> Any:
 
 
 @intrinsic
+def zeros(typing: Any) -> Any:
+    """Of int32."""
+    return Ints(), lambda context, builder, signature, values: ir.Constant(_INTS, None)
+
+
+@intrinsic
+def lane_numbers(typing: Any) -> Any:
+    """0 to 15."""
+    return Ints(), lambda context, builder, signature, values: ir.Constant(_INTS, list(range(LANES)))
+
+
+@intrinsic
 def to_floats(typing: Any, vector: Any) -> Any:
     return Floats(Ints), lambda context, builder, signature, values: builder.sitofp(values[0], _FLOATS)
 
@@ -194,6 +219,51 @@ def where_equal(typing: Any, vector: Any, value: Any, then: Any, otherwise: Any)
         return builder.select(builder.icmp_signed("==", values[0], _spread(builder, values[1])), *values[2:])
 
     return Floats(Ints, types.int32, Floats, Floats), build
+
+
+@intrinsic
+def where_up_to(typing: Any, vector: Any, bounds: Any, then: Any, otherwise: Any) -> Any:
+    """Lanes of `then`, a vector or a number, where `vector` is at most `bounds`; of `otherwise` elsewhere."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = _as_vector(context, builder, values[2], then, otherwise)
+        return builder.select(builder.fcmp_ordered("<=", *values[:2]), chosen, values[3])
+
+    return otherwise(Floats, Floats, then, otherwise), build
+
+
+@intrinsic
+def unequal_bits(typing: Any, first: Any, second: Any) -> Any:
+    """A bit for each lane in which the two differ."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(builder.icmp_signed("!=", *values), ir.IntType(LANES))
+        return builder.zext(bits, cgutils.intp_t)
+
+    return types.intp(Ints, Ints), build
+
+
+@intrinsic
+def accumulate_across(typing: Any, array: Any) -> Any:
+    """Turns 16 vectors of float32 on their side, and sums: vector i becomes the sums of their lanes 0 to i."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        start = builder.bitcast(
+            context.make_array(array)(context, builder, values[0]).data, _FLOATS.as_pointer()
+        )
+        addresses = [builder.gep(start, [_INT(row)]) for row in range(LANES)]
+        rows = [builder.load(address, align=4) for address in addresses]
+        for size in (8, 4, 2, 1):  # swaps the corners of ever smaller squares
+            low = [lane + LANES - size if lane & size else lane for lane in range(LANES)]
+            high = [place + size for place in low]
+            rows = [
+                _shuffle(builder, rows[row & ~size], rows[row | size], high if row & size else low)
+                for row in range(LANES)
+            ]
+        for sums, address in zip(accumulate(rows, builder.fadd), addresses, strict=True):
+            builder.store(sums, address, align=4)
+
+    return types.void(array), build
 
 
 @intrinsic
@@ -224,9 +294,9 @@ def cumulative(typing: Any, vector: Any) -> Any:
     """Each lane plus all those before it."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        sums, zeros = values[0], ir.Constant(_FLOATS, None)
+        sums, empty = values[0], ir.Constant(_FLOATS, None)
         for shift in (1, 2, 4, 8):
-            moved = _shuffle(builder, zeros, sums, [LANES - shift + lane for lane in range(LANES)])
+            moved = _shuffle(builder, empty, sums, [LANES - shift + lane for lane in range(LANES)])
             sums = builder.fadd(sums, moved)
         return sums
 
@@ -281,9 +351,9 @@ def _define(operators: tuple[Any, ...], instructions: dict[Vector, str]) -> None
         overload(each)(implementation)
 
 
-_define((operator.add, operator.iadd), {Floats: "fadd"})
-_define((operator.sub,), {Floats: "fsub"})
-_define((operator.mul,), {Floats: "fmul"})
+_define((operator.add, operator.iadd), {Floats: "fadd", Ints: "add"})
+_define((operator.sub,), {Floats: "fsub", Ints: "sub"})
+_define((operator.mul,), {Floats: "fmul", Ints: "mul"})
 _define((operator.truediv,), {Floats: "fdiv"})
 _define((operator.and_,), {Ints: "and_"})
 _define((operator.rshift,), {Ints: "lshr"})

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pressmark.artefact import Artefact
-from pressmark.lda.draws import Array, draw_gammas
+from pressmark.lda.draws import Array, even_gammas
 from pressmark.lda.lanes import aligned_zeros, padded
 from pressmark.lda.settings import TrainingSettings
 from pressmark.lda.tuning import FOLD_IN_POOL_ROWS
@@ -71,8 +71,7 @@ class TopicModel:
     @cached_property
     def prior_draws(self) -> Array:
         """Rows of Gamma(alpha_k) draws for fold-in, padded with zeros. The last row is alpha itself."""
-        draws = np.tile(self.alpha.astype(np.float32), (FOLD_IN_POOL_ROWS + 1, 1))
-        draw_gammas(draws[:-1].reshape(-1), self.seed, 0)
+        draws = np.vstack((even_gammas(self.alpha, FOLD_IN_POOL_ROWS, self.seed), self.alpha))
         pool = aligned_zeros(len(draws) * padded(self.topics), np.float32).reshape(len(draws), -1)
         pool[:, : self.topics] = draws
         return pool

@@ -5,8 +5,7 @@ hand. A token's weights (n_dk + alpha_k) q_k then fall in two parts: n_dk q_k ov
 document, taken 16 at a time, and alpha_k q_k, whose sum is known and which few draws land in.
 
 A draw leaves the token out by arithmetic and writes nothing, so a token that keeps its topic, as most do,
-costs no update. A frequent term's tokens are drawn in batches, which the CPU overlaps, and moved afterwards.
-A batch of one is exact.
+costs no update. A frequent term's tokens are drawn in batches, and moved afterwards. A batch of one is exact.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pressmark.lda import lists
-from pressmark.lda.draws import SUMS_SCRATCH, Array, advance, fraction, locate, mix
+from pressmark.lda.batches import Batch, add_up, locate, locate_each, new_batch, row
+from pressmark.lda.draws import Array, Priors, advance, fraction, mix
 from pressmark.lda.grid import Axis, cell_keys, interleaved, sort_tokens
 from pressmark.lda.lanes import (
     LANES,
@@ -35,15 +35,16 @@ from pressmark.lda.lanes import (
     step,
     store,
     to_floats,
+    unequal_bits,
     where_equal,
+    where_up_to,
 )
 from pressmark.lda.lists import ONE, TOPIC_BITS, TOPIC_MASK, DocumentTopics, WordTopics, slot_for, span
+from pressmark.lda.term import Term, add_tokens, change_of_mass, new_term, put_away, reset, take_up, weight_of
 from pressmark.lda.tuning import PREFETCH_TOKENS, Tuning
 
-_NOTE = 3
-"""A draw is noted as three numbers: the new topic, and the old and new slots."""
-_MAX_BATCH = 63
-"""The tokens of a batch that move are bits of an int64."""
+_IN_PRIOR = -1
+"""In place of a place in the document's list: the draw fell in the alpha part."""
 
 
 class Runs(NamedTuple):
@@ -56,26 +57,15 @@ class Runs(NamedTuple):
     assignments: Array
 
 
-class Term(NamedTuple):
-    """A thread's scratch for the term in hand."""
+class Notes(NamedTuple):
+    """What is kept of each token of a batch, from weighing it to moving it."""
 
-    counts: Array
-    """n_kw; zero between terms."""
-    weights: Array
-    """q_k."""
-    touched: Array
-    """The topics whose count may be above zero, some of them more than once."""
-    notes: Array
-    sums: Array
-
-
-class Priors(NamedTuple):
-    """With the cell's own copy of n_k. The padding of `alpha` is zero."""
-
-    totals: Array
-    alpha: Array
-    beta: np.float32
-    beta_sum: np.float32
+    old_places: Array
+    """Where its topic is in its document's list."""
+    vectors: Array
+    """How long that list is."""
+    masses: Array
+    """The sum of alpha_k q_k without it."""
 
 
 class SparseSampler:
@@ -89,7 +79,7 @@ class SparseSampler:
         topics: int,
         tuning: Tuning,
     ) -> None:
-        self._parts, self._terms = by_word.parts, len(by_word.sizes)
+        self._parts = by_word.parts
         self._document_bounds = by_document.bounds
         self._in_documents = lists.list_by_document(by_document.sizes, documents, assignments, topics)
         self._in_words = lists.list_by_word(by_word.sizes, words, assignments, topics)
@@ -97,22 +87,20 @@ class SparseSampler:
         order, starts = sort_tokens(by_document, documents, by_word, words)
         keys = np.flatnonzero(np.diff(starts))
         self._cells = np.searchsorted(keys, cell_keys(by_word))
-        run_starts, run_words = np.append(starts[keys], len(words)), keys % self._terms
-        batch = min(tuning.sparse_batch, _MAX_BATCH)
-        batches = np.clip(by_word.sizes[run_words] // tuning.sparse_tokens_per_slot, 1, batch)
+        run_starts, run_words = np.append(starts[keys], len(words)), keys % len(by_word.sizes)
+        batches = np.clip(by_word.sizes[run_words] // tuning.sparse_tokens_per_slot, 1, LANES)
         self.order = interleaved(order, run_starts, batches)
         del order
         self.assignments = assignments[self.order]
         self._runs = Runs(run_starts, run_words, batches, documents[self.order], self.assignments)
 
         width, longest_run = padded(topics + 1), int(np.diff(run_starts).max())
+        self._together = tuning.sparse_together
         self._scratch = [
-            Term(
-                aligned_zeros(width, np.int32),
-                aligned_zeros(width, np.float32),
-                aligned_zeros(topics + longest_run + 1, np.uint16),
-                aligned_zeros(_NOTE * batch, np.int64),
-                aligned_zeros(width + SUMS_SCRATCH, np.float32),
+            (
+                new_term(width, longest_run),
+                new_batch(width),
+                Notes(*(aligned_zeros(LANES, kind) for kind in (np.int32, np.int32, np.float32))),
             )
             for _ in range(self._parts)
         ]
@@ -128,16 +116,7 @@ class SparseSampler:
             "word_counts": self._in_words.counts,
         }
 
-    def sample(
-        self,
-        document_part: int,
-        word_part: int,
-        totals: Array,
-        alpha: Array,
-        beta: float,
-        seed: int,
-        sweep: int,
-    ) -> None:
+    def sample(self, document_part: int, word_part: int, priors: Priors, seed: int, sweep: int) -> None:
         cell = document_part * self._parts + word_part
         if word_part == document_part:
             lists.close_gaps(self._in_documents, *self._document_bounds[document_part : document_part + 2])
@@ -146,8 +125,9 @@ class SparseSampler:
             *self._cells[cell : cell + 2],
             self._in_documents,
             self._in_words,
-            self._scratch[document_part],
-            Priors(totals, alpha, np.float32(beta), np.float32(beta * self._terms)),
+            *self._scratch[document_part],
+            priors,
+            self._together,
             seed,
             sweep * self._parts**2 + cell,
         )
@@ -157,107 +137,64 @@ class SparseSampler:
 
 
 @step
-def _weight(priors: Priors, count: int, total: int) -> np.float32:
-    return (np.float32(count) + priors.beta) / (np.float32(total) + priors.beta_sum)
-
-
-@step
-def _change_of_mass(term: Term, priors: Priors, topic: int, weight: np.float32) -> np.float64:
-    """What q_k = weight would add to the sum of alpha_k q_k. In float64, so that long sums do not drift."""
-    return (np.float64(weight) - np.float64(item(term.weights, topic))) * np.float64(
-        item(priors.alpha, topic)
-    )
-
-
-@step
-def _set_count(term: Term, priors: Priors, topic: int, count: int) -> Any:
-    """Sets n_kw and q_k. Returns the change of mass, as do the other steps that call it."""
-    weight = _weight(priors, np.int64(count), np.int64(item(priors.totals, topic)))
-    change = _change_of_mass(term, priors, topic, weight)
-    put(term.counts, topic, count)
-    put(term.weights, topic, weight)
-    return change
-
-
-@step
-def _add(term: Term, priors: Priors, topic: int, tokens: int) -> Any:
-    put(priors.totals, topic, item(priors.totals, topic) + tokens)
-    return _set_count(term, priors, topic, item(term.counts, topic) + tokens)
-
-
-@step
-def _take_up(term: Term, priors: Priors, in_words: WordTopics, word: int) -> float:
-    change, start = 0.0, item(in_words.starts, word)
-    for entry in range(item(in_words.lengths, word)):
-        topic = np.int64(item(in_words.topics, start + entry))
-        put(term.touched, entry, topic)
-        change += _set_count(term, priors, topic, np.int64(item(in_words.counts, start + entry)))
-    return change
-
-
-@step
-def _put_away(term: Term, priors: Priors, in_words: WordTopics, word: int, touched: int) -> float:
-    change, start = 0.0, item(in_words.starts, word)
-    end = start
-    for entry in range(touched):
-        topic = np.int64(item(term.touched, entry))
-        count = item(term.counts, topic)
-        put(in_words.topics, end, topic)
-        put(in_words.counts, end, count)
-        end += count > 0
-        change += _set_count(term, priors, topic, np.int64(0))
-    put(in_words.lengths, word, end - start)
-    return change
-
-
-@step
-def _draw_from_prior(term: Term, priors: Priors, old: int, old_weight: np.float32, share: np.float32) -> Any:
-    """A topic in proportion to alpha_k q_k, with `old_weight` for the token's own topic."""
-    kept = item(term.weights, old)
-    put(term.weights, old, old_weight)
-    width, running = len(priors.alpha), spread(0)
-    for block in range(0, width, LANES):
+def _draw_from_prior(term: Term, priors: Priors, batch: Batch, share: np.float32) -> Any:
+    """A topic in proportion to alpha_k q_k."""
+    running, block = spread(0), 0
+    while True:
         running += load(priors.alpha, block) * load(term.weights, block)
-        store(term.sums, block, running)
-    put(term.weights, old, kept)
+        store(batch.sums, row(batch, 0) + block, running)
+        block += LANES
+        if block >= len(priors.alpha):
+            break
     lane_ends = cumulative(running)
-    return locate(term.sums, width, lane_ends, share * last(lane_ends))
+    return locate(batch, 0, len(priors.alpha), lane_ends, share * last(lane_ends))
 
 
 @step
-def _draw(
+def _weigh(
     in_documents: DocumentTopics,
     term: Term,
-    priors: Priors,
-    prior_mass: float,
+    batch: Batch,
+    lane: int,
     document: int,
     old: int,
-    state: np.uint64,
-) -> tuple[int, int, int]:
-    """A token's new topic, its old slot, and the slot of the new topic if the draw found it."""
-    slots = in_documents.slots
+    old_weight: np.float32,
+) -> Any:
+    """Fills the batch's sums with n_dk q_k. Returns the last of them, their width, and the old topic's place."""
     start, width = span(in_documents, document)
-    old_weight = _weight(priors, item(term.counts, old) - 1, item(priors.totals, old) - 1)
-    mass = np.float32(prior_mass + _change_of_mass(term, priors, old, old_weight))
-    running, block, old_slot = spread(0), 0, start
+    running, block, old_place, sums = spread(0), 0, 0, row(batch, lane)
     while True:
-        held = load(slots, start + block)
+        held = load(in_documents.slots, start + block)
         topics, counts = held & TOPIC_MASK, to_floats(held >> TOPIC_BITS)
         running += where_equal(topics, old, (counts - 1) * old_weight, counts * gather(term.weights, topics))
-        store(term.sums, block, running)
-        lane = first_equal(topics, old)
-        old_slot = either(lane < LANES, start + block + lane, old_slot)
+        store(batch.sums, sums + block, running)
+        found = first_equal(topics, old)
+        old_place = either(found < LANES, block + found, old_place)
         block += LANES
         if block >= width:
             break
-    lane_ends = cumulative(running)
-    target = fraction(state) * (last(lane_ends) + mass)
-    if target < last(lane_ends):
-        slot = start + locate(term.sums, width, lane_ends, target)
-        new = item(slots, slot) & TOPIC_MASK
-    else:
-        slot, new = start, _draw_from_prior(term, priors, old, old_weight, fraction(mix(state, 0)))
-    return min(new, in_documents.topics - 1), old_slot, slot
+    return running, width, old_place
+
+
+@step
+def _prefetch_lists(runs: Runs, in_documents: DocumentTopics, token: int, last_token: int) -> None:
+    prefetch(in_documents.spans, 2 * item(runs.documents, min(token + 2 * PREFETCH_TOKENS, last_token)))
+    start, width = span(
+        in_documents, np.int64(item(runs.documents, min(token + PREFETCH_TOKENS, last_token)))
+    )
+    prefetch(in_documents.slots, start)
+    prefetch(in_documents.slots, start + width - LANES)
+
+
+@step
+def _draw_together(batch: Batch, notes: Notes, size: int, widest: int) -> Any:
+    """Leaves each token's new place in `batch.places`. Returns a bit for each that may move."""
+    totals = add_up(batch)
+    targets = load(batch.fractions, 0) * (totals + load(notes.masses, 0))
+    places = locate_each(batch, targets, load(notes.vectors, 0), widest >> 4)
+    places = where_up_to(totals, targets, _IN_PRIOR, places)
+    store(batch.places, 0, places)
+    return unequal_bits(places, load(notes.old_places, 0)) & ((1 << size) - 1)
 
 
 @kernel
@@ -268,60 +205,72 @@ def _sample(
     in_documents: DocumentTopics,
     in_words: WordTopics,
     term: Term,
+    batch: Batch,
+    notes: Notes,
     priors: Priors,
+    together: int,
     seed: int,
     stream: int,
 ) -> None:
     """Resamples one cell."""
     state = mix(mix(np.uint64(seed), 1), stream)
-    slots, last_token = in_documents.slots, runs.starts[end_run] - 1
-    prior_mass = 0.0
-    for topic in range(in_documents.topics):
-        put(term.weights, topic, 0)
-        prior_mass += _set_count(term, priors, topic, np.int64(0))
+    slots, topics, last_token = in_documents.slots, in_documents.topics, runs.starts[end_run] - 1
+    prior_mass = reset(term, priors, topics)
 
     for run in range(first_run, end_run):
-        word, batch = item(runs.words, run), item(runs.batches, run)
+        word, size = item(runs.words, run), item(runs.batches, run)
         coming = item(in_words.starts, item(runs.words, min(run + 2, end_run - 1)))
         prefetch(in_words.topics, coming)
         prefetch(in_words.counts, coming)
-        prior_mass += _take_up(term, priors, in_words, word)
+        prior_mass += take_up(term, priors, in_words, word)
         touched = np.int64(item(in_words.lengths, word))
         token, end = item(runs.starts, run), item(runs.starts, run + 1)
         while token < end:
-            first, stop, movers = token, min(token + batch, end), 0
+            first, stop, movers, widest = token, min(token + size, end), 0, 0
             while token < stop:
-                coming = np.int64(item(runs.documents, min(token + PREFETCH_TOKENS, last_token)))
-                start, width = span(in_documents, coming)
-                prefetch(slots, start)
-                prefetch(slots, start + width - LANES)
+                _prefetch_lists(runs, in_documents, token, last_token)
                 document, old = np.int64(item(runs.documents, token)), np.int64(item(runs.assignments, token))
-                state = advance(state)
-                new, old_slot, slot = _draw(in_documents, term, priors, prior_mass, document, old, state)
-                # No branch and no address waits for the draw, so the next token's can start at once.
-                note = _NOTE * (token - first)
-                put(term.notes, note, new)
-                put(term.notes, note + 1, old_slot)
-                put(term.notes, note + 2, slot)
-                movers |= np.int64(new != old) << (token - first)
+                old_weight = weight_of(priors, item(term.counts, old) - 1, item(priors.totals, old) - 1)
+                mass = np.float32(prior_mass + change_of_mass(term, priors, old, old_weight))
+                lane, state = token - first, advance(state)
+                running, width, old_place = _weigh(in_documents, term, batch, lane, document, old, old_weight)
+                put(notes.old_places, lane, old_place)
+                if stop - first < together:
+                    lane_ends = cumulative(running)
+                    target = fraction(state) * (last(lane_ends) + mass)
+                    place = locate(batch, lane, width, lane_ends, target)
+                    place = either(target < last(lane_ends), place, _IN_PRIOR)
+                    put(batch.places, lane, place)
+                    movers |= np.int64(place != old_place) << lane
+                else:
+                    store(batch.ends, lane * LANES, running)
+                    put(batch.fractions, lane, fraction(state))
+                    put(notes.masses, lane, mass)
+                    put(notes.vectors, lane, width >> 4)
+                    widest = max(widest, width)
                 token += 1
+            if widest:
+                movers = _draw_together(batch, notes, stop - first, widest)
 
             while movers:
-                place = lowest_bit(movers)
+                lane = lowest_bit(movers)
                 movers &= movers - 1
-                moved, note = first + place, _NOTE * place
-                new, old_slot, slot = (
-                    item(term.notes, note),
-                    item(term.notes, note + 1),
-                    item(term.notes, note + 2),
-                )
+                document, place = np.int64(item(runs.documents, first + lane)), item(batch.places, lane)
+                start, _ = span(in_documents, document)
+                old_slot, slot = start + item(notes.old_places, lane), start + place
                 put(slots, old_slot, item(slots, old_slot) - ONE)
-                if item(slots, slot) & TOPIC_MASK != new:
-                    slot = slot_for(in_documents, np.int64(item(runs.documents, moved)), new)
+                prior_mass += add_tokens(
+                    term, priors, np.int64(item(runs.assignments, first + lane)), np.int64(-1)
+                )
+                # Rounding can give an unused slot, which holds no topic. The prior then decides too.
+                new = topics if place == _IN_PRIOR else item(slots, slot) & TOPIC_MASK
+                if new == topics:
+                    state = advance(state)
+                    new = min(_draw_from_prior(term, priors, batch, fraction(state)), topics - 1)
+                    slot = slot_for(in_documents, document, new)
                 put(slots, slot, item(slots, slot) + ONE)
                 put(term.touched, touched, new)
                 touched += item(term.counts, new) == 0
-                old = np.int64(item(runs.assignments, moved))
-                prior_mass += _add(term, priors, old, np.int64(-1)) + _add(term, priors, new, np.int64(1))
-                put(runs.assignments, moved, new)
-        prior_mass += _put_away(term, priors, in_words, word, touched)
+                prior_mass += add_tokens(term, priors, new, np.int64(1))
+                put(runs.assignments, first + lane, new)
+        prior_mass += put_away(term, priors, in_words, word, touched)

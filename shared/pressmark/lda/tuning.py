@@ -5,20 +5,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    cell_tokens: int = 50_000
-    """The fewest tokens in a cell of the grid. Smaller cells fit the cache better but meet more often."""
+    grid_tokens: int = 16_000
+    """A grid of side P needs P cubed times this. More cells allow more threads, but slow each one."""
     max_parts: int = 32
     """The largest side of the grid, and so the most threads that one training can use."""
-    dense_max_topics: int = 96
-    """Above this, the sparse kernel samples."""
-    dense_max_counts_per_token: float = 4.0
-    """With more term-topic counts than this for each token, dense rows are mostly cache misses."""
-    dense_batch: int = 16
-    """How many tokens, of different documents, the dense kernel draws before it moves any of them."""
+    dense_row_bytes: int = 480
+    """With longer rows of counts, the sparse kernel samples. This is 240 topics of 16 bits."""
+    dense_bytes_per_token: float = 8.0
+    """With more bytes of n_kw than this for each token, dense rows are mostly cache misses."""
     dense_tokens_per_slot: int = 2_000
     """A corpus needs this many tokens for each place in a batch; a small one is sampled exactly."""
-    sparse_batch: int = 16
-    """How many tokens of one term the sparse kernel draws before it moves any of them."""
+    sparse_together: int = 6
+    """The draws of a smaller batch are finished one by one."""
     sparse_tokens_per_slot: int = 16
     """A term needs this many tokens for each place in a batch; a rare one is sampled exactly."""
     review_interval: int = 10
@@ -35,6 +33,8 @@ PREFETCH_TOKENS = 12
 FOLD_IN_SWEEPS = 100
 FOLD_IN_START_ROUNDS = 8
 """Rounds of expectation-maximisation that choose where a fold-in's chain starts."""
+FOLD_IN_LEAST_THETA = 1e-4
+"""A sweep skips a topic whose draw of theta, counted in tokens, is below this. None with a token is."""
 FOLD_IN_POOL_ROWS = 512
 """How many ready Gamma(alpha_k) draws a model keeps for each topic."""
 FOLD_IN_DOCUMENTS_PER_THREAD = 8

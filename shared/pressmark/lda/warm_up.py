@@ -47,8 +47,6 @@ def warm_up(training: bool) -> None:
         from pressmark.lda.training import train
         from pressmark.lda.updating import update
 
-        for dense_max_topics in (0, settings.topics):
-            trained = train(
-                bags, analyser, settings, tuning=replace(TUNING, dense_max_topics=dense_max_topics)
-            )
+        for row_bytes in (0, TUNING.dense_row_bytes):
+            trained = train(bags, analyser, settings, tuning=replace(TUNING, dense_row_bytes=row_bytes))
         overview(*update(trained, replace(bags, ids=["new", "0"]), settings))
