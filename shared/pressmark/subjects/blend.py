@@ -1,5 +1,6 @@
 """Pressmark's own method: every view of a book adds to the log-odds of each subject."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,11 +12,15 @@ from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.learnt import Learnt
 from pressmark.subjects.matching import softmax
 from pressmark.subjects.reading import Reading
-from pressmark.subjects.rows import Lexicon
+from pressmark.subjects.rows import NO_ENTRIES, Lexicon
 from pressmark.subjects.scoring import Scores
+from pressmark.subjects.second import second_subject
 from pressmark.subjects.views import Clues, Opinion, Views
 
 _LITTLE_EVIDENCE = 1.8
+
+_Verdict = tuple[Floats, Callable[[float, float], float], Callable[[int], Floats]]
+"""The own shares, the confidence in a share, and the terms' support for a subject."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +28,6 @@ class BlendScorer:
     hierarchy: Hierarchy
     lexicon: Lexicon
     views: Views
-    calibration: Floats
-    """The weights of `confidence.signs`."""
     learnt: Learnt | None = None
 
     def clues(self, book: Reading) -> tuple[list[str], Clues]:
@@ -35,46 +38,64 @@ class BlendScorer:
         terms, clues = self.clues(book)
         views, learnt = self.views, self.learnt
         text = views.read_text(clues, fit)
-        evidence = text.evidence
-        if learnt:
-            evidence = max(evidence, learnt.features.evidence(clues))
+        evidence = max(text.evidence, learnt.features.evidence(clues)) if learnt else text.evidence
         if not evidence and not views.has_more_than_text(clues):
             return None
         logits, cosines = views.logits(clues, text)
         own = softmax(logits, fit)
-        features, best_share, best_margin = None, 0.0, 0.0
         if learnt:
-            features = learnt.features.sparse(clues)
-            margins = learnt.margins.of(features, learnt.features.dense(clues))
-            own, groups = learnt.revise(own, margins, fit)
-            best_share, best_margin = float(groups.max()), float(margins.max())
-        calibration = self.calibration.tolist()
+            own, chance, support = self._with_labels(learnt, clues, text, own, fit, evidence)
+        else:
+            own, chance, support = self._without_labels(book, clues, text, own, fit)
         return Scores(
             shares=self.hierarchy.add_up(own),
             own=own,
-            tokens=max(1, book.topic_tokens, sum(map(self.lexicon.index.__contains__, book.tokens))),
-            confidence=lambda share: confidence.chance(
-                calibration, confidence.signs(share, best_share, best_margin, evidence)
-            ),
+            tokens=lambda: max(1, book.topic_tokens, sum(map(self.lexicon.index.__contains__, book.tokens))),
+            confidence=chance,
             terms=terms,
-            term_support=partial(self._term_support, clues, text, features, own),
+            term_support=support,
             topic_support=partial(views.topic_support, clues) if clues.topic_trust else None,
-            similarity=None
-            if cosines is None
-            else lambda subject: float(cosines[self._members(subject)].max()),
+            similarity=None if cosines is None else lambda each: float(cosines[self._members(each)].max()),
             thin=max(evidence, clues.topic_trust * book.topic_tokens / 2) < _LITTLE_EVIDENCE,
             settled=learnt.settled if learnt else None,
         )
 
-    def _term_support(
-        self, clues: Clues, text: Opinion, features: tuple[Ints, Floats] | None, own: Floats, subject: int
-    ) -> Floats:
-        support = self.views.term_support(clues, text, subject)
-        if not (self.learnt and features):
-            return support
-        members = self._members(subject)
-        group = int(self.learnt.groups[members[own[members].argmax()]])
-        return self.learnt.term_support(support, features, group)
+    def _without_labels(
+        self, book: Reading, clues: Clues, text: Opinion, own: Floats, fit: Floats | None
+    ) -> _Verdict:
+        views = self.views
+        part, rest = second_subject(views, clues, book.document.form)
+        if part:
+            second = softmax(views.logits(rest, views.read_text(rest, fit))[0], fit)
+            own = np.float32(1 - part) * own + np.float32(part) * second
+        # That a book has two subjects is less of a reason to doubt either than a rival would be.
+        scale = 1 / (1 - part / 2)
+        return (
+            own,
+            lambda share, root_share: confidence.estimate(scale * share, scale * root_share, text.evidence),
+            partial(views.term_support, clues, text, rest.concepts if part else NO_ENTRIES),
+        )
+
+    def _with_labels(
+        self, learnt: Learnt, clues: Clues, text: Opinion, own: Floats, fit: Floats | None, evidence: float
+    ) -> _Verdict:
+        features = learnt.features.sparse(clues)
+        margins = learnt.margins.of(features, learnt.features.dense(clues))
+        revised, groups = learnt.revise(own, margins, fit)
+        weights, best = learnt.calibration.tolist(), (float(groups.max()), float(margins.max()))
+
+        def support(subject: int) -> Floats:
+            members = self._members(subject)
+            group = int(learnt.groups[members[revised[members].argmax()]])
+            return learnt.term_support(
+                self.views.term_support(clues, text, NO_ENTRIES, subject), features, group
+            )
+
+        return (
+            revised,
+            lambda share, _: confidence.chance(weights, confidence.signs(share, *best, evidence)),
+            support,
+        )
 
     def _members(self, subject: int) -> Ints:
         branches = self.hierarchy.branches

@@ -14,7 +14,7 @@ from pressmark.subjects.fingerprints import as_array, fingerprints
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.labels import LabelReader
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
-from pressmark.subjects.reading import Reader
+from pressmark.subjects.reading import SWEEPS, Reader
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.scoring import Scorer
 from pressmark.subjects.terms import vocabulary_terms
@@ -50,7 +50,10 @@ def build_classifier(
     hierarchy = Hierarchy(vocabulary)
     analyser = _analyser(vocabulary, model, language)
     reader = Reader(
-        analyser, None if method == "terms" else model, fetch_encoder(encoder) if encoder else None
+        analyser,
+        None if method == "terms" else model,
+        fetch_encoder(encoder) if encoder else None,
+        SWEEPS.get(method),
     )
     known = Lexicon(sorted(vocabulary_terms(vocabulary, analyser)))
     if not len(known) and labelled is None and not encoder:

@@ -17,7 +17,7 @@ from pressmark.subjects.evidence import Witness
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
 from pressmark.subjects.question import Question
-from pressmark.subjects.reading import Reader
+from pressmark.subjects.reading import SWEEPS, Reader
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.schemes import Crosswalk, mapped_schemes
@@ -106,7 +106,7 @@ class Classifier:
                     label=subject.label,
                     path=choice.path,
                     score=_reported(choice.score),
-                    confidence=round(min(1.0, scores.confidence(choice.share)), 4),
+                    confidence=round(min(1.0, scores.confidence(choice.share, choice.root_share)), 4),
                     evidence=witness.explain(choice.subject) if explain else _NO_EVIDENCE,
                     notation=subject.notation if choice.id == subject.id else choice.id,
                 )
@@ -160,7 +160,7 @@ class Classifier:
         return cls(
             meta["method"],
             hierarchy,
-            Reader(Analyser.from_json(meta["analyser"]), model, encoder),
+            Reader(Analyser.from_json(meta["analyser"]), model, encoder, SWEEPS.get(meta["method"])),
             restore(_SCORERS[meta["method"]], artefact.part("scorer"), hierarchy),
             Lexicon.from_artefact(artefact.part("known")),
             dict(artefact.part("seen").arrays),

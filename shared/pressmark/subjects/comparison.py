@@ -11,7 +11,7 @@ from pressmark.subjects.answers import Answer, Options
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.evaluation import Truth, counted, in_scheme, training_warnings
 from pressmark.subjects.fingerprints import is_among
-from pressmark.subjects.labels import LabelReader
+from pressmark.subjects.labels import LabelReader, without_hints
 from pressmark.subjects.metrics import ratio
 from pressmark.subjects.scoring import Scored
 
@@ -38,7 +38,8 @@ def compare(
     changes: list[dict[str, Any]] = []
     moves = Counter[tuple[str | None, str | None]]()
     counts = Counter[str]()
-    first, second = tee(counted(documents, progress))
+    books = counted(documents, progress)
+    first, second = tee(map(without_hints, books) if scheme else books)
     for was, now in zip(old.score(first), new.score(second), strict=True):
         old_answer, new_answer = before.main_subject(was), after.main_subject(now)
         counts["books"] += 1

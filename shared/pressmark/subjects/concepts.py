@@ -19,6 +19,8 @@ from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.matching import Matcher, rarity, softmax
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, each_row, stack, unit
+from pressmark.subjects.style import PLAIN, Style
+from pressmark.subjects.terms import SPELT
 from pressmark.subjects.wording import weigh_subjects
 from pressmark.text.analyser import Analyser, WordLists
 
@@ -29,6 +31,12 @@ _CONCEPTS = 32
 _OWN_CONCEPTS = 16
 _CONTEXT = 0.3
 """The weight of a parent's words in reading a subject: "General" under "Optics" is about optics."""
+_BOOKISH = (
+    "book volume edition series chapter page author reader read new one two three first best great complete "
+    "introduction guide general other include use make get take help need way world time year day people work"
+)
+"""Words that any blurb may hold, whatever labels they also stand in."""
+_BOOKISH_WEIGHT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,18 +54,20 @@ class Concepts:
         inside = terms < len(self.matcher.term_weights)
         return terms[inside], weights[inside]
 
-    def of_book(self, terms: Ints, weights: Floats, form: Form | None = None) -> tuple[Ints, Floats]:
+    def of_book(
+        self, terms: Ints, weights: Floats, form: Form | None = None, style: Style = PLAIN
+    ) -> tuple[Ints, Floats]:
         """A unit vector over the strongest concepts, of all levels."""
         fit = form and (self.fiction if form == "fiction" else self.non_fiction)
-        own = self.mixture(terms, weights, _BOOK_SHARPNESS, fit)
-        return NO_ENTRIES if own is None else self.vector(own)
+        logits = self.logits(terms, weights, _BOOK_SHARPNESS, fit)
+        return NO_ENTRIES if logits is None else self.vector(softmax(self.matcher.styled(logits, style), fit))
 
-    def mixture(
+    def logits(
         self, terms: Ints, weights: Floats, sharpness: float, fit: Floats | None = None
     ) -> Floats | None:
         matcher = self.matcher
         means, factor = matcher.relative(matcher.branches.sum(*self.known(terms, weights)), fit)
-        return softmax(means * np.float32(factor * sharpness) + matcher.log_prior, fit) if factor else None
+        return means * np.float32(factor * sharpness) + matcher.log_prior if factor else None
 
     def vector(self, own: Floats) -> tuple[Ints, Floats]:
         concepts, shares = kernels.greatest(self.matcher.shape.add_up(own), _CONCEPTS)
@@ -68,8 +78,10 @@ class Concepts:
         children, parents, parts = hierarchy.links
         above = sparse.csr_array((_CONTEXT * parts, (children, parents)), (hierarchy.size,) * 2)
         texts = (2 * (own + above @ (own + above @ own))).log1p().astype(np.float32)
-        mixtures = (self.mixture(terms, weights, _SUBJECT_SHARPNESS) for terms, weights in each_row(texts))
-        kept = (NO_ENTRIES if each is None else kernels.greatest(each, _OWN_CONCEPTS) for each in mixtures)
+        logits = (self.logits(terms, weights, _SUBJECT_SHARPNESS) for terms, weights in each_row(texts))
+        kept = (
+            NO_ENTRIES if each is None else kernels.greatest(softmax(each), _OWN_CONCEPTS) for each in logits
+        )
         summed = hierarchy.branches @ stack(kept, self.size)
         vectors = (
             self.vector(kernels.sum_groups(shares, numbers, self.size))
@@ -86,8 +98,11 @@ def read_general(analyser: Analyser) -> tuple[Concepts, Lexicon, Floats]:
 @lru_cache(maxsize=2)
 def _read_general(biwords: bool, lists: WordLists) -> tuple[Concepts, Lexicon, Floats]:
     vocabulary = general_vocabulary()
-    lexicon, own = weigh_subjects(vocabulary, Analyser(LANGUAGE, biwords, lists), Lexicon(()))
+    analyser = Analyser(LANGUAGE, biwords, lists)
+    lexicon, own = weigh_subjects(vocabulary, analyser, Lexicon(()))
     importance = rarity(own) * biword_weights(lexicon)
+    bookish = set(analyser.terms(_BOOKISH.replace(" ", ". "), "label"))
+    importance[[term.partition(SPELT)[0] in bookish for term in lexicon.index]] *= _BOOKISH_WEIGHT
     restriction = Restriction(vocabulary)
     fiction, non_fiction = (restriction.weights(form, None)[0] for form in ("fiction", "non-fiction"))
     assert fiction is not None

@@ -16,7 +16,7 @@ from pressmark.subjects.survey import Survey
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
-UNEXPLAINED_BELOW = 0.2
+UNEXPLAINED_BELOW = 0.12
 """A topic is unexplained if no root accounts for this part of its tokens."""
 _TOPIC_TERMS = 10
 

@@ -15,7 +15,7 @@ from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.fingerprints import is_among
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats
-from pressmark.subjects.labels import LabelReader
+from pressmark.subjects.labels import LabelReader, without_hints
 from pressmark.subjects.metrics import RankingMeans, auroc, calibration_error, precision_recall_f1, ratio
 from pressmark.subjects.selection import best
 
@@ -46,7 +46,7 @@ def evaluate(
     reader = LabelReader(hierarchy.vocabulary, scheme)
     tally = _Tally(hierarchy, k)
     seen = Counter[str]()
-    for book in classifier.score(counted(documents, progress)):
+    for book in classifier.score(map(without_hints, counted(documents, progress))):
         document = book.reading.document
         if not (labels := reader.read(document)):
             continue
@@ -150,8 +150,8 @@ class _Tally:
         self._answered.update(answers)
         self._hit.update(set(answers).intersection(truth.labels))
         self._counts.update(
-            no_evidence=result.status == "no_evidence",
-            flagged=bool(result.warnings),
+            no_evidence=int(result.status == "no_evidence"),
+            flagged=int(bool(result.warnings)),
             answers=len(given),
             right=sum(map(truth.judge, given)),
             depths=sum(vocabulary.depths[each] for each in given),

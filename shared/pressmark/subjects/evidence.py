@@ -1,10 +1,11 @@
 """The reasons for an answer, in the book's own words."""
 
+from bisect import bisect_right
 from collections.abc import Callable
-
-import numpy as np
+from itertools import accumulate
 
 from pressmark.document import Passage
+from pressmark.subjects import kernels
 from pressmark.subjects.answers import Evidence, TermEvidence, TopicEvidence
 from pressmark.subjects.kernels import Floats
 from pressmark.subjects.reading import Reading
@@ -25,6 +26,7 @@ class Witness:
         self, book: Reading, scores: Scores, analyser: Analyser, topic_terms: Callable[[int], tuple[str, ...]]
     ) -> None:
         self._book, self._scores, self._analyser, self._topic_terms = book, scores, analyser, topic_terms
+        self._ends = list(accumulate([len(terms) for _, terms in book.passages]))
         self._spans: dict[int, dict[str, tuple[int, int]]] = {}
 
     def explain(self, subject: int) -> Evidence:
@@ -43,7 +45,7 @@ class Witness:
 
     def _quote(self, term: str, weight: float) -> TermEvidence:
         passages = self._book.passages
-        number = next(number for number, (_, terms) in enumerate(passages) if term in terms)
+        number = bisect_right(self._ends, self._book.tokens.index(term))
         passage = passages[number][0]
         if number not in self._spans:
             found = self._analyser.occurrences(passage.text, passage.field)
@@ -57,13 +59,8 @@ class Witness:
 
 def _strongest(support: Floats, limit: int) -> list[tuple[int, float]]:
     """The greatest entries, each as a part of all that speaks for the subject."""
-    numbers = np.argsort(-support, kind="stable")[:limit]
-    values = support[numbers].tolist()
-    if not values or values[0] <= 0:
-        return []
-    total = float(np.maximum(support, 0).sum())
-    least = min(values[0], _LEAST_WEIGHT * total)
-    return [(n, value / total) for n, value in zip(numbers.tolist(), values, strict=True) if value >= least]
+    numbers, parts = kernels.strongest(support, limit, _LEAST_WEIGHT)
+    return list(zip(numbers.tolist(), parts.tolist(), strict=True))
 
 
 def _around(passage: Passage, start: int, end: int) -> str:

@@ -10,7 +10,7 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.fingerprints import fingerprints
-from pressmark.subjects.labels import LabelReader
+from pressmark.subjects.labels import LabelReader, without_hints
 from pressmark.subjects.learning import Example
 from pressmark.subjects.learnt import Features
 from pressmark.subjects.reading import Reader, Reading
@@ -100,5 +100,7 @@ def _labelled(
 ) -> Iterator[tuple[Reading, list[int]]]:
     for document in documents:
         tick()
-        if (subjects := labels.read(document)) and (book := next(reader.read([document]))).tokens:
+        if (subjects := labels.read(document)) and (
+            book := next(reader.read([without_hints(document)]))
+        ).tokens:
             yield book, subjects

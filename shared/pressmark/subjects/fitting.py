@@ -10,9 +10,9 @@ from scipy.special import expit
 from pressmark.subjects.confidence import UNCALIBRATED
 from pressmark.subjects.kernels import Floats
 
-DEFAULT_MIX = np.array([3.0, 0.5, 0.5, 0.5], np.float32)
-_MIX_BOUNDS = [(0, None), (0, None), (0, None), (None, None)]
-_MIX_PRIOR = np.array([1.0, 10.0, 10.0, 2.0])
+DEFAULT_MIX = np.array([4.0, 0.5, 0.5, 0.5, 0.0], np.float32)
+_MIX_BOUNDS = [(0, None), (0, None), (0, None), (None, None), (None, None)]
+_MIX_PRIOR = np.array([1.0, 10.0, 10.0, 2.0, 10.0])
 _CALIBRATION_BOUNDS = [(None, None), (0.1, None), (0, None), (0, None), (0, None)]
 """More share, margin or evidence never lowers confidence."""
 _CALIBRATION_PRIOR = 3.0

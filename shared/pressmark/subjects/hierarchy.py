@@ -27,6 +27,8 @@ class Shape:
     parts: Floats
     """The part of the child's share that goes to this parent."""
     path_lengths: Floats
+    roots: Ints
+    """The first subject of each one's path."""
 
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> Self:
@@ -34,7 +36,8 @@ class Shape:
         children, parents = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
         parts = (1 / np.bincount(children)[children]).astype(np.float32)
         lengths = kernels.sum_down(np.ones(len(vocabulary), np.float32), children, parents, parts)
-        return cls(children, parents, parts, lengths)
+        roots = np.array([vocabulary.path(each)[0] for each in range(len(vocabulary))], np.int32)
+        return cls(children, parents, parts, lengths, roots)
 
     def add_up(self, own: Floats) -> Floats:
         return kernels.add_up(own, self.children, self.parents, self.parts)

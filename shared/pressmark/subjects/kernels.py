@@ -117,3 +117,12 @@ def greatest(values: Floats, limit: int) -> tuple[Ints, Floats]:
             if size == limit:
                 least = kept[size - 1]
     return places[:size], kept[:size]
+
+
+@_kernel(_FLOATS, numba.int64, numba.float64)
+def strongest(values: Floats, limit: int, least: float) -> tuple[Ints, Floats]:
+    """The greatest entries as parts of the positive ones' sum. Only the first may be less than `least`."""
+    places, kept = greatest(values, limit)
+    kept /= np.maximum(values, np.float32(0)).sum()
+    size = min(len(kept), max(1, int((kept >= least).sum())))
+    return places[:size], kept[:size]

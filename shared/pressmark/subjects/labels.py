@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from pressmark.document import Document
@@ -10,6 +11,16 @@ from pressmark.subjects.schemes import broader_codes
 from pressmark.subjects.vocabulary import Vocabulary
 
 _REPORTED = 100
+_HINTS = ("form", "audience", "age_range")
+
+
+def without_hints(book: Document) -> Document:
+    """The book without the form and audience that a reader of files took from its labels."""
+    derived = book.metadata.get("from_subjects")
+    hints: dict[str, Any] = {
+        name: None for name in _HINTS if isinstance(derived, list | tuple) and name in derived
+    }
+    return replace(book, **hints) if hints else book
 
 
 class LabelReader:

@@ -77,7 +77,9 @@ def learn(
             cases += [_Case(each, example.labels, margins) for each in (example.clues, example.title) if each]
     below = hierarchy.branches @ counts - counts
     settled = (counts >= _SETTLING_BOOKS) & (below == 0) & hierarchy.assignable
-    learnt = Learnt(features, train(slice(None), len(splits)), groups, DEFAULT_MIX, settled)
+    learnt = Learnt(
+        features, train(slice(None), len(splits)), groups, DEFAULT_MIX, confidence.UNCALIBRATED, settled
+    )
     learnt = replace(learnt, mix=_fit_mix(scorer, learnt, cases, tick))
     calibration, right = _calibrate(scorer, learnt, cases, tick)
     report = {
@@ -85,7 +87,7 @@ def learn(
         "held_out": sum(map(len, splits)),
         "held_out_precision": ratio(right, len(cases)) if cases else None,
     }
-    return replace(scorer, learnt=learnt, calibration=calibration), report
+    return replace(scorer, learnt=replace(learnt, calibration=calibration)), report
 
 
 def _groups(hierarchy: Hierarchy, labelled: NDArray[np.bool_]) -> Ints:

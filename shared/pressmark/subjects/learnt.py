@@ -1,6 +1,7 @@
 """What labelled books have taught a classifier, and how that joins what the vocabulary says."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from pressmark.subjects.rows import Rows, unit
 from pressmark.subjects.views import Clues
 
 # The lengths of a book's feature vectors, beside 1 for its terms.
-CONCEPTS, TOPICS, ENCODER = 0.45, 0.35, 0.8
+CONCEPTS, TOPICS, ENCODER = 0.5, 0.5, 1.0
 TINY = np.float32(1e-20)
 
 
@@ -66,7 +67,7 @@ class Margins:
         return margins
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Learnt:
     """A *group* is a labelled subject with those below it that have no label, or else one subject alone.
 
@@ -79,7 +80,15 @@ class Learnt:
     """Each subject's group."""
     mix: Floats
     """The weights of `signals`."""
+    calibration: Floats
+    """The weights of `confidence.signs`."""
     settled: NDArray[np.bool_]
+
+    @cached_property
+    def _slopes(self) -> tuple[Floats, Floats]:
+        """`mix @ signals`, as each group's weight for its log share and its constant."""
+        mix, novelty = self.mix, self.margins.novelty
+        return mix[1] + mix[2] * novelty, mix[3] * novelty + mix[4] * np.log(novelty)
 
     def revise(self, own: Floats, margins: Floats, fit: Floats | None) -> tuple[Floats, Floats]:
         """The subjects' own shares, from those that the vocabulary gave them, and the groups' shares."""
@@ -87,17 +96,18 @@ class Learnt:
         before = kernels.sum_groups(own, self.groups, len(margins))
         allowed = None if fit is None else np.sign(before)
         before += TINY * TINY**0.5
-        after = softmax(self.mix @ signals(margins, before, self.margins.novelty), allowed)
-        return own * (after / before)[self.groups], after
+        trust, constants = self._slopes
+        after = softmax(self.mix[0] * margins + trust * np.log(before) + constants, allowed)
+        return own * (after / before).take(self.groups), after
 
     def term_support(self, by_vocabulary: Floats, sparse: tuple[Ints, Floats], group: int) -> Floats:
         places, values = (each[: len(by_vocabulary)] for each in sparse)
         by_books = values * self.margins.weights.column(places, group)
-        trust = self.mix[1] + self.mix[2] * self.margins.novelty[group]
+        trust = self._slopes[0][group]
         return np.asarray(self.mix[0] * by_books + max(trust, 0.05) * by_vocabulary, np.float32)
 
 
 def signals(margins: Floats, shares: Floats, novelty: Floats) -> Floats:
     """What a group's logit is made of. The fewer its examples, the more the vocabulary's share counts."""
     logs = np.log(shares)
-    return np.array([margins, logs, novelty * logs, novelty])
+    return np.array([margins, logs, novelty * logs, novelty, np.log(novelty)])

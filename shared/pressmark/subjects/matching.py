@@ -8,7 +8,9 @@ from scipy import sparse
 
 from pressmark.subjects.hierarchy import Hierarchy, Shape
 from pressmark.subjects.kernels import Floats, Ints
+from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Rows, unit_rows
+from pressmark.subjects.style import Style
 
 _SIZE_POWER = 0.75
 """A branch's prior grows more slowly than its number of subjects, so that it cannot win by size."""
@@ -24,6 +26,8 @@ class Matcher:
     """[term, subject]: each branch's unit vector, times the term's weight in a book."""
     shape: Shape
     log_prior: Floats
+    kinds: Floats
+    """[2, subject]: 1 for the subjects of fiction, and for those of young readers."""
 
     @classmethod
     def build(cls, hierarchy: Hierarchy, own: sparse.csr_array, importance: Floats) -> Self:
@@ -33,7 +37,9 @@ class Matcher:
         )
         scale = sparse.diags_array(weights)
         branches = unit_rows((hierarchy.branches @ own).sqrt() @ scale) @ scale
-        return cls(weights, Rows.of(branches.T), hierarchy.shape, _log_prior(hierarchy))
+        marks = Restriction(hierarchy.vocabulary)
+        kinds = np.array([marks.forms == "fiction", np.isin(marks.readers, ("children", "teen"))], np.float32)
+        return cls(weights, Rows.of(branches.T), hierarchy.shape, _log_prior(hierarchy), kinds)
 
     def widened(self, terms: int) -> Self:
         """For a lexicon that has grown to this many terms."""
@@ -44,6 +50,9 @@ class Matcher:
     def evidence(self, terms: Ints, weights: Floats) -> float:
         """How much of a text this vocabulary can read. One telling word of a title gives about 1."""
         return float(self.term_weights[terms] @ weights)
+
+    def styled(self, logits: Floats, style: Style) -> Floats:
+        return logits + np.array(style, np.float32) @ self.kinds if any(style) else logits
 
     def relative(self, by_branch: Floats, fit: Floats | None) -> tuple[Floats, float]:
         """Each subject's mean along its path, and the factor that makes the best fitting one 1."""

@@ -58,7 +58,7 @@ class TermsScorer:
         return Scores(
             shares,
             _own(self.hierarchy, shares),
-            int(known),
+            lambda: int(known),
             _confidence,
             terms,
             lambda subject: counts * table.column(numbers, subject),
@@ -109,7 +109,7 @@ class TopicsScorer:
         return Scores(
             shares,
             _own(self.by_terms.hierarchy, shares),
-            book.topic_tokens,
+            lambda: book.topic_tokens,
             _confidence,
             terms,
             lambda subject: counts * self.by_terms.subject_given_term.column(numbers, subject),
@@ -124,6 +124,6 @@ def _own(hierarchy: Hierarchy, shares: Floats) -> Floats:
     return own / np.float32(max(1.0, own.sum()))
 
 
-def _confidence(share: float) -> float:
+def _confidence(share: float, root_share: float) -> float:
     """The paper has no confidence apart from the score."""
     return share

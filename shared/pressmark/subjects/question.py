@@ -23,6 +23,7 @@ class Choice(NamedTuple):
     path: tuple[str, ...]
     score: float
     share: float
+    root_share: float
     subject: int
 
 
@@ -71,8 +72,11 @@ class Question:
         reported = np.minimum(shares, hierarchy.bounded(scores.shares)) if self._additive else shares
         selection = Selection(hierarchy, shares, reported, self._limit, self._threshold, scores.settled)
         for subject in selection.among(self._tops) if self._depth else selection.most_specific(self._tops):
-            path = tuple(vocabulary.subjects[each].id for each in vocabulary.path(subject))
-            yield Choice(path[-1], path, float(reported[subject]), float(shares[subject]), subject)
+            line = vocabulary.path(subject)
+            path = tuple([vocabulary.subjects[each].id for each in line])
+            share = float(shares[subject])
+            root_share = share if self._depth else max(share, float(shares[line[0]]))
+            yield Choice(path[-1], path, float(reported[subject]), share, root_share, subject)
 
     def _codes(self, crosswalk: Crosswalk, own: Floats, shares: Floats) -> Iterator[Choice]:
         codes = crosswalk.hierarchy
@@ -90,9 +94,17 @@ class Question:
                 codes.roots
             )
         for code in chosen:
-            path = tuple(codes.vocabulary.subjects[each].id for each in codes.vocabulary.path(code))
+            line = codes.vocabulary.path(code)
+            path = tuple([codes.vocabulary.subjects[each].id for each in line])
             share = float(weights[code])
-            yield Choice(path[-1], path, share, share, crosswalk.speaker(code, shares))
+            yield Choice(
+                path[-1],
+                path,
+                share,
+                share,
+                max(share, float(weights[line[0]])),
+                crosswalk.speaker(code, shares),
+            )
 
     def _narrow(self, within: Sequence[str], exclude: Sequence[str]) -> None:
         hierarchy = self._hierarchy

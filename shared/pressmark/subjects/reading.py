@@ -28,6 +28,8 @@ FIELD_WEIGHTS = {
     "description": 1.0,
     "text": 1.0,
 }
+SWEEPS = {"blend": 25}
+"""`blend` reads only a book's strongest topics, which few sweeps find."""
 _BATCH = 64
 _MAX_TERMS = 4000
 """Of a long text, `blend` reads only the terms that weigh most."""
@@ -52,6 +54,8 @@ class Reader:
     analyser: Analyser
     model: "TopicModel | None" = None
     encoder: Encoder | None = None
+    sweeps: int | None = None
+    """Of fold-in; None takes its default."""
 
     def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
         """A book's reading does not depend on the books beside it."""
@@ -71,19 +75,21 @@ class Reader:
             yield Reading(book, passages, own_tokens, self._weights(passages), theta, known, vector)
 
     def _weights(self, passages: list[tuple[Passage, list[str]]]) -> dict[str, float]:
-        by_field: dict[str, tuple[list[str], list[str]]] = {}
+        by_weight: dict[float, tuple[list[str], list[str]]] = {}
         for (field, _, text), terms in passages:
-            texts, all_terms = by_field.setdefault(field, ([], []))
+            texts, all_terms = by_weight.setdefault(FIELD_WEIGHTS[field], ([], []))
             texts.append(text)
             all_terms += terms
         totals: dict[str, float] = {}
-        for field, (texts, terms) in by_field.items():
+        for weight, (texts, terms) in sorted(by_weight.items()):
             counts = Counter(terms)
             # The stem is missing where the word was noise, such as "Index".
             counts.update(
                 [spelt for stem, spelt in spellings(" ".join(texts), self.analyser) if stem in counts]
             )
-            weight = FIELD_WEIGHTS[field]
+            if weight == 1:  # the bulk of the text, and the first
+                totals = dict(counts)
+                continue
             for term, count in counts.items():
                 totals[term] = totals.get(term, 0.0) + weight * count
         if len(totals) > _MAX_TERMS:
@@ -101,7 +107,7 @@ class Reader:
         if theirs.lexicon is not self.analyser.lexicon:
             tokens = [theirs.document_terms(book) for book in documents]
         words = [self.model.dictionary.encode(each) for each in tokens]
-        thetas = np.asarray(fold_in(self.model, words, threads=1), np.float32)
+        thetas = np.asarray(fold_in(self.model, words, iterations=self.sweeps, threads=1), np.float32)
         return [
             (theta if len(known) else None, len(known)) for theta, known in zip(thetas, words, strict=True)
         ]

@@ -19,10 +19,10 @@ class Scores:
     shares: Floats
     own: Floats
     """The part of each share that belongs to none of the subject's children."""
-    tokens: int
+    tokens: Callable[[], int]
     """How many of the book's tokens the method could use: its weight in a collection."""
-    confidence: Callable[[float], float]
-    """From a subject's share."""
+    confidence: Callable[[float, float], float]
+    """From a subject's share and, if the classifier chose its depth, its root's."""
     terms: list[str]
     term_support: Callable[[int], Floats]
     """What each of `terms` does for a subject."""

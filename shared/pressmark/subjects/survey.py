@@ -113,8 +113,8 @@ def _add_subjects(survey: Survey, classifier: Classifier, book: Scored, answers:
     hierarchy = classifier.hierarchy
     shares = hierarchy.bounded(scores.shares) if classifier.method == "blend" else scores.shares
     survey.classified += 1
-    survey.weight += scores.tokens
-    survey.weighted_shares += shares * np.float64(scores.tokens)
+    survey.weight += (weight := scores.tokens())
+    survey.weighted_shares += shares * np.float64(weight)
     survey.main_books[list(hierarchy.with_ancestors(answers[:1]))] += 1
     touched = hierarchy.with_ancestors([*answers, *np.flatnonzero(shares >= _TOUCHING_SHARE).tolist()])
     survey.touching_books[list(touched)] += 1

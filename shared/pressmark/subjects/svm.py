@@ -13,13 +13,11 @@ from scipy import sparse
 
 from pressmark.subjects import kernels
 from pressmark.subjects.kernels import Floats, Ints, Offsets
-from pressmark.subjects.rows import Rows, each_row, stack, unit
+from pressmark.subjects.rows import NO_ENTRIES, Rows, each_row, stack
 
-_COST = 0.5
-_EPOCHS = 6
-_RIVALS = 48
-"""Each book is a negative example for this many subjects that resemble it."""
-_RANDOM_BOOKS = 100
+_COST = 0.25
+_EPOCHS = 4
+_NEAR_BOOKS, _NEAR_BOOKS_PER_BOOK = 100, 50
 _CENTROID_FEATURES = 120
 _LEAST_WEIGHT = 0.01
 _WEIGHTS_PER_SUBJECT, _WEIGHTS_PER_BOOK = 150, 100
@@ -29,24 +27,23 @@ def train_margins(
     features: sparse.csr_array, vectors: Floats, labels: sparse.csr_array, tick: Callable[[float], None]
 ) -> tuple[Rows, Floats]:
     """From [book, feature], [book, dimension] and [subject, book]: [feature, subject] and [subject, dimension]."""
-    books, width = features.shape
+    width = features.shape[1]
     subjects = labels.shape[0]
-    offsets, columns = features.indptr.astype(np.int64), features.indices.astype(np.int32, copy=False)
     norms = (features.power(2).sum(axis=1) + np.einsum("ij,ij->i", vectors, vectors)).astype(np.float32)
-    rivals = _rivals(features, labels, tick)
+    by_book, by_feature = Rows.of(features), Rows.of(features.T)
+    rows = (by_book.offsets, by_book.columns, by_book.values)
     dense = np.zeros((subjects, vectors.shape[1]), np.float32)
     scratch = np.zeros(width, np.float32)
     random = np.random.default_rng(0)
 
     def solved() -> Iterator[tuple[Ints, Floats]]:
-        for subject, ((own, _), (near, _)) in enumerate(zip(each_row(labels), each_row(rivals), strict=True)):
-            tick(0.2 + 0.8 * subject / subjects)
-            drawn = random.integers(books, size=_RANDOM_BOOKS if len(own) else 0, dtype=np.int32)
-            others = np.setdiff1d(np.concatenate([near, drawn]), own)
-            examples = np.concatenate([own, others])
-            found, weights = _solve(
-                examples, len(own), offsets, columns, features.data, vectors, norms, scratch, dense[subject]
-            )
+        for subject, (own, _) in enumerate(each_row(labels)):
+            tick(subject / subjects)
+            if not len(own):
+                yield NO_ENTRIES
+                continue
+            examples = np.concatenate([own, _negatives(own, by_book, by_feature, random)])
+            found, weights = _solve(examples, len(own), *rows, vectors, norms, scratch, dense[subject])
             most = _WEIGHTS_PER_SUBJECT + _WEIGHTS_PER_BOOK * len(own)
             kept = np.argpartition(-np.abs(weights), most)[:most] if len(found) > most else slice(None)
             yield found[kept], weights[kept]
@@ -54,26 +51,19 @@ def train_margins(
     return Rows.of(stack(solved(), width).T), dense
 
 
-def _rivals(
-    features: sparse.csr_array, labels: sparse.csr_array, tick: Callable[[float], None]
-) -> sparse.csr_array:
-    """[subject, book]: each book under the subjects whose centroids are nearest to it."""
-
-    def centroids() -> Iterator[tuple[Ints, Floats]]:
-        for start in range(0, labels.shape[0], 256):
-            tick(0.0)
-            for columns, values in each_row(labels[start : start + 256] @ features):
-                places, kept = kernels.greatest(values, _CENTROID_FEATURES)
-                yield columns[places], unit(kept)
-
-    table = Rows.of(stack(centroids(), features.shape[1]).T)
-
-    def nearest() -> Iterator[tuple[Ints, Floats]]:
-        for book, row in enumerate(each_row(features)):
-            tick(0.2 * book / features.shape[0])
-            yield kernels.greatest(table.sum(*row), _RIVALS)
-
-    return stack(nearest(), labels.shape[0]).T.tocsr()
+def _negatives(own: Ints, by_book: Rows, by_feature: Rows, random: np.random.Generator) -> Ints:
+    """The books nearest to the centroid of the subject's own, and some drawn from all."""
+    books = by_feature.width
+    near = _NEAR_BOOKS + _NEAR_BOOKS_PER_BOOK * len(own)
+    chosen = np.ones(books, bool)
+    if near + len(own) < books:
+        centroid = kernels.greatest(by_book.sum(own, np.ones(len(own), np.float32)), _CENTROID_FEATURES)
+        likeness = by_feature.sum(*centroid)
+        likeness[own] = 0
+        chosen = likeness > np.partition(likeness, -near)[-near]
+        chosen[random.integers(books, size=near // 4)] = True
+    chosen[own] = False
+    return np.flatnonzero(chosen).astype(np.int32)
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})

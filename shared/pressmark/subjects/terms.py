@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from pressmark.subjects.vocabulary import Subject, Vocabulary
 from pressmark.text.analyser import Analyser
@@ -32,7 +33,7 @@ def vocabulary_terms(vocabulary: Vocabulary, analyser: Analyser) -> set[str]:
 def spellings(text: str, analyser: Analyser) -> list[tuple[str, str]]:
     """Each word's stem, and a term for the word as it is spelt: "animals" and "animation" share only a stem."""
     spell = _speller(analyser.lexicon)
-    return [pair for run in text.split() for pair in spell[run]]
+    return list(chain.from_iterable(map(spell.__getitem__, text.split())))
 
 
 @lru_cache(maxsize=8)

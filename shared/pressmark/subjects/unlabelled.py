@@ -8,7 +8,6 @@ import numpy as np
 
 from pressmark.subjects import concepts, kernels
 from pressmark.subjects.blend import BlendScorer
-from pressmark.subjects.confidence import UNCALIBRATED
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.matching import Matcher
@@ -49,7 +48,7 @@ def build_unlabelled(hierarchy: Hierarchy, reader: Reader, tick: Callable[[float
             tick(0.1 + 0.9 * subject / hierarchy.size)
             vectors[subject] = encoder.encode_subject(vocabulary, subject)
         views = replace(views, subject_vectors=vectors)
-    return BlendScorer(hierarchy, lexicon, views, UNCALIBRATED)
+    return BlendScorer(hierarchy, lexicon, views)
 
 
 def _read_topics(views: Views, lexicon: Lexicon, model: "TopicModel") -> Iterator[tuple[Ints, Floats]]:

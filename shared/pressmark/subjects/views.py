@@ -10,6 +10,7 @@ from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.matching import Matcher
 from pressmark.subjects.reading import Reading
 from pressmark.subjects.rows import NO_ENTRIES, Rows
+from pressmark.subjects.style import PLAIN, Style, read_style
 
 # The greatest log-odds that each view can give a subject over one that it knows nothing for.
 WORDS, CONCEPTS, TOPICS, ENCODER = 3.0, 5.5, 6.0, 9.0
@@ -33,6 +34,7 @@ class Clues:
     topic_trust: float = 0.0
     """From 0 to 1: how much of the book the topic model knows."""
     vector: Floats | None = None
+    style: Style = PLAIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,19 +59,15 @@ class Views:
     subject_vectors: Floats | None = None
 
     def clues(self, book: Reading, terms: Ints, weights: Floats) -> Clues:
-        concepts = self.concepts.of_book(terms, weights, book.document.form) if self.concepts else NO_ENTRIES
-        if book.topics is None:
-            return Clues((terms, weights), concepts, vector=book.vector)
-        known = book.topic_tokens
-        trust = (
-            self.topic_trust
-            * known
-            / (known + 1)
-            * min(1.0, known / (_WELL_KNOWN * max(1, len(book.tokens))))
-        )
-        return Clues(
-            (terms, weights), concepts, kernels.greatest(book.topics, _BOOK_TOPICS), trust, book.vector
-        )
+        concepts, topics, style, trust = NO_ENTRIES, NO_ENTRIES, PLAIN, 0.0
+        if self.concepts:
+            style = read_style(book.document)
+            concepts = self.concepts.of_book(terms, weights, book.document.form, style)
+        if book.topics is not None:
+            topics, known = kernels.greatest(book.topics, _BOOK_TOPICS), book.topic_tokens
+            familiar = min(1.0, known / (_WELL_KNOWN * max(1, len(book.tokens))))
+            trust = self.topic_trust * familiar * known / (known + 1)
+        return Clues((terms, weights), concepts, topics, trust, book.vector, style)
 
     def has_more_than_text(self, clues: Clues) -> bool:
         """Whether a book whose terms say nothing can still be placed. An encoder finds a place for any text."""
@@ -109,17 +107,20 @@ class Views:
                 topics, theta * np.float32(TOPICS * clues.topic_trust / theta.sum())
             )
         logits = self.matcher.shape.path_means(by_branch) + self.matcher.log_prior
+        logits = self.matcher.styled(logits, clues.style)
         if self.subject_vectors is None or clues.vector is None:
             return logits, None
         cosines = self.subject_vectors @ clues.vector
         return logits + np.float32(ENCODER) * cosines, cosines
 
-    def term_support(self, clues: Clues, text: Opinion, subject: int) -> Floats:
-        """Each term's part in the log-odds of the subject's branch."""
+    def term_support(self, clues: Clues, text: Opinion, more: tuple[Ints, Floats], subject: int) -> Floats:
+        """Each term's part in the log-odds of the subject's branch. `more` are a second subject's concepts."""
         terms, weights = clues.terms
         support = weights * self.matcher.branches.column(terms, subject) * np.float32(text.word_factor)
         if self.concepts and self.concept_branches and text.concept_factor:
             concepts, values = clues.concepts
+            if len(more[0]):
+                concepts, values = np.concatenate([concepts, more[0]]), np.concatenate([values, more[1]])
             shared = values * self.concept_branches.column(concepts, subject)
             inside = np.flatnonzero(terms < len(self.concepts.matcher.term_weights))
             towards = kernels.sum_groups(shared * shared, concepts, self.concepts.size)

@@ -88,7 +88,8 @@ class Vocabulary:
         return max(self.depths)
 
     def main_parent(self, subject: int) -> int | None:
-        return min(self.parents[subject], key=self.depths.__getitem__, default=None)
+        parents = self.parents[subject]
+        return parents[0] if len(parents) == 1 else min(parents, key=self.depths.__getitem__, default=None)
 
     def path(self, subject: int) -> list[int]:
         """The subjects from a root down to this one, itself included."""
