@@ -1,9 +1,9 @@
 """Annif as a peer: installed in an environment of its own, trained, asked and served.
 
-    annif = Annif.install(peers)                  # once; later calls find it there
-    project = annif.train(folder, "svc", vocabulary, examples)
-    project.suggest(documents, limit=5)           # subject ids, best first
-    with project.serving() as url: ...            # its `suggest` route, on loopback
+annif = Annif.install(peers)                  # once; later calls find it there
+project = annif.train(folder, "svc", vocabulary, examples)
+project.suggest(documents, limit=5)           # subject ids, best first
+with project.serving() as url: ...            # its `suggest` route, on loopback
 """
 
 import json
@@ -66,8 +66,12 @@ class Annif:
         if not (home / "installed").exists():
             python = home / "bin" / "python"
             subprocess.run([sys.executable, "-m", "venv", home], check=True)
-            subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-compile", *REQUIREMENTS], check=True)
-            subprocess.run([python, "-c", _BLANK_SENTENCE_MODELS, home / "nltk_data", *_LANGUAGES.values()], check=True)
+            subprocess.run(
+                [python, "-m", "pip", "install", "--quiet", "--no-compile", *REQUIREMENTS], check=True
+            )
+            subprocess.run(
+                [python, "-c", _BLANK_SENTENCE_MODELS, home / "nltk_data", *_LANGUAGES.values()], check=True
+            )
             (home / "installed").touch()
         return cls(home)
 
@@ -106,7 +110,9 @@ class Project:
 
     def run(self, program, *arguments, given=None):
         command = [self.home / "bin" / program, *arguments]
-        done = subprocess.run(command, cwd=self.folder, env=self.environment, input=given, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=self.folder, env=self.environment, input=given, capture_output=True, text=True
+        )
         if done.returncode:
             raise RuntimeError(f"Annif failed:\n{done.stderr[-3000:]}")
 
