@@ -169,10 +169,10 @@ def _sample(
         store(batch.places, 0, locate_each(batch, targets, vectors, width >> 4))
 
         for token in range(first, stop):
-            topic = min(item(batch.places, token - first), topics - 1)
-            put(counts.assignments, token, topic)
-            _count(counts, token, topic, np.int64(1))
-            put(totals, topic, item(totals, topic) + 1)
+            new = min(item(batch.places, token - first), topics - 1)
+            put(counts.assignments, token, new)
+            _count(counts, token, new, np.int64(1))
+            put(totals, new, item(totals, new) + 1)
 
 
 @step

@@ -61,13 +61,14 @@ def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
 class Vector(types.Type):
     def __init__(self, element: Any) -> None:
         self.element = element
-        super().__init__(name=f"Vector({element})")  # type: ignore[no-untyped-call]
+        super().__init__(name=f"Vector({element})")
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, _FLOATS if vector.element == types.float32 else _INTS)
+        lowered = _FLOATS if vector.element == types.float32 else _INTS
+        super().__init__(manager, vector, lowered)  # type: ignore[no-untyped-call]
 
 
 Floats = Vector(types.float32)
@@ -245,7 +246,7 @@ def unequal_bits(typing: Any, first: Any, second: Any) -> Any:
 
 @intrinsic
 def accumulate_across(typing: Any, array: Any) -> Any:
-    """Turns 16 vectors of float32 on their side, and sums: vector i becomes the sums of their lanes 0 to i."""
+    """Transposes 16 vectors of float32, and sums: vector i becomes the sums of their lanes 0 to i."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         start = builder.bitcast(

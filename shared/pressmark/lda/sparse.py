@@ -160,7 +160,7 @@ def _weigh(
     old: int,
     old_weight: np.float32,
 ) -> Any:
-    """Fills the batch's sums with n_dk q_k. Returns the last of them, their width, and the old topic's place."""
+    """Fills the lane's sums from n_dk q_k. Returns the last, their width, and the old topic's place."""
     start, width = span(in_documents, document)
     running, block, old_place, sums = spread(0), 0, 0, row(batch, lane)
     while True:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pressmark import __version__
 from pressmark.artefact import Artefact, checksum
 from pressmark.lda.cache import kernel_cache_key
 from pressmark.lda.chain import Chain
@@ -113,7 +114,7 @@ def _run_chain(
     @cache
     def identity() -> str:
         inputs = checksum({"offsets": bags.offsets, "words": bags.words, "start": start.assignments})
-        return f"{inputs} {settings.to_json()} {asdict(tuning)} {kernel_cache_key()}"
+        return f"{inputs} {settings.to_json()} {asdict(tuning)} {__version__} {kernel_cache_key()}"
 
     if resume is not None and resume.meta["identity"] == identity():
         progress = _restore(resume, chain)
