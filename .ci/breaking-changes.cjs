@@ -1,0 +1,27 @@
+// Lists the changes between two folders of OpenAPI documents that would break a client, and fails if there is one.
+const fs = require("node:fs");
+const path = require("node:path");
+const { apiCompare } = require("../.cache/tools/node/node_modules/api-smart-diff");
+
+const [before, after] = process.argv.slice(2);
+const read = (folder, name) => JSON.parse(fs.readFileSync(path.join(folder, name), "utf8"));
+
+// Two corrections to the library. A field may not go, even an optional one: a request that still sends it is
+// refused. And an answer may come to hold more.
+function isBreaking({ action, path: place, type }) {
+  if (action === "remove" && place.at(-2) === "properties") return true;
+  if (action === "add" && place.includes("responses") && place.slice(-2).includes("required")) return false;
+  return type === "breaking";
+}
+
+function breaks(name) {
+  if (!fs.existsSync(path.join(after, name))) return ["the whole contract is gone"];
+  return apiCompare(read(before, name), read(after, name))
+    .diffs.filter(isBreaking)
+    .map((diff) => `${diff.action} ${diff.path.join(" ")}${diff.description ? `: ${diff.description}` : ""}`);
+}
+
+const names = fs.readdirSync(before);
+const found = names.flatMap((name) => breaks(name).map((change) => `${name}: ${change}`));
+console.log(found.join("\n") || `No breaking change in ${names.length} contracts.`);
+process.exitCode = found.length || !names.length ? 1 : 0;
