@@ -18,7 +18,11 @@ def shows_as_text(page, *parts):
 def test_markup_stays_text(console, api, tmp_path):
     books = [{**book, "title": f"{book['title']} {MARKUP}"} for book in themed_books(60, words=8)]
     corpus = api.corpus(books)
-    labels = THEME_VOCABULARY.decode().replace("Nature", f"Nature {MARKUP}").replace("Volcanoes", f"Volcanoes {MARKUP}")
+    labels = (
+        THEME_VOCABULARY.decode()
+        .replace("Nature", f"Nature {MARKUP}")
+        .replace("Volcanoes", f"Volcanoes {MARKUP}")
+    )
     classifier = api.build("classifiers", vocabulary=api.vocabulary(labels.encode()))
     model = api.build("models", corpus=corpus, topics=4, iterations=30, seed=1)
     api.result(api.post(f"/v1/classifiers/{classifier}/coverage", {"corpus": corpus}))

@@ -47,7 +47,9 @@ def test_accepted_proposals_make_the_next_vocabulary_and_classifier(console, the
     classifier = api.build("classifiers", vocabulary=vocabulary, method="terms")
     page = console.open("subjects", corpus=themed.corpus, classifier=classifier, tab="proposals")
     page.get_by_role("button", name="Propose terms").click()
-    page.get_by_role("row").filter(has=page.get_by_role("cell", name="Volcanoes")).first.locator("input").check()
+    page.get_by_role("row").filter(has=page.get_by_role("cell", name="Volcanoes")).first.locator(
+        "input"
+    ).check()
     term = page.locator("tr:has(:checked) strong").inner_text()
     page.wait_for_url("**pick=**")
 

@@ -20,7 +20,9 @@ def test_the_slider_ranks_as_the_api_does_and_makes_no_request(console, sample, 
     orders = []
     for relevance in (0, 0.3, 1):
         slide(page, relevance)
-        ranked = api.get(f"/v1/models/{sample.model}/topics/3/terms", relevance=relevance, limit=1000)["items"]
+        ranked = api.get(f"/v1/models/{sample.model}/topics/3/terms", relevance=relevance, limit=1000)[
+            "items"
+        ]
         scores = {each["term"]: each["relevance"] for each in ranked}
         orders.append(bars(page))
         # By score, because tied terms may come in any order.
@@ -81,4 +83,6 @@ def test_the_export_works_offline(console, sample, tmp_path):
     for part in (".terms span", ".below .title", ".rows strong", ".detail h2"):
         expect(offline.locator(part)).to_have_text(page.locator(part).all_text_contents())
     expect(offline.locator(".explorer")).to_have_css("display", "grid")
-    assert {each.url for each in console.requests[before:] if not each.url.startswith("data:")} == {file.as_uri()}
+    assert {each.url for each in console.requests[before:] if not each.url.startswith("data:")} == {
+        file.as_uri()
+    }

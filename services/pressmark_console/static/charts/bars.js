@@ -7,7 +7,13 @@ import { count } from "../core/format.js";
 export function bar(parts, mirrored = false) {
   const rectangle = ({ share, kind }) => {
     const length = 100 * Math.max(0, Math.min(1, share));
-    return svg("rect", { class: kind, x: `${mirrored ? 100 - length : 0}%`, width: `${length}%`, height: "100%", rx: 2 });
+    return svg("rect", {
+      class: kind,
+      x: `${mirrored ? 100 - length : 0}%`,
+      width: `${length}%`,
+      height: "100%",
+      rx: 2,
+    });
   };
   return svg("svg", { class: "bar", "aria-hidden": "true" }, parts.map(rectangle));
 }
@@ -18,11 +24,21 @@ export function histogram(counts) {
   const column = (number, bin) => {
     const [height, middle] = [(76 * number) / most, `${(bin + 0.5) * step}%`];
     return [
-      svg("rect", { x: `${bin * step + 0.6}%`, width: `${step - 1.2}%`, y: `${88 - height}%`, height: `${height}%`, rx: 3 }),
+      svg("rect", {
+        x: `${bin * step + 0.6}%`,
+        width: `${step - 1.2}%`,
+        y: `${88 - height}%`,
+        height: `${height}%`,
+        rx: 3,
+      }),
       svg("text", { class: "value", x: middle, y: `${85 - height}%` }, count(number)),
       svg("text", { class: "tick", x: middle, y: "98%" }, `${bin * step}–${(bin + 1) * step}`),
     ];
   };
   const label = `Books in each tenth: ${counts.join(", ")}`;
-  return h("div", { class: "chart histogram" }, svg("svg", { role: "img", "aria-label": label }, counts.map(column)));
+  return h(
+    "div",
+    { class: "chart histogram" },
+    svg("svg", { role: "img", "aria-label": label }, counts.map(column)),
+  );
 }

@@ -9,7 +9,7 @@ const MAX_ZOOM = 32;
 const LETTER_WIDTH = 6.1;
 const LONGEST_LABEL = 26;
 
-/** `points` are `{x, y, share}`. `show` takes each one's `{colour, label, hint, weight}`, and the chosen one. */
+/** `points` are `{x, y, share}`. `show` takes each one's `{colour, label, hint, weight, priority}`, and the chosen one. */
 export function topicMap(points, onChoose) {
   const circles = points.map((_, at) => svg("circle", { "data-topic": at }));
   const largestFirst = [...points.keys()].sort((a, b) => points[b].share - points[a].share);
@@ -37,7 +37,11 @@ export function topicMap(points, onChoose) {
     // One scale for both axes, so that distances mean the same in every direction.
     const scale = camera.zoom * Math.min((width - 3 * PADDING) / span(xs), (height - 2 * PADDING) / span(ys));
     const [midX, midY] = [middle(xs), middle(ys)];
-    const exact = points.map(({ x, y, share }) => ({ x: (x - midX) * scale, y: (midY - y) * scale, r: radius(share) }));
+    const exact = points.map(({ x, y, share }) => ({
+      x: (x - midX) * scale,
+      y: (midY - y) * scale,
+      r: radius(share),
+    }));
     centres = spaceOut(exact, camera.zoom * width, camera.zoom * height);
     draw();
   }
@@ -61,7 +65,7 @@ export function topicMap(points, onChoose) {
 
   function placeLabels(spots) {
     const lit = [...points.keys()].filter((at) => looks[at].weight && at !== chosen);
-    const wanted = [chosen ?? [], lit.sort((a, b) => looks[b].weight - looks[a].weight)].flat();
+    const wanted = [chosen ?? [], lit.sort((a, b) => looks[b].priority - looks[a].priority)].flat();
     const taken = [];
     return wanted.map((at) => {
       const { label } = looks[at];
@@ -69,7 +73,8 @@ export function topicMap(points, onChoose) {
       const half = (text.length * LETTER_WIDTH) / 2;
       const { cx, cy, r } = spots[at];
       const [x, y] = [Math.max(half + 4, Math.min(width - half - 4, cx)), at === chosen ? cy - r - 12 : cy];
-      const collides = (other) => Math.abs(other.x - x) < other.half + half + 22 && Math.abs(other.y - y) < 36;
+      const collides = (other) =>
+        Math.abs(other.x - x) < other.half + half + 22 && Math.abs(other.y - y) < 36;
       if (cx < 0 || cx > width || taken.some(collides)) return null;
       taken.push({ x, y, half });
       return svg("text", { x, y: y + 4, class: at === chosen && "chosen" }, text);
@@ -109,7 +114,12 @@ export function topicMap(points, onChoose) {
 
   const control = (sign, name, factor) =>
     h("button", { type: "button", "aria-label": name, title: name, onclick: () => zoomBy(factor) }, sign);
-  const controls = h("div", { class: "zoom" }, control("+", "Zoom in", 1.6), control("−", "Zoom out", 1 / 1.6));
+  const controls = h(
+    "div",
+    { class: "zoom" },
+    control("+", "Zoom in", 1.6),
+    control("−", "Zoom out", 1 / 1.6),
+  );
   const element = h("div", { class: "chart map" }, drawing, controls);
   whenSized(element, (...size) => (([width, height] = size), arrange()));
 

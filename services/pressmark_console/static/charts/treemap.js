@@ -5,6 +5,7 @@ import { fill, h, svg, whenSized, withArrows } from "../core/dom.js";
 const GAP = 3;
 const HEADER = 24;
 const LINE = 14;
+const SHORTEST_CUT = 6; // a label that is cut shorter says nothing, and is left to the hint
 const pen = document.createElement("canvas").getContext("2d");
 
 /** A box for each item, with an area in proportion to its `value`, and as square as rows allow. */
@@ -56,9 +57,10 @@ function wrap(text, width, most) {
 
 function words({ item, x, y, width, height }, isHeader, isOuter) {
   const room = Math.floor((height - 8) / LINE);
-  if (width < 44 || room < 1) return null;
+  if (width < 36 || room < 1) return null;
   pen.font = `${isOuter ? 600 : 400} 12px ${getComputedStyle(document.body).fontFamily}`;
   const lines = wrap(item.label, width - 12, isHeader ? 1 : Math.min(room, 3));
+  if (lines.some((text) => text.endsWith("…") && text.length < SHORTEST_CUT)) return null;
   const line = (text, row, kind) => svg("text", { class: kind, x: x + 7, y: y + 16 + row * LINE }, text);
   const figureFits = isHeader ? measure(`${item.label}  ${item.figure}`) < width - 20 : lines.length < room;
   const figure = isHeader
@@ -103,7 +105,10 @@ export function treemap(onChoose) {
     if (!size || !items) return;
     const hadFocus = drawing.contains(document.activeElement);
     const spots = squarify(items, { x: 0, y: 0, width: size[0] + GAP, height: size[1] + GAP });
-    fill(drawing, spots.map((spot) => tile(spot, true)));
+    fill(
+      drawing,
+      spots.map((spot) => tile(spot, true)),
+    );
     if (!hadFocus) return;
     const next = drawing.querySelector(".outer[aria-current]") ?? drawing.querySelector(".outer");
     next?.setAttribute("tabindex", 0);

@@ -29,9 +29,11 @@ async function respond(method, path, body) {
       ...(key && { Authorization: `Bearer ${key}` }),
       ...(isJson && { "Content-Type": "application/json" }),
     };
-    const response = await fetch(path, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(() => {
-      throw new ApiError("Pressmark cannot be reached. Check that it is running.", 0);
-    });
+    const response = await fetch(path, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(
+      () => {
+        throw new ApiError("Pressmark cannot be reached. Check that it is running.", 0);
+      },
+    );
     if (response.ok) return response;
     // A proxy's error is not a problem document.
     const problem = await response.json().catch(() => ({}));

@@ -24,6 +24,10 @@ const labels = new Map();
 export function labelOf(vocabulary, id) {
   const key = `${vocabulary} ${id}`;
   const look = async () => (await get(v1`/vocabularies/${vocabulary}/subjects/${id}`)).label;
-  if (!labels.has(key)) labels.set(key, look().catch(() => (labels.delete(key), id)));
+  if (!labels.has(key))
+    labels.set(
+      key,
+      look().catch(() => (labels.delete(key), id)),
+    );
   return labels.get(key);
 }

@@ -46,7 +46,11 @@ export function askForKey(refusal) {
         "form",
         { class: "stack", onsubmit },
         h("h2", {}, "This suite needs an API key"),
-        h("p", { class: "muted" }, "It is kept until you close this tab. Whoever runs Pressmark makes one with:"),
+        h(
+          "p",
+          { class: "muted" },
+          "It is kept until you close this tab. Whoever runs Pressmark makes one with:",
+        ),
         h("code", { class: "block" }, "pressmark keys create NAME --scope write"),
         refusal && h("p", { class: "notice bad", role: "alert" }, refusal),
         h("label", { class: "field" }, h("span", {}, "API key"), input),

@@ -20,6 +20,7 @@ export class Place {
   #values;
   #left = new AbortController();
   #timer;
+  #hash = location.hash;
 
   /** The first of `views` stands in for an unknown one. `reload` draws the view anew from the address. */
   constructor(views, reload) {
@@ -79,8 +80,10 @@ export class Place {
   }
 
   #write(changes, method) {
-    if (this.signal.aborted) return;
+    // The address moves on a moment before the view is told.
+    if (this.signal.aborted || this.#hash !== location.hash) return;
     parameters(changes, this.#values);
     if (this.link() !== location.hash) history[method](null, "", this.link());
+    this.#hash = location.hash;
   }
 }

@@ -24,7 +24,11 @@ export function bookLinks(place, corpus, { model, classifier, marks = () => [] }
   const close = button("Close", () => sheet.close(), { kind: "small" });
   const onclick = (event) => event.target === sheet && sheet.close();
   const onclose = () => place.set({ book: null });
-  const sheet = h("dialog", { class: "sheet", "aria-label": "Book", onclick, onclose }, h("div", {}, close, body));
+  const sheet = h(
+    "dialog",
+    { class: "sheet", "aria-label": "Book", onclick, onclose },
+    h("div", {}, close, body),
+  );
   place.signal.addEventListener("abort", () => sheet.remove());
 
   async function similar(id) {
@@ -40,7 +44,11 @@ export function bookLinks(place, corpus, { model, classifier, marks = () => [] }
     body.replaceChildren();
     loadInto(body, async () => [
       markedBook(await storedBook(corpus, id), marks()),
-      h("a", { class: "button", href: linkTo("classify", { classifier, corpus, id }) }, "See its subjects and evidence"),
+      h(
+        "a",
+        { class: "button", href: linkTo("classify", { classifier, corpus, id }) },
+        "See its subjects and evidence",
+      ),
       model && loadInto(h("div"), () => similar(id)),
     ]);
   }

@@ -76,7 +76,10 @@ export function picker(place, label, name, choices, drops = []) {
   const isListed = !value || choices.some((choice) => [choice].flat()[0] === value);
   const dropped = Object.fromEntries(drops.map((each) => [each, null]));
   const onchange = (event) => place.go({ ...dropped, [name]: event.target.value });
-  return field(label, select(isListed ? choices : [value, ...choices], value, { id: `pick-${name}`, onchange }));
+  return field(
+    label,
+    select(isListed ? choices : [value, ...choices], value, { id: `pick-${name}`, onchange }),
+  );
 }
 
 /** Links to the values of the state `name`. */
@@ -103,7 +106,13 @@ export function dropZone(prompt, formats, attributes) {
   };
   const ondragover = () => zone.classList.add("over");
   const ondragleave = () => zone.classList.remove("over");
-  const zone = h("label", { class: "drop", ondrop, ondragover, ondragleave }, input, name, h("small", {}, formats));
+  const zone = h(
+    "label",
+    { class: "drop", ondrop, ondragover, ondragleave },
+    input,
+    name,
+    h("small", {}, formats),
+  );
   return zone;
 }
 
@@ -118,5 +127,7 @@ export async function paged(load, container, show, whenNone) {
   };
   const more = button("Show more", next, { kind: "quiet more" });
   await next();
-  return container.firstChild ? [container.closest("table") ?? container, more] : h("p", { class: "none" }, whenNone);
+  return container.firstChild
+    ? [container.closest("table") ?? container, more]
+    : h("p", { class: "none" }, whenNone);
 }

@@ -13,7 +13,8 @@ export async function resultOf(id, signal, onProgress = () => {}) {
     const job = await patiently(() => get(v1`/jobs/${id}`));
     signal?.throwIfAborted();
     if (job.status === "succeeded") return job.result;
-    if (!isLive(job)) throw Object.assign(new Error(job.error?.detail ?? "The job was cancelled."), { status: 409 });
+    if (!isLive(job))
+      throw Object.assign(new Error(job.error?.detail ?? "The job was cancelled."), { status: 409 });
     onProgress(job);
     await pause(wait);
   }
@@ -31,14 +32,19 @@ export function watch(id, title, signal, onProgress = () => {}) {
     fill(words, describe(job));
     onProgress(job);
   });
-  const progress = h("div", { class: "job" }, h("div", { class: "row" }, h("strong", {}, title), words, cancel), bar);
+  const progress = h(
+    "div",
+    { class: "job" },
+    h("div", { class: "row" }, h("strong", {}, title), words, cancel),
+    bar,
+  );
   return { progress, result };
 }
 
-function describe({ status, progress: { done, total, stage = "", waiting_for: obstacle } }) {
+function describe({ status, progress: { done, total, stage, waiting_for: obstacle } }) {
   if (status === "queued") return obstacle ?? "Waiting for a worker";
-  if (!total) return stage;
-  return stage === "bytes" ? percent(done / total) : `${count(done)} of ${count(total)} ${stage}`;
+  if (!total) return "Starting";
+  return stage === "sweeps" ? `${count(done)} of ${count(total)} sweeps` : percent(done / total);
 }
 
 /** Saves the file that a job makes, even if the view has been left by then. */

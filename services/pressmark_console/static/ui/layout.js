@@ -49,5 +49,7 @@ export const swatch = (colour) => h("i", { class: "swatch", style: { "--colour":
 /** A list of what went wrong with single records, folded away. */
 export function remarks(summary, lines) {
   const items = lines.slice(0, 200).map((line) => h("li", {}, line));
-  return lines.length > 0 && h("details", { class: "remarks" }, h("summary", {}, summary), h("ul", {}, items));
+  return (
+    lines.length > 0 && h("details", { class: "remarks" }, h("summary", {}, summary), h("ul", {}, items))
+  );
 }

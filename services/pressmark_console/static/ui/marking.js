@@ -40,7 +40,8 @@ export function markedBook(book, marks = []) {
     book.subtitle && h("p", { class: "subtitle" }, mark(book.subtitle)),
     facts && h("p", { class: "facts" }, mark(facts)),
     book.description && part("Description", passage(book.description)),
-    entries.length > 0 && part("Contents", h("ul", {}, entries, book.toc.length > MOST_ENTRIES && h("li", {}, "…"))),
+    entries.length > 0 &&
+      part("Contents", h("ul", {}, entries, book.toc.length > MOST_ENTRIES && h("li", {}, "…"))),
     book.keywords?.length > 0 && part("Keywords", passage(book.keywords.join("; "))),
     book.text && part("Text", passage(book.text)),
   );

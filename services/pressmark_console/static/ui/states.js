@@ -7,7 +7,13 @@ export function loading() {
 }
 
 export function empty(title, text, ...actions) {
-  return h("div", { class: "empty" }, h("h2", {}, title), h("p", {}, text), h("div", { class: "row" }, actions));
+  return h(
+    "div",
+    { class: "empty" },
+    h("h2", {}, title),
+    h("p", {}, text),
+    h("div", { class: "row" }, actions),
+  );
 }
 
 export function notice(tone, ...content) {
@@ -47,7 +53,11 @@ export function loadInto(region, load) {
 /** For the failure of an action that has no place of its own to report in. */
 export function toast(error) {
   document.querySelector(".toast")?.remove();
-  const close = h("button", { class: "button small", type: "button", onclick: () => shown.remove() }, "Dismiss");
+  const close = h(
+    "button",
+    { class: "button small", type: "button", onclick: () => shown.remove() },
+    "Dismiss",
+  );
   const shown = h("div", { class: "toast", role: "alert" }, h("span", {}, error.message), close);
   document.body.append(shown);
 }

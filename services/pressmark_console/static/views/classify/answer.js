@@ -27,16 +27,30 @@ export async function answer(place, classifier, book, result) {
     return h(
       "button",
       { type: "button", class: "answer", "data-key": subject.id, "aria-pressed": String(isPicked), onclick },
-      h("span", { class: "row" }, swatch(subject.colour), h("strong", {}, subject.label), meter(subject.confidence, subject.colour)),
+      h(
+        "span",
+        { class: "row" },
+        swatch(subject.colour),
+        h("strong", {}, subject.label),
+        meter(subject.confidence, subject.colour),
+      ),
       h("small", {}, `${subject.notation ?? subject.id} · ${percent(subject.score)} of the book`),
-      h("span", { class: "chips" }, terms.map(({ term }) => chip(term))),
-      isPicked && topics.map((each) => h("small", {}, `Topic ${each.topic}: ${each.terms.slice(0, 5).join(", ")}`)),
+      h(
+        "span",
+        { class: "chips" },
+        terms.map(({ term }) => chip(term)),
+      ),
+      isPicked &&
+        topics.map((each) => h("small", {}, `Topic ${each.topic}: ${each.terms.slice(0, 5).join(", ")}`)),
     );
   }
 
   /** `members` share their first `depth` ancestors, and keep their order of rank. */
   function branch(members, depth) {
-    const groups = Map.groupBy(members.filter((each) => each.path.length > depth), (each) => each.path[depth]);
+    const groups = Map.groupBy(
+      members.filter((each) => each.path.length > depth),
+      (each) => each.path[depth],
+    );
     const node = ([id, below]) => {
       const subject = subjects.find((each) => each.id === id);
       const head = subject ? leaf(subject) : h("span", { class: "ancestor" }, labels[ancestors.indexOf(id)]);
@@ -56,7 +70,14 @@ export async function answer(place, classifier, book, result) {
   return h(
     "div",
     { class: "pair" },
-    card({ title: "Subjects", note: "With the chance that each is right. Choose one to mark only its evidence." }, warnings, tree),
+    card(
+      {
+        title: "Subjects",
+        note: "With the chance that each is right. Choose one to mark only its evidence.",
+      },
+      warnings,
+      tree,
+    ),
     card({ title: "Evidence", note: known }, text),
   );
 }

@@ -20,17 +20,37 @@ const EXAMPLE = {
     "Seabirds of the salt marsh",
     "Flood defences and managed retreat",
   ].join("\n"),
-  description: "A geologist walks the shoreline to show how storms, ocean currents and global warming redraw the map.",
+  description:
+    "A geologist walks the shoreline to show how storms, ocean currents and global warming redraw the map.",
 };
-const NO_BOOK = { title: null, toc: null, description: null, corpus: null, id: null, subject: null };
-const HOW_MANY = [["", "What it would assign"], ["5", "The best 5"], ["10", "The best 10"]];
+const NO_BOOK = {
+  title: null,
+  toc: null,
+  description: null,
+  corpus: null,
+  id: null,
+  file: null,
+  subject: null,
+};
+const HOW_MANY = [
+  ["", "What it would assign"],
+  ["5", "The best 5"],
+  ["10", "The best 10"],
+];
 const LONGEST_IN_ADDRESS = 30_000;
+
+/** An address can hold a file's name, but not the file. */
+let dropped;
 
 export async function show(place) {
   const classifiers = await list("classifiers");
   const classifier = await chosen("classifiers", classifiers, place.get("classifier"), newest(classifiers));
   if (!classifier) {
-    return empty("No classifier yet", "Build one from a vocabulary.", h("a", { class: "button", href: "#/setup" }, "Set up"));
+    return empty(
+      "No classifier yet",
+      "Build one from a vocabulary.",
+      h("a", { class: "button", href: "#/setup" }, "Set up"),
+    );
   }
   if (!place.get("classifier")) place.set({ classifier: classifier.id });
   const path = v1`/classifiers/${classifier.reference}/classify`;
@@ -69,35 +89,57 @@ export async function show(place) {
   }
 
   function submit(values) {
-    if (!Object.values(values).join("").trim()) throw new Error("Give a title, some contents or a description.");
+    if (!Object.values(values).join("").trim())
+      throw new Error("Give a title, some contents or a description.");
     const fits = Object.values(values).join("").length <= LONGEST_IN_ADDRESS;
     place.step({ ...NO_BOOK, ...(fits && values) });
     present(() => classify(bookOf(values)));
   }
 
   const typed = Object.fromEntries(Object.keys(EXAMPLE).map((name) => [name, place.get(name)]));
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && entry.requestSubmit();
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && entry.requestSubmit();
   const entry = form(
     { class: "stack", onkeydown },
     submit,
     field("Title", textInput("title", typed.title)),
     field("Contents, one entry a line", h("textarea", { name: "toc", rows: 9 }, typed.toc)),
     field("Description", h("textarea", { name: "description", rows: 4 }, typed.description)),
-    h("div", { class: "row" }, submitButton("Classify"), h("small", { class: "muted" }, "Nothing is stored.")),
+    h(
+      "div",
+      { class: "row" },
+      submitButton("Classify"),
+      h("small", { class: "muted" }, "Nothing is stored."),
+    ),
   );
   const onchange = ({ target }) => {
     const [file] = target.files;
     if (!file) return;
-    place.step(NO_BOOK);
+    dropped = file;
+    place.step({ ...NO_BOOK, file: file.name });
     present(() => classifyFile(file));
   };
-  const zone = dropZone("Or drop a file here", "EPUB, PDF, ONIX, MARC, a spreadsheet or plain text", { onchange });
+  const zone = dropZone("Or drop a file here", "EPUB, PDF, ONIX, MARC, a spreadsheet or plain text", {
+    onchange,
+  });
 
   if (place.get("id")) present(async () => classify(await storedBook(place.get("corpus"), place.get("id"))));
+  else if (place.get("file") === dropped?.name) present(() => classifyFile(dropped));
   else if (Object.values(typed).some(Boolean)) present(() => classify(bookOf(typed)));
   else {
-    const text = "Paste its contents or drop its file. You get its subjects, and the words that speak for each.";
-    fill(outcome, card({}, empty("What is this book about?", text, button("Try an example", () => place.go({ ...EXAMPLE, best: 5 })))));
+    const text =
+      "Paste its contents or drop its file. You get its subjects, and the words that speak for each.";
+    fill(
+      outcome,
+      card(
+        {},
+        empty(
+          "What is this book about?",
+          text,
+          button("Try an example", () => place.go({ ...EXAMPLE, best: 5 })),
+        ),
+      ),
+    );
   }
 
   const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
@@ -105,8 +147,17 @@ export async function show(place) {
     const onchange = (event) => (place.step({ [name]: event.target.value, subject: null }), again());
     return field(label, select(choices, place.get(name), { onchange }));
   };
-  const options = [option("Depth", "depth", [["", "Most specific"], ...levels]), option("Show", "best", HOW_MANY)];
-  const which = picker(place, "Classifier", "classifier", classifiers.map((each) => each.id), ["depth", "subject"]);
+  const options = [
+    option("Depth", "depth", [["", "Most specific"], ...levels]),
+    option("Show", "best", HOW_MANY),
+  ];
+  const which = picker(
+    place,
+    "Classifier",
+    "classifier",
+    classifiers.map((each) => each.id),
+    ["depth", "subject"],
+  );
   // What has been typed and not yet sent must outlive the change of classifier.
   which.addEventListener("change", () => place.set(Object.fromEntries(new FormData(entry))), true);
   return [

@@ -32,7 +32,10 @@ export function queryBuilder(place, round, path, link, onChange) {
 
   /** One call after another, so that the last click is what stays saved. */
   function save() {
-    const call = () => (picks.include.length ? send("PUT", `${path}/picks`, picks) : send("DELETE", `${path}/picks`).then(() => null));
+    const call = () =>
+      picks.include.length
+        ? send("PUT", `${path}/picks`, picks)
+        : send("DELETE", `${path}/picks`).then(() => null);
     return (saved = saved.then(call, call));
   }
 
@@ -40,18 +43,37 @@ export function queryBuilder(place, round, path, link, onChange) {
     const { items, total } = await get(v1`/corpora/${round.corpus}/documents`, { q: query, limit: SAMPLE });
     const next = async () => (await saved, place.go({ round: (await post(`${path}/next`)).id }));
     const exportBooks = async () => {
-      const job = await post(v1`/corpora/${round.corpus}/exports`, { q: (await saved).query, format: format.value });
+      const job = await post(v1`/corpora/${round.corpus}/exports`, {
+        q: (await saved).query,
+        format: format.value,
+      });
       await downloadResult(job, `${round.corpus}-books`);
     };
     return [
-      h("p", { class: "total", role: "status" }, h("strong", {}, count(total)), total === 1 ? " book" : " books"),
+      h(
+        "p",
+        { class: "total", role: "status" },
+        h("strong", {}, count(total)),
+        total === 1 ? " book" : " books",
+      ),
       h("code", { class: "block" }, query),
-      h("ul", { class: "books" }, items.map((book) => h("li", {}, link(book)))),
+      h(
+        "ul",
+        { class: "books" },
+        items.map((book) => h("li", {}, link(book))),
+      ),
       h(
         "div",
         { class: "row wraps" },
-        button("Next round", next, { kind: "primary", title: "Add these books to the theme, and search again" }),
-        h("a", { class: "button", href: linkTo("subjects", { corpus: round.corpus, q: query }) }, "Their subjects"),
+        button("Next round", next, {
+          kind: "primary",
+          title: "Add these books to the theme, and search again",
+        }),
+        h(
+          "a",
+          { class: "button", href: linkTo("subjects", { corpus: round.corpus, q: query }) },
+          "Their subjects",
+        ),
       ),
       h("div", { class: "row" }, format, button("Export books", exportBooks)),
     ];
@@ -61,19 +83,33 @@ export function queryBuilder(place, round, path, link, onChange) {
     const removable = (side) => (term) =>
       h(
         "button",
-        { type: "button", class: `chip ${side} picked`, "aria-label": `Remove ${term}`, onclick: () => toggle(side, term) },
+        {
+          type: "button",
+          class: `chip ${side} picked`,
+          "aria-label": `Remove ${term}`,
+          onclick: () => toggle(side, term),
+        },
         side === "exclude" && h("small", {}, "not"),
         term,
         h("small", {}, "×"),
       );
-    fill(chips, Object.entries(picks).map(([side, terms]) => terms.map(removable(side))));
+    fill(
+      chips,
+      Object.entries(picks).map(([side, terms]) => terms.map(removable(side))),
+    );
     loadInto(outcome, async () => {
       const now = await current();
-      return now ? found(now.query) : h("p", { class: "none" }, "Pick a term to include, and its books appear here.");
+      return now
+        ? found(now.query)
+        : h("p", { class: "none" }, "Pick a term to include, and its books appear here.");
     });
   }
 
   draw(() => saved);
   const note = "Books with any included term, and no excluded one.";
-  return { picks, toggle, element: card({ title: "Your query", note, name: "query stack tight" }, chips, outcome) };
+  return {
+    picks,
+    toggle,
+    element: card({ title: "Your query", note, name: "query stack tight" }, chips, outcome),
+  };
 }

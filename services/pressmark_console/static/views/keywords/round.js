@@ -20,42 +20,84 @@ export function roundView(place, round) {
   const pickers = [];
 
   function paint() {
-    for (const [element, side, term] of pickers) element.ariaPressed = String(builder.picks[side].includes(term));
+    for (const [element, side, term] of pickers)
+      element.ariaPressed = String(builder.picks[side].includes(term));
   }
 
   function pickButton(side, keyword, kind, ...content) {
     const examples = keyword.examples.map((id) => `· ${round.titles[id] ?? id}`);
     const title = [`${keyword.term}: in ${counted(keyword.documents, "book")}`, ...examples].join("\n");
-    const element = h("button", { type: "button", class: `${kind} ${side}`, title, onclick: () => builder.toggle(side, keyword.term) }, content);
+    const element = h(
+      "button",
+      { type: "button", class: `${kind} ${side}`, title, onclick: () => builder.toggle(side, keyword.term) },
+      content,
+    );
     pickers.push([element, side, keyword.term]);
     return element;
   }
 
   const chips = (keywords) =>
-    withArrows(h("div", { class: "chips" }, keywords.map((each) => pickButton("include", each, "chip", each.term))));
+    withArrows(
+      h(
+        "div",
+        { class: "chips" },
+        keywords.map((each) => pickButton("include", each, "chip", each.term)),
+      ),
+    );
 
   /** `set` is `target` or `nontarget`. The bar is the part of the term's books in the search that are in it. */
   function keywordList(head, set, side) {
     const keywords = round[`${set}_keywords`];
     const row = (keyword) => {
       const share = keyword[set] / (keyword.target + keyword.nontarget);
-      const parts = [{ share: 1, kind: "whole" }, { share, kind: "part" }];
-      return pickButton(side, keyword, "keyword", h("span", {}, keyword.term), h("small", {}, count(keyword[set])), bar(parts), h("small", {}, percent(share)));
+      const parts = [
+        { share: 1, kind: "whole" },
+        { share, kind: "part" },
+      ];
+      return pickButton(
+        side,
+        keyword,
+        "keyword",
+        h("span", {}, keyword.term),
+        h("small", {}, count(keyword[set])),
+        bar(parts),
+        h("small", {}, percent(share)),
+      );
     };
-    const columns = h("div", { class: "columns" }, h("span", {}, "Term"), h("span", {}, "Books"), h("span", {}, "Purity"));
-    const rows = withArrows(h("div", { class: "scrolls", role: "group", "aria-label": head.title }, keywords.map(row)));
-    return card({ ...head, name: "list" }, keywords.length ? [columns, rows] : h("p", { class: "none" }, "No term stands out."));
+    const columns = h(
+      "div",
+      { class: "columns" },
+      h("span", {}, "Term"),
+      h("span", {}, "Books"),
+      h("span", { title: "The part of the term's books that are on this side" }, "Purity"),
+    );
+    const rows = withArrows(
+      h("div", { class: "scrolls", role: "group", "aria-label": head.title }, keywords.map(row)),
+    );
+    return card(
+      { ...head, name: "list" },
+      keywords.length ? [columns, rows] : h("p", { class: "none" }, "No term stands out."),
+    );
   }
 
   function drift({ entered, left, new_targets: added }) {
-    const part = (title, keywords, shown) => h("div", {}, h("h4", {}, title), keywords.length ? shown : h("p", { class: "muted" }, "None."));
+    const part = (title, keywords, shown) =>
+      h("div", {}, h("h4", {}, title), keywords.length ? shown : h("p", { class: "muted" }, "None."));
     return card(
       { title: "Drift", note: `${counted(added, "new book")} on the theme since the round before.` },
       h(
         "div",
         { class: "pair" },
         part("Drifted in", entered, chips(entered)),
-        part("Drifted out", left, h("div", { class: "chips" }, left.map((each) => chip(each.term)))),
+        part(
+          "Drifted out",
+          left,
+          h(
+            "div",
+            { class: "chips" },
+            left.map((each) => chip(each.term)),
+          ),
+        ),
       ),
     );
   }
@@ -70,18 +112,37 @@ export function roundView(place, round) {
     "inline",
     ["On the theme", count(round.reference_size), "The reference set: what your query finds"],
     ["Searched", count(round.search_size), "The search set"],
-    ["Look alike", count(round.target_size), "The target set: those that the classifiers take for reference books"],
+    [
+      "Look alike",
+      count(round.target_size),
+      "The target set: those that the classifiers take for reference books",
+    ],
   );
-  const earlier = round.parent && h("a", { class: "button small", href: place.link({ round: round.parent }) }, "Round before");
+  const earlier =
+    round.parent &&
+    h("a", { class: "button small", href: place.link({ round: round.parent }) }, "Round before");
   const summary = card(
     { name: "stack tight" },
-    h("div", { class: "row apart" }, sets, h("div", { class: "row" }, earlier, button("Delete", remove, { kind: "small" }))),
-    round.reference_keywords.length > 0 && [h("h4", {}, "Their own words"), chips(round.reference_keywords.slice(0, OWN_KEYWORDS))],
+    h(
+      "div",
+      { class: "row apart" },
+      sets,
+      h("div", { class: "row" }, earlier, button("Delete", remove, { kind: "small" })),
+    ),
+    round.reference_keywords.length > 0 && [
+      h("h4", {}, "Commonest words on the theme"),
+      chips(round.reference_keywords.slice(0, OWN_KEYWORDS)),
+    ],
   );
   const shown = h(
     "div",
     { class: "stack" },
-    round.stale && notice("warn", "The catalogue has changed since this round.", button("Run on the new books", rerun, { kind: "small" })),
+    round.stale &&
+      notice(
+        "warn",
+        "The catalogue has changed since this round.",
+        button("Run on the new books", rerun, { kind: "small" }),
+      ),
     round.explanation && notice("warn", round.explanation),
     summary,
     round.drift && drift(round.drift),

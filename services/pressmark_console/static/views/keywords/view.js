@@ -32,18 +32,30 @@ export async function show(place) {
   const [rounds, round] = await Promise.all([
     get(path, { limit: ROUNDS_LISTED }),
     // A round has the id of its job, and exists once that has succeeded.
-    id && get(v1`/corpora/${corpus.id}/keyword-searches/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error))),
+    id ? get(v1`/corpora/${corpus.id}/keyword-searches/${id}`).catch(unlessMissing) : null,
   ]);
 
   const search = form(
     { class: "search" },
     async (values) => place.go({ round: (await post(path, values)).id }),
-    field("Books that are on your theme", textInput("reference", round?.reference, { required: true, placeholder: 'volcano OR "plate tectonics"' })),
+    field(
+      "Books that are on your theme",
+      textInput("reference", round?.reference, {
+        required: true,
+        placeholder: 'volcano OR "plate tectonics"',
+      }),
+    ),
     field("Look for more among", textInput("search", round?.search, { placeholder: "All the other books" })),
     field("Rank by", select(METRICS, round?.options?.metric, { name: "metric" })),
     submitButton("Find keywords"),
   );
-  const corpusPicker = picker(place, "Catalogue", "corpus", corpora.map((each) => each.id), ["round"]);
+  const corpusPicker = picker(
+    place,
+    "Catalogue",
+    "corpus",
+    corpora.map((each) => each.id),
+    ["round"],
+  );
   return [
     heading("Keywords", "Find the words you did not think of, and the books that use them.", corpusPicker),
     card({}, search),
@@ -54,6 +66,10 @@ export async function show(place) {
       round ? roundView(place, round) : id ? running(place, id) : introduction(),
     ),
   ];
+}
+
+function unlessMissing(error) {
+  if (error.status !== 404) throw error;
 }
 
 function introduction() {
@@ -77,9 +93,17 @@ function history(place, rounds) {
   const row = (round) =>
     h(
       "a",
-      { id: round.id, href: place.link({ round: round.id, book: null }), title: round.reference, "aria-current": round.id === place.get("round") && "true" },
+      {
+        id: round.id,
+        href: place.link({ round: round.id, book: null }),
+        title: round.reference,
+        "aria-current": round.id === place.get("round") && "true",
+      },
       h("strong", {}, round.reference),
       h("small", {}, `${kind(round)} · ${count(round.reference_size)} books · ${when(round.created_at)}`),
     );
-  return card({ title: "Saved rounds", name: "index" }, h("nav", { class: "rows", "aria-label": "Saved rounds" }, rounds.map(row)));
+  return card(
+    { title: "Saved rounds", name: "index" },
+    h("nav", { class: "rows", "aria-label": "Saved rounds" }, rounds.map(row)),
+  );
 }

@@ -21,7 +21,11 @@ export async function desk(place, subscription) {
   let at = await queue.placeOf(place.get("document"));
   const bar = h("div");
   const drawTabs = () => {
-    const choices = Object.entries(STATES).map(([name, label]) => [name, label, h("small", {}, count(queue.counts[name]))]);
+    const choices = Object.entries(STATES).map(([name, label]) => [
+      name,
+      label,
+      h("small", {}, count(queue.counts[name])),
+    ]);
     fill(bar, tabs(place, "state", choices, state, { document: null }));
   };
   drawTabs();
@@ -61,7 +65,13 @@ export async function desk(place, subscription) {
       const isDone = result.state === "confirmed";
       return h(
         "button",
-        { type: "button", class: isDone && "done", "data-key": result.document, "aria-current": number === at && "true", onclick: () => move(number - at) },
+        {
+          type: "button",
+          class: isDone && "done",
+          "data-key": result.document,
+          "aria-current": number === at && "true",
+          onclick: () => move(number - at),
+        },
         h("strong", {}, titleOf(result)),
         h(
           "span",
@@ -89,13 +99,24 @@ export async function desk(place, subscription) {
   }
 
   const move = (steps) => isSending || open(at + steps);
-  const KEYS = { j: () => move(1), k: () => move(-1), Enter: actions.accept, x: actions.reject, u: actions.undo, "/": panel.search };
+  const KEYS = {
+    j: () => move(1),
+    k: () => move(-1),
+    Enter: actions.accept,
+    x: actions.reject,
+    u: actions.undo,
+    "/": panel.search,
+  };
   Object.assign(KEYS, { ArrowDown: KEYS.j, ArrowUp: KEYS.k });
 
   function onKey(event) {
     const { target, key } = event;
-    const isTaken = target.closest("input[type=text], select, dialog") || event.ctrlKey || event.metaKey || event.altKey;
-    const isOwn = key === "Enter" ? target.closest("a, .button") : key.startsWith("Arrow") && target === text;
+    const isTaken =
+      target.closest("input[type=text], select, dialog") || event.ctrlKey || event.metaKey || event.altKey;
+    const isOwn =
+      key === "Enter"
+        ? target.closest("a:not([aria-current]), .button, .aside")
+        : key.startsWith("Arrow") && target === text;
     const digit = event.code.match(/^(?:Digit|Numpad)([1-9])$/)?.[1];
     const action = KEYS[key] ?? (digit && (() => panel.toggle(digit - 1)));
     if (isTaken || isOwn || !action) return;
@@ -107,7 +128,16 @@ export async function desk(place, subscription) {
 
   document.addEventListener("keydown", onKey, { capture: true, signal: place.signal });
   open(at);
-  return [bar, h("div", { class: "desk" }, card({ name: "index" }, rows), card({ name: "reading" }, text), panel.element)];
+  return [
+    bar,
+    h(
+      "div",
+      { class: "desk" },
+      card({ name: "index" }, rows),
+      card({ name: "reading" }, text),
+      panel.element,
+    ),
+  ];
 }
 
 async function awaitArrivals(place, id, counts) {

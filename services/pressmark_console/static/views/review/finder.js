@@ -14,7 +14,12 @@ export function subjectFinder(vocabulary, onPick) {
     const option = (subject, at) =>
       h(
         "div",
-        { id: `match-${at}`, role: "option", "aria-selected": String(at === active), onclick: () => pick(subject) },
+        {
+          id: `match-${at}`,
+          role: "option",
+          "aria-selected": String(at === active),
+          onclick: () => pick(subject),
+        },
         subject.label,
         h("small", {}, subject.notation ?? subject.id),
       );
@@ -26,8 +31,13 @@ export function subjectFinder(vocabulary, onPick) {
 
   async function look() {
     const q = input.value;
-    const asked = q.trim() ? get(v1`/vocabularies/${vocabulary}/subjects`, { q, limit: 3 * MATCHES }) : { items: [] };
-    const { items, fault } = await Promise.resolve(asked).catch((error) => ({ items: [], fault: error.message }));
+    const asked = q.trim()
+      ? get(v1`/vocabularies/${vocabulary}/subjects`, { q, limit: 3 * MATCHES })
+      : { items: [] };
+    const { items, fault } = await Promise.resolve(asked).catch((error) => ({
+      items: [],
+      fault: error.message,
+    }));
     if (q !== input.value) return;
     [matches, active] = [items.filter((subject) => subject.assignable).slice(0, MATCHES), 0];
     draw(fault);

@@ -64,7 +64,10 @@ export class Queue {
     const [at, { document, state, subjects }] = this.#verdicts.at(-1);
     const restored =
       state === "confirmed"
-        ? this.#sendFeedback(document, subjects.map((subject) => subject.id))
+        ? this.#sendFeedback(
+            document,
+            subjects.map((subject) => subject.id),
+          )
         : send("DELETE", v1`/subscriptions/${this.#subscription}/feedback/${document}`);
     this.#replace(at, await restored);
     this.#verdicts.pop();

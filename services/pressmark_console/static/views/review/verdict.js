@@ -37,24 +37,59 @@ export function verdictPanel(subscription, actions, onChange) {
       h(
         "label",
         { class: "offer" },
-        h("input", { type: "checkbox", "data-key": subject.id, checked: ticked.includes(subject.id), onchange: () => toggle(at) }),
-        h("span", {}, h("strong", {}, subject.label), h("small", {}, ticked[0] === subject.id && h("b", {}, "Main · "), subject.notation ?? subject.id)),
+        h("input", {
+          type: "checkbox",
+          "data-key": subject.id,
+          checked: ticked.includes(subject.id),
+          onchange: () => toggle(at),
+        }),
+        h(
+          "span",
+          {},
+          h("strong", {}, subject.label),
+          h("small", {}, ticked[0] === subject.id && h("b", {}, "Main · "), subject.notation ?? subject.id),
+        ),
         subject.confidence !== undefined && meter(subject.confidence, colourAt(at)),
         at < 9 && key(at + 1),
       );
-    fill(offers, subjects.length ? subjects.map(offer) : h("p", { class: "none" }, "No subject was found. Look one up."));
+    fill(
+      offers,
+      subjects.length ? subjects.map(offer) : h("p", { class: "none" }, "No subject was found. Look one up."),
+    );
     onChange();
   }
 
   const finder = subjectFinder(subscription.vocabulary, add);
   const undo = button(["Undo", key("U")], actions.undo);
   const element = card(
-    { title: "Subjects", note: "Your verdict stands, and the next classifier learns from it.", name: "verdict stack tight" },
+    {
+      title: "Subjects",
+      note: "Your verdict stands, and the next classifier learns from it.",
+      name: "verdict stack tight",
+    },
     warnings,
     offers,
     finder.element,
-    h("div", { class: "row wraps" }, button(["Confirm", key("Enter")], actions.accept, { kind: "primary" }), button(["None fits", key("X")], actions.reject), undo),
-    h("p", { class: "keys" }, key("J"), key("K"), " next and previous book ", key("1"), "–", key("9"), " tick ", key("/"), " look up"),
+    h(
+      "div",
+      { class: "row wraps" },
+      button(["Confirm", key("Enter")], actions.accept, { kind: "primary" }),
+      button(["None fits", key("X")], actions.reject),
+      undo,
+    ),
+    h(
+      "p",
+      { class: "keys" },
+      key("J"),
+      key("K"),
+      " next and previous book ",
+      key("1"),
+      "–",
+      key("9"),
+      " tick ",
+      key("/"),
+      " look up",
+    ),
   );
 
   function show(result, canUndo) {
@@ -63,7 +98,11 @@ export function verdictPanel(subscription, actions, onChange) {
     ticked = (accepted.length ? accepted : subjects.slice(0, 1)).map((subject) => subject.id);
     isUntouched = result.state !== "confirmed";
     undo.disabled = !canUndo;
-    fill(warnings, result.state === "confirmed" && notice("good", "Confirmed."), result.warnings.map((each) => notice("warn", each.message)));
+    fill(
+      warnings,
+      result.state === "confirmed" && notice("good", "Confirmed."),
+      result.warnings.map((each) => notice("warn", each.message)),
+    );
     finder.clear();
     draw();
   }

@@ -21,7 +21,8 @@ function choiceOf(collection, attributes, suggest, none = []) {
   return { control, update };
 }
 
-const wholeNumber = (name, min) => h("input", { type: "number", name, min, step: 1, placeholder: "Automatic" });
+const wholeNumber = (name, min) =>
+  h("input", { type: "number", name, min, step: 1, placeholder: "Automatic" });
 
 export const modelStep = {
   title: "Topic model",
@@ -44,7 +45,11 @@ export const modelStep = {
     return { controls, update: corpus.update };
   },
   start: ({ topics, iterations, ...rest }) =>
-    post(v1`/models`, { ...rest, topics: topics && Number(topics), iterations: iterations && Number(iterations) }),
+    post(v1`/models`, {
+      ...rest,
+      topics: topics && Number(topics),
+      iterations: iterations && Number(iterations),
+    }),
   done: async (model) => [
     notice(
       "good",

@@ -51,9 +51,16 @@ export function stepCard(place, step, { number, held, live, refresh }) {
   function update(now) {
     held = now;
     const items = held[step.collection];
-    const rows = h("tbody", {}, items.map((item) => h("tr", {}, step.cells(item))));
+    const rows = h(
+      "tbody",
+      {},
+      items.map((item) => h("tr", {}, step.cells(item))),
+    );
     fill(existing, items.length ? table(step.columns, rows) : h("p", { class: "none" }, step.none));
-    badge.classList.toggle("done", items.some((item) => !item.built_in));
+    badge.classList.toggle(
+      "done",
+      items.some((item) => !item.built_in),
+    );
     fields.update?.(held);
   }
 

@@ -19,7 +19,9 @@ export const catalogueStep = {
   collection: "corpora",
   fields: () => ({
     controls: [
-      dropZone("Choose or drop a file", "ONIX, MARC, CSV, Excel, JSON Lines, EPUB, or a zip of them", { required: true }),
+      dropZone("Choose or drop a file", "ONIX, MARC, CSV, Excel, JSON Lines, EPUB, or a zip of them", {
+        required: true,
+      }),
       h(
         "div",
         { class: "fields" },
@@ -29,18 +31,24 @@ export const catalogueStep = {
     ],
   }),
   async start({ id, language, file }) {
-    if (!(await list("corpora")).some((corpus) => corpus.id === id)) await post(v1`/corpora`, { id, language });
+    if (!(await list("corpora")).some((corpus) => corpus.id === id))
+      await post(v1`/corpora`, { id, language });
     return upload(v1`/corpora/${id}/imports`, { file });
   },
   done: (result) => [
-    notice("good", `Imported ${counted(result.imported, "book")} into ${result.corpus}: ${count(result.added)} new.`),
+    notice(
+      "good",
+      `Imported ${counted(result.imported, "book")} into ${result.corpus}: ${count(result.added)} new.`,
+    ),
     remarks(
       `${counted(result.rejected_count, "record")} could not be used`,
       result.rejected.map((each) => `Record ${each.position}: ${each.reason}`),
     ),
     remarks(
       `${counted(result.repeats_count, "record")} repeated an id`,
-      result.repeats.map((each) => `Record ${each.position} has the id of record ${each.first_position}: ${each.id}`),
+      result.repeats.map(
+        (each) => `Record ${each.position} has the id of record ${each.first_position}: ${each.id}`,
+      ),
     ),
     remarks(
       counted(result.warnings_count, "warning"),
@@ -78,7 +86,10 @@ export const vocabularyStep = {
   }),
   start: (values) => upload(v1`/vocabularies`, values),
   done: (result) => [
-    notice("good", `${result.reference} has ${counted(result.subjects, "subject")} and ${counted(result.terms, "term")}.`),
+    notice(
+      "good",
+      `${result.reference} has ${counted(result.subjects, "subject")} and ${counted(result.terms, "term")}.`,
+    ),
     remarks(counted(result.warnings.length, "warning"), result.warnings),
   ],
   none: "No vocabulary yet.",

@@ -20,9 +20,15 @@ export async function show(place) {
     const now = await inventory();
     for (const each of cards) each.update(now);
   };
-  const cards = STEPS.map((step, at) => stepCard(place, step, { number: at + 1, held, live: live[at], refresh }));
+  const cards = STEPS.map((step, at) =>
+    stepCard(place, step, { number: at + 1, held, live: live[at], refresh }),
+  );
   return [
     heading("Set up", "Bring your books and your subject scheme. No labelled examples are needed."),
-    h("div", { class: "stack" }, cards.map((each) => each.element)),
+    h(
+      "div",
+      { class: "stack" },
+      cards.map((each) => each.element),
+    ),
   ];
 }

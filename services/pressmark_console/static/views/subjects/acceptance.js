@@ -31,7 +31,11 @@ export function acceptance({ place, classifier }) {
 
   function ready(built) {
     const changes = { classifier: built.id, tab: "coverage", accepted: null, rebuilt: null };
-    return notice("good", `${built.reference} uses the new terms.`, h("a", { href: place.link(changes) }, "Survey with it"));
+    return notice(
+      "good",
+      `${built.reference} uses the new terms.`,
+      h("a", { href: place.link(changes) }, "Survey with it"),
+    );
   }
 
   function outcome({ reference, added, coverage: { before, after, ...measured } }) {

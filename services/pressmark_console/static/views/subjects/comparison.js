@@ -19,7 +19,14 @@ export async function comparisonTab(context) {
   const chooser = form(
     { class: "tools" },
     (values) => place.go({ other: values.other, other_q: values.q.trim() }),
-    field("Compare with", select(corpora.map((each) => each.id), suggested, { name: "other" })),
+    field(
+      "Compare with",
+      select(
+        corpora.map((each) => each.id),
+        suggested,
+        { name: "other" },
+      ),
+    ),
     field("Only its books that match", textInput("q", other.q, { placeholder: "All of them" })),
     submitButton("Compare"),
   );
@@ -45,22 +52,46 @@ async function sideBySide({ place, classifier }, [first, second], sides, chooser
       {},
       h("td", { class: "number" }, percent(left, 1)),
       h("td", { class: "side first" }, bar([{ share: left / most, kind: "part" }], true)),
-      h("th", { scope: "row" }, depth < classifier.depth ? h("a", { href: place.link({ subject: id, depth: depth + 1 }) }, label) : label),
+      h(
+        "th",
+        { scope: "row" },
+        depth < classifier.depth
+          ? h("a", { href: place.link({ subject: id, depth: depth + 1 }) }, label)
+          : label,
+      ),
       h("td", { class: "side second" }, bar([{ share: right / most, kind: "part" }])),
       h("td", { class: "number" }, percent(right, 1)),
       h("td", { class: "number" }, `${difference > 0 ? "+" : ""}${decimal(100 * difference, 1)}`),
     );
   const side = (at, kind) =>
-    h("th", { colspan: 2, class: kind }, h("strong", {}, nameOf(sides[at])), h("small", {}, counted(books[at], "book")));
-  const head = h("tr", {}, side(0, "first"), h("th", {}, "Share of the text"), side(1, "second"), h("th", { class: "number" }, "Points"));
+    h(
+      "th",
+      { colspan: 2, class: kind },
+      h("strong", {}, nameOf(sides[at])),
+      h("small", {}, counted(books[at], "book")),
+    );
+  const head = h(
+    "tr",
+    {},
+    side(0, "first"),
+    h("th", {}, "Share of the text"),
+    side(1, "second"),
+    h("th", { class: "number" }, "Points"),
+  );
   const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
   const all = h("a", { href: place.link({ subject: null, depth: null }) }, "All subjects");
   return [
     h("div", { class: "row apart bottom" }, chooser, picker(place, "Depth", "depth", levels, ["subject"])),
-    within && h("nav", { class: "crumbs" }, all, h("strong", {}, await labelOf(classifier.vocabulary, within))),
+    within &&
+      h("nav", { class: "crumbs" }, all, h("strong", {}, await labelOf(classifier.vocabulary, within))),
     subjects.length
       ? h("table", { class: "butterfly" }, h("thead", {}, head), h("tbody", {}, subjects.map(row)))
       : h("p", { class: "none" }, "Neither collection has a subject at this level."),
-    total > subjects.length && h("p", { class: "none" }, `The ${subjects.length} greatest differences, of ${counted(total, "subject")}.`),
+    total > subjects.length &&
+      h(
+        "p",
+        { class: "none" },
+        `The ${subjects.length} greatest differences, of ${counted(total, "subject")}.`,
+      ),
   ];
 }

@@ -1,6 +1,6 @@
 // The profile: a treemap of the collection that zooms into a subject, beside that subject's books.
 
-import { colourAt } from "../../charts/colours.js";
+import { COLOURS, colourAt } from "../../charts/colours.js";
 import { treemap } from "../../charts/treemap.js";
 import { get, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
@@ -21,7 +21,7 @@ function linked(profile) {
   const byDepth = [...nodes.values()].slice(1).sort((a, b) => a.depth - b.depth || b.books - a.books);
   for (const node of byDepth) {
     node.parent = nodes.get(node.path.at(-2) ?? "");
-    node.colour = node.parent?.colour ?? colourAt(top.children.length);
+    node.colour = node.parent?.colour ?? colourAt(top.children.length % COLOURS);
     node.parent?.children.push(node);
   }
   return nodes;
@@ -35,7 +35,8 @@ function tiles(node, size, levels) {
     return { id: each.id, colour: each.colour, label, value, figure, hint, children };
   };
   const children = levels ? node.children.filter((child) => child[size] > 0) : [];
-  const rest = node.id && children.length ? node[size] - children.reduce((sum, child) => sum + child[size], 0) : 0;
+  const rest =
+    node.id && children.length ? node[size] - children.reduce((sum, child) => sum + child[size], 0) : 0;
   return [
     ...children.map((child) => tile(child, child.label, child[size], tiles(child, size, levels - 1))),
     ...(rest > 1e-4 ? [tile(node, "In general", rest, [])] : []),
@@ -48,7 +49,11 @@ export async function profileTab(context) {
   if (!job) return prompt;
   const profile = await get(v1`/reports/${job}/profile`, { limit: MOST_SUBJECTS });
   const nodes = linked(profile);
-  const [crumbs, facts, books] = [h("nav", { class: "crumbs", "aria-label": "Path" }), h("div"), h("div", { class: "scrolls" })];
+  const [crumbs, facts, books] = [
+    h("nav", { class: "crumbs", "aria-label": "Path" }),
+    h("div"),
+    h("div", { class: "scrolls" }),
+  ];
   const state = (name, choices) => place.oneOf(name, Object.keys(choices));
   const choose = (id) => (place.step({ subject: id }), draw());
   const map = treemap(choose);
@@ -58,7 +63,17 @@ export async function profileTab(context) {
     const row = (book) => {
       const [main] = book.subjects;
       const figure = order === "coverage" ? book.coverage : (main?.confidence ?? 0);
-      return h("li", {}, h("div", {}, link(book), h("small", {}, main?.label ?? "No evidence")), meter(figure, node.colour));
+      return h(
+        "li",
+        {},
+        h(
+          "div",
+          {},
+          link(book),
+          h("small", {}, book.subjects.map((each) => each.label).join(" · ") || "No evidence"),
+        ),
+        meter(figure, node.colour),
+      );
     };
     const load = (cursor) => get(v1`/reports/${job}/books`, { subject: node.id, order, limit: 30, cursor });
     return paged(load, h("ul", { class: "books" }), row, "No book has its main subject here.");
@@ -71,27 +86,48 @@ export async function profileTab(context) {
     const frame = node.children.some((child) => child[size] > 0) ? node : (node.parent ?? node);
     map.show(tiles(frame, size, 2), frame === node ? null : node.id);
     const crumb = (id) =>
-      h("button", { type: "button", "data-key": `/${id}`, "aria-current": id === node.id && "true", onclick: () => choose(id) }, nodes.get(id)?.label ?? id);
+      h(
+        "button",
+        {
+          type: "button",
+          "data-key": `/${id}`,
+          "aria-current": id === node.id && "true",
+          onclick: () => choose(id),
+        },
+        nodes.get(id)?.label ?? id,
+      );
     fill(crumbs, ["", ...(node.path ?? [])].map(crumb));
     const measures = node.id
       ? [
           ["Books", count(node.books), "Those whose main subject is in this branch"],
           ["Share", percent(node.share, 1), "Of the collection's text"],
-          ["Terms in use", percent(node.coverage), "The share of this branch's vocabulary that the books use"],
+          [
+            "Terms in use",
+            percent(node.coverage),
+            "The share of this branch's vocabulary that the books use",
+          ],
         ]
       : [
           ["Books", count(profile.books)],
           ["Classified", count(profile.classified)],
-          ["Subjects", count(profile.total)],
+          ["Subjects with books", count(profile.subjects.filter((each) => each.books).length)],
         ];
-    fill(facts, h("header", {}, h("h2", {}, node.label), choice("order", ORDERS, "Order of books")), figures("inline", ...measures));
+    fill(
+      facts,
+      h("header", {}, h("h2", {}, node.label), choice("order", ORDERS, "Order of books")),
+      figures("inline", ...measures),
+    );
     books.scrollTop = 0;
     loadInto(books, () => listBooks(node));
   }
 
   function choice(name, choices, label) {
     const onchange = (event) => (place.set({ [name]: event.target.value }), draw());
-    return select(Object.entries(choices), state(name, choices), { "aria-label": label, "data-key": name, onchange });
+    return select(Object.entries(choices), state(name, choices), {
+      "aria-label": label,
+      "data-key": name,
+      onchange,
+    });
   }
 
   draw();

@@ -47,7 +47,10 @@ export async function proposalsTab(context) {
       {},
       cell(h("label", { class: "row" }, box, h("strong", {}, proposal.term))),
       cell(proposal.label),
-      numberCell(count(proposal.books), h("small", { class: "muted" }, ` of ${count(proposal.subject_books)}`)),
+      numberCell(
+        count(proposal.books),
+        h("small", { class: "muted" }, ` of ${count(proposal.subject_books)}`),
+      ),
       numberCell(count(proposal.other_books)),
       numberCell(meter(proposal.specificity)),
       h("td", { class: "examples" }, proposal.examples.slice(0, 2).map(link)),
@@ -57,16 +60,24 @@ export async function proposalsTab(context) {
   const tickAll = () => (rows.querySelectorAll("input").forEach((box) => picks.add(box.value)), update());
   const accepting = button(`Accept into ${vocabulary}`, accept, { kind: "primary" });
   const clearing = button("Clear", () => (picks.clear(), update()));
-  const load = (cursor) => get(v1`/reports/${job}/proposals`, { within: place.get("subject"), limit: 50, cursor });
+  const load = (cursor) =>
+    get(v1`/reports/${job}/proposals`, { within: place.get("subject"), limit: 50, cursor });
   table(COLUMNS, rows);
   const [list, roots] = await Promise.all([
     paged(load, rows, row, "There is no term to propose here."),
     // The classifier outlives its vocabulary, and then there is no choice of branch.
-    get(v1`/vocabularies/${classifier.vocabulary}/subjects`, { depth: 1, limit: MOST_ROOTS }).catch(() => ({ items: [] })),
+    get(v1`/vocabularies/${classifier.vocabulary}/subjects`, { depth: 1, limit: MOST_ROOTS }).catch(() => ({
+      items: [],
+    })),
   ]);
   update();
   const branches = [["", "All subjects"], ...roots.items.map((root) => [root.id, root.label])];
   const actions = h("div", { class: "row" }, tally, button("Tick all shown", tickAll), clearing, accepting);
-  const head = h("div", { class: "row apart bottom sticky" }, picker(place, "Branch", "subject", branches), actions);
+  const head = h(
+    "div",
+    { class: "row apart bottom sticky" },
+    picker(place, "Branch", "subject", branches),
+    actions,
+  );
   return [outcome, prompt, card({ name: "proposals" }, head, list)];
 }

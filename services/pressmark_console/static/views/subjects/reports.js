@@ -27,14 +27,20 @@ const KINDS = {
 
 export const nameOf = ({ corpus, q }) => (q ? `${corpus}, matching ${q}` : corpus);
 
-/** Gives the latest finished `job`, if any, and a `prompt` to start, follow or renew one, if there is need. */
+/** Gives the latest finished `job`, if any, a `prompt` that starts, follows or renews one where there is need, and `start`. */
 export async function findReport({ place, classifier, modelOf }, kind, books) {
   // An empty value asks for the jobs that were posted without it, so it must be sent.
-  const query = new URLSearchParams({ kind, classifier: classifier.reference, ...books, subject: "", limit: 20 });
+  const query = new URLSearchParams({
+    kind,
+    classifier: classifier.reference,
+    ...books,
+    subject: "",
+    limit: 20,
+  });
   const { items } = await get(`/v1/reports?${query}`);
   const [done, live] = [items.find((each) => each.status === "succeeded"), items.find(isLive)];
   const words = KINDS[kind];
-  const prompt = h("div", { class: "prompt" });
+  const prompt = h("div", { class: "stack" });
 
   function follow(id) {
     const { progress, result } = watch(id, `${words.doing}: ${nameOf(books)}`, place.signal);
@@ -51,10 +57,16 @@ export async function findReport({ place, classifier, modelOf }, kind, books) {
   if (live) follow(live.job);
   else if (!done) {
     const text = `${words.purpose} It has not run for ${classifier.reference} on ${nameOf(books)}.`;
-    fill(prompt, card({}, empty(words.missing, text, form({ class: "stack" }, start, h("div", {}, submitButton(words.action))))));
+    fill(
+      prompt,
+      card(
+        {},
+        empty(words.missing, text, form({ class: "stack" }, start, h("div", {}, submitButton(words.action)))),
+      ),
+    );
   } else if (done.stale) {
     const text = `The catalogue ${books.corpus} has changed since this was made, on ${when(done.finished_at)}.`;
     fill(prompt, notice("warn", text, button("Bring up to date", start, { kind: "small" })));
   }
-  return { job: done?.job, prompt: prompt.firstChild && prompt };
+  return { job: done?.job, prompt, start };
 }

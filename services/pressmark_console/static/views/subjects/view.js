@@ -30,13 +30,26 @@ export async function show(place) {
   place.set({ corpus: corpus.id, classifier: place.get("classifier") || classifier.id });
 
   const modelOf = (name) => newest(models.filter((each) => each.corpus === name))?.reference;
-  const link = bookLinks(place, corpus.id, { model: modelOf(corpus.id), classifier: place.get("classifier") });
-  const context = { place, corpora, classifier, modelOf, link, books: { corpus: corpus.id, q: place.get("q") } };
+  const link = bookLinks(place, corpus.id, {
+    model: modelOf(corpus.id),
+    classifier: place.get("classifier"),
+  });
+  const context = {
+    place,
+    corpora,
+    classifier,
+    modelOf,
+    link,
+    books: { corpus: corpus.id, q: place.get("q") },
+  };
   const tab = place.oneOf("tab", Object.keys(TABS));
   const filter = form(
     { class: "row bottom" },
     ({ q }) => place.go({ q: q.trim(), pick: null }),
-    field("Only books that match", textInput("q", place.get("q"), { id: "query", placeholder: "Words, “phrases”, AND, OR, NOT" })),
+    field(
+      "Only books that match",
+      textInput("q", place.get("q"), { id: "query", placeholder: "Words, “phrases”, AND, OR, NOT" }),
+    ),
     submitButton("Filter", ""),
   );
   const ids = (items) => items.map((item) => item.id);
@@ -48,7 +61,13 @@ export async function show(place) {
       picker(place, "Classifier", "classifier", ids(classifiers), OF_A_VOCABULARY),
       filter,
     ),
-    tabs(place, "tab", Object.entries(TABS).map(([name, [label]]) => [name, label]), tab, { subject: null, book: null }),
+    tabs(
+      place,
+      "tab",
+      Object.entries(TABS).map(([name, [label]]) => [name, label]),
+      tab,
+      { subject: null, book: null },
+    ),
     await TABS[tab][1](context).catch((error) => failure(error, place.reload)),
   ];
 }

@@ -36,19 +36,24 @@ export function explorer(place, data, source) {
     draw();
   }
   async function findTerm(text) {
-    const found = terms.find(({ term }) => term.toLowerCase() === text.toLowerCase()) ?? (await source.spread(text));
+    const found =
+      terms.find(({ term }) => term.toLowerCase() === text.toLowerCase()) ?? (await source.spread(text));
     lit = undefined;
     light(found);
   }
 
   const map = topicMap(topics, choose);
   const list = topicList(place, topics, choose);
-  const panel = termPanel(place, salient.map((at) => terms[at]), {
-    onTerm: light,
-    onHover: (term) => drawMap(term ?? lit),
-    onClose: () => choose(null),
-    onRename: source.rename && rename,
-  });
+  const panel = termPanel(
+    place,
+    salient.map((at) => terms[at]),
+    {
+      onTerm: light,
+      onHover: (term) => drawMap(term ?? lit),
+      onClose: () => choose(null),
+      onRename: source.rename && rename,
+    },
+  );
 
   const sharesOf = (term) => term && new Map(term.topics.map((number, at) => [number, term.shares[at]]));
 
@@ -59,6 +64,7 @@ export function explorer(place, data, source) {
       label: each.label,
       hint: `${each.topic} · ${each.label} · ${percent(each.share, 1)}\n${each.words.slice(0, 6).join(", ")}`,
       weight: shares ? (shares.get(each.topic) ?? 0) / 4 : each.share,
+      priority: shares ? shares.get(each.topic) : each.share + Number(Boolean(each.name ?? each.subject)),
     });
     map.show(topics.map(look), topic?.topic ?? null);
   }
@@ -68,7 +74,10 @@ export function explorer(place, data, source) {
     list.show(topic, sharesOf(lit));
     panel.show(topic, lit);
     const clear = button("Clear", () => light(undefined), { kind: "small" });
-    fill(caption, lit && h("p", { class: "lit" }, "Circles show where ", h("strong", {}, lit.term), " is used.", clear));
+    fill(
+      caption,
+      lit && h("p", { class: "lit" }, "Circles show where ", h("strong", {}, lit.term), " is used.", clear),
+    );
   }
 
   async function shelf() {
@@ -88,8 +97,25 @@ export function explorer(place, data, source) {
   );
   draw();
   loadInto(below, shelf);
-  if (place.get("term")) findTerm(place.get("term")).catch((error) => fill(caption, notice("warn", error.message)));
-  const key = h("ul", { class: "legend" }, legend.map((each) => h("li", {}, swatch(each.colour), each.label)));
-  const head = { title: "Map", note: "Close topics use similar words.", tools: search, name: "atlas" };
-  return h("div", { class: "explorer" }, list.element, card(head, h("div", { class: "framed" }, map.element, caption), key), below, panel.element);
+  if (place.get("term"))
+    findTerm(place.get("term")).catch((error) => fill(caption, notice("warn", error.message)));
+  const key = h(
+    "ul",
+    { class: "legend" },
+    legend.map((each) => h("li", {}, swatch(each.colour), each.label)),
+  );
+  const head = {
+    title: "Map",
+    note: "Neighbours use similar words. Area shows size.",
+    tools: search,
+    name: "atlas",
+  };
+  return h(
+    "div",
+    { class: "explorer" },
+    list.element,
+    card(head, h("div", { class: "framed" }, map.element, caption), key),
+    below,
+    panel.element,
+  );
 }

@@ -28,7 +28,9 @@ async function gather(address, modules) {
 export async function exportExplorer(data) {
   const [entry, imports] = [new URL("./offline.js", import.meta.url), {}];
   await gather(entry, imports);
-  const styles = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText);
+  const styles = [...document.styleSheets]
+    .flatMap((sheet) => [...sheet.cssRules])
+    .map((rule) => rule.cssText);
   const nonce = crypto.getRandomValues(new Uint32Array(4)).join("");
   const page = `<!doctype html>
 <html lang="en">

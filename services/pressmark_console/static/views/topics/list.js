@@ -5,7 +5,11 @@ import { decimal, percent } from "../../core/format.js";
 import { select, textInput } from "../../ui/controls.js";
 import { card, swatch } from "../../ui/layout.js";
 
-const ORDERS = { share: "Largest first", coherence: "Most coherent first", exclusivity: "Most exclusive first" };
+const ORDERS = {
+  share: "Largest first",
+  coherence: "Most coherent first",
+  exclusivity: "Most exclusive first",
+};
 
 /** `show` takes the chosen topic and, while a term is lit, each topic's share of it. */
 export function topicList(place, topics, onChoose) {
@@ -17,19 +21,37 @@ export function topicList(place, topics, onChoose) {
   function draw() {
     const wanted = place.get("find").trim().toLowerCase();
     const matches = (topic) =>
-      String(topic.topic) === wanted || [topic.label, ...topic.words].join("\n").toLowerCase().includes(wanted);
+      String(topic.topic) === wanted ||
+      [topic.label, ...topic.words].join("\n").toLowerCase().includes(wanted);
     const value = (topic) => (shares ? shares.get(topic.topic) : topic[order()]);
-    const figure = (topic) => (shares || order() === "share" ? percent(value(topic), 1) : decimal(value(topic)));
+    const figure = (topic) =>
+      shares || order() === "share" ? percent(value(topic), 1) : decimal(value(topic));
     const row = (topic) =>
       h(
         "button",
-        { type: "button", "data-key": topic.topic, "aria-current": topic === chosen && "true", onclick: () => onChoose(topic.topic) },
-        h("span", { class: "row" }, swatch(topic.colour), h("strong", {}, topic.label), h("small", {}, figure(topic))),
+        {
+          type: "button",
+          "data-key": topic.topic,
+          "aria-current": topic === chosen && "true",
+          onclick: () => onChoose(topic.topic),
+        },
+        h(
+          "span",
+          { class: "row" },
+          swatch(topic.colour),
+          h("strong", {}, topic.label),
+          h("small", {}, figure(topic)),
+        ),
         h("small", {}, `${topic.topic} · ${topic.words.slice(0, 5).join(", ")}`),
       );
     const shown = topics.filter((topic) => value(topic) !== undefined && matches(topic));
     sorting.disabled = Boolean(shares);
-    fill(rows, shown.length ? shown.sort((a, b) => value(b) - value(a)).map(row) : h("p", { class: "none" }, "No topic matches."));
+    fill(
+      rows,
+      shown.length
+        ? shown.sort((a, b) => value(b) - value(a)).map(row)
+        : h("p", { class: "none" }, "No topic matches."),
+    );
     revealChosen();
   }
 

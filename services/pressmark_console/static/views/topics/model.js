@@ -21,7 +21,7 @@ export class Topic {
 
   /** Its likeliest subject names it until a person does. */
   get label() {
-    return this.name ?? this.subject?.label ?? this.words.slice(0, 2).join(", ");
+    return this.name ?? this.subject?.label ?? this.words.slice(0, 3).join(", ");
   }
 
   /** The most relevant terms, as Sievert and Shirley define relevance. */
@@ -35,11 +35,17 @@ export class Topic {
 export function readTopics({ overview, subjects, roots }) {
   const topics = overview.topics.map((entry, at) => new Topic(entry, overview.terms, subjects[at]));
   const size = (group) => group.reduce((sum, topic) => sum + topic.share, 0);
-  const byRoot = Map.groupBy(topics.filter((topic) => topic.subject), (topic) => topic.subject.path[0]);
+  const byRoot = Map.groupBy(
+    topics.filter((topic) => topic.subject),
+    (topic) => topic.subject.path[0],
+  );
   const groups = [...byRoot.values()].sort((a, b) => size(b) - size(a)).slice(0, COLOURS);
   for (const [rank, group] of groups.entries()) for (const topic of group) topic.colour = colourAt(rank);
   const labels = new Map(roots);
-  const legend = groups.map(([{ subject, colour }]) => ({ label: labels.get(subject.path[0]) ?? subject.path[0], colour }));
+  const legend = groups.map(([{ subject, colour }]) => ({
+    label: labels.get(subject.path[0]) ?? subject.path[0],
+    colour,
+  }));
   const hasOthers = legend.length > 0 && topics.some((topic) => topic.colour === OTHER);
-  return { topics, legend: hasOthers ? [...legend, { label: "Other", colour: OTHER }] : legend };
+  return { topics, legend: hasOthers ? [...legend, { label: "Other, or none", colour: OTHER }] : legend };
 }

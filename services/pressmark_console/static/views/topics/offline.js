@@ -20,7 +20,10 @@ function show() {
   place?.leave();
   place = new Place(["topics"], show);
   const head = heading(`Topics of ${data.overview.model}`, `${data.summary} Exported from Pressmark.`);
-  fill(document.querySelector("main"), h("div", { class: "view topics" }, head, explorer(place, data, source)));
+  fill(
+    document.querySelector("main"),
+    h("div", { class: "view topics" }, head, explorer(place, data, source)),
+  );
 }
 
 document.title = `Topics of ${data.overview.model}`;

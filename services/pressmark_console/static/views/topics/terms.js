@@ -23,9 +23,21 @@ export function termPanel(place, salient, { onTerm, onHover, onClose, onRename }
     oninput: () => (place.settle({ lambda: slider.value }), drawBars()),
   });
   const reading = h("output");
-  const relevance = h("div", { class: "slider" }, h("small", {}, "Distinctive"), slider, h("small", {}, "Frequent"), reading);
+  const relevance = h(
+    "div",
+    { class: "slider" },
+    h("small", {}, "Distinctive"),
+    slider,
+    h("small", {}, "Frequent"),
+    reading,
+  );
   const sample = (kind, text) => h("li", {}, h("i", { class: `swatch ${kind}` }), text);
-  const key = h("ul", { class: "legend" }, sample("part", "Uses in this topic"), sample("whole", "In all topics, up to the edge"));
+  const key = h(
+    "ul",
+    { class: "legend" },
+    sample("part", "Uses in this topic"),
+    sample("whole", "In all topics, up to the edge"),
+  );
   const element = card({ name: "detail stack tight" }, head, relevance, bars, key);
   let topic, lit;
 
@@ -57,10 +69,16 @@ export function termPanel(place, salient, { onTerm, onHover, onClose, onRename }
   }
 
   function askForName() {
-    const input = textInput("name", topic.name ?? "", { placeholder: topic.label, maxlength: 200, "aria-label": "Topic name" });
+    const input = textInput("name", topic.name ?? "", {
+      placeholder: topic.label,
+      maxlength: 200,
+      "aria-label": "Topic name",
+    });
     const onkeydown = (event) => event.key === "Escape" && drawHead();
     const save = ({ name }) => onRename(name.trim());
-    head.firstChild.replaceWith(form({ class: "row", onkeydown }, save, input, submitButton("Save", "primary small")));
+    head.firstChild.replaceWith(
+      form({ class: "row", onkeydown }, save, input, submitButton("Save", "primary small")),
+    );
     input.dataset.key = "rename";
     input.focus();
   }

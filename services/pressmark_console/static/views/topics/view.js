@@ -16,7 +16,8 @@ export async function show(place) {
   const [models, classifiers] = await Promise.all([list("models"), list("classifiers")]);
   const model = await chosen("models", models, place.get("model"), newest(models));
   if (!model) {
-    const text = "A topic model shows what your books are about, in their own words. Train one on a catalogue.";
+    const text =
+      "A topic model shows what your books are about, in their own words. Train one on a catalogue.";
     return empty("No topic model yet", text, h("a", { class: "button primary", href: "#/setup" }, "Set up"));
   }
   const fitting = newest(classifiers.filter((each) => each.model === model.reference)) ?? newest(classifiers);
@@ -30,7 +31,8 @@ export async function show(place) {
   ]);
   const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
   const data = { overview, trace, summary, subjects: naming.subjects, roots: naming.roots };
-  const books = async (topic) => (await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC })).items;
+  const books = async (topic) =>
+    (await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC })).items;
 
   async function save() {
     const { exportExplorer } = await import("./export.js");
@@ -46,7 +48,9 @@ export async function show(place) {
     }
   }
 
-  const saving = button("Export as HTML", save, { title: "One file that works without Pressmark, and offline" });
+  const saving = button("Export as HTML", save, {
+    title: "One file that works without Pressmark, and offline",
+  });
   const ids = (items) => items.map((item) => item.id);
   return [
     heading(
@@ -59,9 +63,13 @@ export async function show(place) {
     naming.fault && notice("warn", `The topics have no subjects to be named by. ${naming.fault}`),
     explorer(place, data, {
       books,
-      bookLink: bookLinks(place, model.corpus, { model: model.reference, classifier: place.get("classifier") }),
+      bookLink: bookLinks(place, model.corpus, {
+        model: model.reference,
+        classifier: place.get("classifier"),
+      }),
       spread: (term) => get(`${path}/term-spread`, { term }),
-      rename: (topic, name) => send(name ? "PUT" : "DELETE", `${path}/topics/${topic}/name`, name ? { name } : undefined),
+      rename: (topic, name) =>
+        send(name ? "PUT" : "DELETE", `${path}/topics/${topic}/name`, name ? { name } : undefined),
     }),
   ];
 }
