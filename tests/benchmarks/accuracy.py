@@ -2,9 +2,9 @@
 
     python -m tests.benchmarks.accuracy DATA [--encoder NAME] [--peers FOLDER | --no-annif] [--only TASK ...]
 
-DATA holds books/{en,de}-{train,dev}.jsonl.gz, whose books have labels of `lcc`, `ddc`, `gnd` and `domain`, and
-vocabularies/ with kallipos.csv, lcc.csv, openalex.csv, gnd.csv, as-published/thema_v1.6_en.json and domains.json,
-which says what `domain` makes each root right.
+DATA holds books/{en,de}-{train,dev}.jsonl.gz, whose books have labels of `lcc`, `ddc`, `gnd` and `domain`,
+and vocabularies/ with kallipos.csv, lcc.csv, openalex.csv, gnd.csv, as-published/thema_v1.6_en.json and
+domains.json, which says what `domain` makes each root right.
 """
 
 import argparse

@@ -44,7 +44,8 @@ from annif.registry import AnnifRegistry
 project = AnnifRegistry("projects.cfg", "data", False).get_project("peer")
 texts, found = json.load(sys.stdin), []
 for start in range(0, len(texts), 32):
-    batch = project.suggest([Document(text=text) for text in texts[start : start + 32]]).filter(int(sys.argv[1]))
+    batch = project.suggest([Document(text=text) for text in texts[start : start + 32]])
+    batch = batch.filter(int(sys.argv[1]))
     found += [[project.subjects[hit.subject_id].uri for hit in hits] for hits in batch]
 with open("suggestions.json", "w") as file:
     json.dump(found, file)
@@ -76,7 +77,7 @@ class Annif:
         return cls(home)
 
     def train(self, folder, backend, vocabulary, examples, language="en"):
-        """`examples` are pairs of a text and its subjects' ids. Only the subjects that they use are loaded."""
+        """`examples` are pairs of a text and its subjects' ids. Only those subjects are loaded."""
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         used = set()
@@ -123,7 +124,7 @@ class Project:
 
     @contextmanager
     def serving(self):
-        """One worker, with the project loaded. Gives the URL that takes the form fields `text` and `limit`."""
+        """One worker, with the project loaded. Gives the URL to post `text` and `limit` to, as a form."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         command = [self.home / "bin" / "uvicorn", "--factory", "annif:create_app", "--log-level", "warning"]

@@ -71,15 +71,31 @@ def test_its_codes_exist(shared_data):
     [
         ("food-and-drink", "Weeknight Curries", "Eighty quick recipes for dal, biryani and flatbreads."),
         ("travel", "Lisbon on Foot", "A pocket travel guide with maps, walking tours, hotels and day trips."),
-        ("hobbies", "Socks for Everyone", "Twenty knitting patterns, with advice on yarn, needles and stitches."),
+        (
+            "hobbies",
+            "Socks for Everyone",
+            "Twenty knitting patterns, with advice on yarn, needles and stitches.",
+        ),
         ("self-help", "Small Steps", "Build better habits, beat procrastination and reach your goals."),
         ("children", "Goodnight, Little Otter", "A rhyming bedtime story to read aloud to sleepy toddlers!"),
-        ("fiction", "The Ninth Tide", "When a body washes up, Detective Mara Quill must find the killer before he finds her."),
-        ("fiction", "A Duke for Winter", "She needs a husband. He's a rake. Soon neither can resist falling in love."),
-        ("biography", "Out of the Wings", "In this candid memoir she looks back on her childhood, and how she became famous."),
+        (
+            "fiction",
+            "The Ninth Tide",
+            "When a body washes up, Detective Mara Quill must find the killer before he finds her.",
+        ),
+        (
+            "fiction",
+            "A Duke for Winter",
+            "She needs a husband. He's a rake. Soon neither can resist falling in love.",
+        ),
+        (
+            "biography",
+            "Out of the Wings",
+            "In this candid memoir she looks back on her childhood, and how she became famous.",
+        ),
         ("home-and-garden", "The Shady Plot", "Perennials, shrubs, compost and pruning for a small garden."),
     ],
-)  # fmt: skip
+)
 def test_trade_books(general, root, title, blurb):
     assert ids(general, Document(title=title, description=blurb), depth=1)[0] == root
 

@@ -31,7 +31,8 @@ def test_terms_weighs_each_known_token_by_its_subjects():
 
 def test_topics_carries_the_terms_through_the_model(model):
     roots = {
-        "physics": "lens laser refraction mirror sound echo ultrasound loudness force momentum inertia torque",
+        "physics": "lens laser refraction mirror sound echo ultrasound loudness "
+        "force momentum inertia torque",
         "geology": "volcano magma earthquake basalt",
         "cookery": "bread dough pastry yeast broth chowder stew bisque",
     }

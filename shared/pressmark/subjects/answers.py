@@ -38,7 +38,7 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class TermEvidence:
-    """A term as the book writes it, the first passage that holds it, and its part in the subject's support."""
+    """A term as the book writes it, the first passage that holds it, and its part in the support."""
 
     term: str
     weight: float

@@ -1,8 +1,8 @@
 """The built-in vocabulary as background knowledge for any other English one.
 
 A scheme's labels are a few words each, and a book seldom uses them. But `general` knows that "eigenvalue" and
-"Algebra" belong together. So books and subjects are both read as mixtures of its subjects, here called concepts,
-and compared as such. Its codes in other schemes play no part in this.
+"Algebra" belong together. So books and subjects are both read as mixtures of its subjects, here called
+concepts, and compared as such. Its codes in other schemes play no part in this.
 """
 
 from dataclasses import dataclass

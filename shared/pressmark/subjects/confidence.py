@@ -23,7 +23,7 @@ def chance(weights: list[float], values: tuple[float, ...]) -> float:
 
 
 def estimate(share: float, root_share: float, evidence: float) -> float:
-    """Without labels. An answer goes down only as far as its share is clear, so the doubt shows at the root."""
+    """Without labels. An answer goes down only as far as its share is clear, so doubt shows at the root."""
     weights = UNCALIBRATED.tolist()
     if share >= root_share:
         return chance(weights, signs(share, 0.0, 0.0, evidence))

@@ -25,7 +25,7 @@ _FEW_BOOKS = 2000
 
 
 class Examples:
-    """Gives the terms that the scorer lacks numbers of their own, until it is known which are worth keeping."""
+    """Numbers the terms that the scorer lacks, until it is known which are worth keeping."""
 
     def __init__(self, scorer: BlendScorer, reader: Reader) -> None:
         self._scorer, self._reader = scorer, reader

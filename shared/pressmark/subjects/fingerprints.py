@@ -1,4 +1,4 @@
-"""Recognising a book that a classifier learnt from, though it comes back under another id or in another format."""
+"""Recognising a book that a classifier learnt from, though it comes back under another id or format."""
 
 from collections.abc import Iterable
 from hashlib import blake2b

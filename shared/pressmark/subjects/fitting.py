@@ -1,4 +1,4 @@
-"""The two small regressions that are fitted on held-out books. With few books they stay near their defaults."""
+"""Two small regressions, fitted on held-out books. With few books they stay near their defaults."""
 
 from collections.abc import Sequence
 
@@ -23,8 +23,8 @@ Doubles = NDArray[np.float64]
 def fit_mix(choices: Sequence[tuple[Floats, Doubles, int, float]]) -> Floats:
     """A conditional logit.
 
-    A choice is [candidate, signal], the groups that each candidate stands for, how many of the first candidates
-    are right, and its weight.
+    A choice is [candidate, signal], the groups that each candidate stands for, how many of the first
+    candidates are right, and its weight.
     """
     if not choices:
         return DEFAULT_MIX

@@ -20,7 +20,7 @@ MAX_ANCESTRY = 20_000_000
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """All that scoring needs of a hierarchy. The links stand so that a parent's own come before its children's."""
+    """All that scoring needs of a hierarchy. A parent's own links come before its children's."""
 
     children: Ints
     parents: Ints

@@ -88,8 +88,9 @@ class LabelReader:
         if self.unknown:
             examples = ", ".join(repr(label) for label, _ in self.unknown.most_common(3))
             return (
-                f"None of the {self.unknown.total():,} labels of the scheme {self.scheme!r}, such as {examples}, "
-                f"is in the vocabulary, whose ids look like {self.vocabulary.subjects[0].id!r}."
+                f"None of the {self.unknown.total():,} labels of the scheme {self.scheme!r}, "
+                f"such as {examples}, is in the vocabulary, "
+                f"whose ids look like {self.vocabulary.subjects[0].id!r}."
             )
         others = ", ".join(sorted(self.other_schemes)[:20])
         cure = f"They have labels of: {others}." if others else "Give them `subjects` under that name."

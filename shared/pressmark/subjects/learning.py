@@ -121,7 +121,7 @@ def _read(scorer: BlendScorer, learnt: Learnt, case: _Case) -> tuple[Floats, Flo
 
 
 def _fit_mix(scorer: BlendScorer, learnt: Learnt, cases: list[_Case], tick: Tick) -> Floats:
-    """Each book chooses among its own groups, their strongest rivals, and a sample that stands for the rest."""
+    """Each book chooses among its own groups, their strongest rivals, and a sample of the rest."""
     random = np.random.default_rng(0)
     choices = []
     for case in cases:

@@ -87,7 +87,7 @@ class TopicsScorer:
         shared = [term for term in by_terms.lexicon.index if term in model.dictionary.index]
         if not shared:
             raise InputError(
-                "The model knows none of the vocabulary's terms. Train it on books in the vocabulary's language.",
+                "The model knows none of the vocabulary's terms. Train it on books in that language.",
                 field="model",
             )
         rows = by_terms.subject_given_term

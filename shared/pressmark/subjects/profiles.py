@@ -15,7 +15,7 @@ Shares = NDArray[np.float64]
 
 
 def profile(classifier: Classifier, survey: Survey, *, depth: int | None = None) -> dict[str, Any]:
-    """The subjects of one level, or of all, the greatest first. `books` have their main subject in the branch."""
+    """The subjects of a level, or all, greatest first. `books` have their main subject in the branch."""
     shares = _shares(survey)
     subjects = [
         {

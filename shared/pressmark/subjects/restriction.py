@@ -33,7 +33,7 @@ class Restriction:
         self._weights: dict[tuple[Form | None, Readership | None], tuple[Floats | None, bool]] = {}
 
     def weights(self, form: Form | None, readers: Readership | None) -> tuple[Floats | None, bool]:
-        """Each subject's weight, or None if all are alike; and whether the vocabulary has a branch that fits."""
+        """Each subject's weight, or None if all are alike; and whether any branch fits."""
         if (form, readers) not in self._weights:
             self._weights[form, readers] = self._work_out(form, readers)
         return self._weights[form, readers]

@@ -20,8 +20,8 @@ def mapped_schemes(vocabulary: Vocabulary) -> tuple[str, ...]:
 def broader_codes(scheme: str, code: str) -> Iterator[str]:
     """The codes that could stand above this one, nearest first, where the scheme's notation shows them.
 
-    The last is the broadest class that still says what a book is about. In LCC that is the subclass and in DDC
-    the division, because Q and 500 are for science at large and are wrong for a book on optics.
+    The last is the broadest class that still says what a book is about. In LCC that is the subclass and in
+    DDC the division, because Q and 500 are for science at large and are wrong for a book on optics.
     """
     if scheme in ("thema", "bic") and code[0].isalpha():
         yield from (code[:length] for length in range(len(code) - 1, 0, -1))
@@ -63,7 +63,7 @@ class Crosswalk:
         return self._parts.sum(subjects, weights[subjects])
 
     def speaker(self, code: int, shares: Floats) -> int:
-        """The subject that lends a code its label and evidence: the strongest that has it, or a narrower one."""
+        """Lends a code its label and evidence: the strongest subject that has it, or a narrower one."""
         name = self.hierarchy.vocabulary.subjects[code].id
         stating = self.subjects_of.get(name, [])
         if not shares[stating].any():

@@ -12,7 +12,7 @@ from pressmark.subjects.views import Clues, Views
 
 _LEAST_TERMS = 3
 _FAINT, _PLAIN = 0.35, 0.55
-"""The rest's best match as a part of the whole book's: where it starts to count, and where it counts fully."""
+"""The rest's best match as a part of the whole book's: where it starts to count, and counts fully."""
 _MOST = 0.42
 
 

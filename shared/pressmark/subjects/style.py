@@ -15,18 +15,20 @@ _SAMPLE = 1200
 _WORDS = re.compile(r"[a-z]+(?:'[a-z]+)?|!")
 _CUES = {
     "someone": "he she him her his himself herself he's she's he'll she'll",
-    "telling": """he's she's he'll she'll they're they'll can't doesn't isn't won't couldn't when until suddenly
-        soon meets finds discovers decides arrives knows wants realises realizes must someone something nobody
-        nothing novel tale adventure adventures mysterious strange secret villain hero heroine mum mom dad""",
-    "expounding": """guide handbook textbook chapter chapters edition provides presents covers includes including
-        examines explains offers practical research analysis study studies theory methods techniques students
-        information advice history biography memoir autobiography account career interviews essays poems recipes
-        photographs tips such these its your""",
+    "telling": """he's she's he'll she'll they're they'll can't doesn't isn't won't couldn't when until
+        suddenly soon meets finds discovers decides arrives knows wants realises realizes must someone
+        something nobody nothing novel tale adventure adventures mysterious strange secret villain hero
+        heroine mum mom dad""",
+    "expounding": """guide handbook textbook chapter chapters edition provides presents covers includes
+        including examines explains offers practical research analysis study studies theory methods
+        techniques students information advice history biography memoir autobiography account career
+        interviews essays poems recipes photographs tips such these its your""",
     "past": "was were became born died wrote",
-    "young": """! children children's kids youngsters toddlers preschoolers ages olds mum mom dad mummy mommy daddy
-        grandma granny grandpa grandad classmates homework pupils fun silly naughty scary bully friends""",
-    "grown": """husband wife marriage married divorce lover affair sex sexual erotic career novel thriller woman
-        women man men parents parenting research analysis theory policy political professionals""",
+    "young": """! children children's kids youngsters toddlers preschoolers ages olds mum mom dad mummy
+        mommy daddy grandma granny grandpa grandad classmates homework pupils fun silly naughty scary bully
+        friends""",
+    "grown": """husband wife marriage married divorce lover affair sex sexual erotic career novel thriller
+        woman women man men parents parenting research analysis theory policy political professionals""",
 }
 _KINDS = {
     word: [kind for kind, others in _CUES.items() if word in others.split()]

@@ -32,7 +32,7 @@ class PoorBook(NamedTuple):
 
 @dataclass
 class Survey:
-    """Its size depends on the vocabulary alone. The surveys of a collection's parts add up to that of the whole."""
+    """Its size depends on the vocabulary alone. The surveys of a collection's parts add up."""
 
     weighted_shares: NDArray[np.float64]
     """Each subject's share of each book, times the book's weight, summed."""
@@ -84,7 +84,7 @@ def survey_books(
     progress: Callable[[int], None] | None = None,
     on_book: Callable[[dict[str, Any]], None] | None = None,
 ) -> Survey:
-    """`on_book` is given each book's coverage and subjects, from which the books under a subject can be listed."""
+    """`on_book` is given each book's coverage and subjects, for listing the books under a subject."""
     survey = Survey.empty(classifier)
     for book in classifier.score(counted(documents, progress)):
         result = classifier.answer(book, explain=False)

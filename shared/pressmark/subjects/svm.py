@@ -1,7 +1,7 @@
 """One linear support vector machine for each labelled subject, in time and memory linear in the books.
 
-A subject is trained against the books that could be mistaken for its own, not against all. A margin is 0 for a
-book that has nothing in common with the subject's, and training pushes the subject's own towards 2.
+A subject is trained against the books that could be mistaken for its own, not against all. A margin is 0
+for a book that has nothing in common with the subject's, and training pushes the subject's own towards 2.
 """
 
 from collections.abc import Callable, Iterator
@@ -26,7 +26,7 @@ _WEIGHTS_PER_SUBJECT, _WEIGHTS_PER_BOOK = 150, 100
 def train_margins(
     features: sparse.csr_array, vectors: Floats, labels: sparse.csr_array, tick: Callable[[float], None]
 ) -> tuple[Rows, Floats]:
-    """From [book, feature], [book, dimension] and [subject, book]: [feature, subject] and [subject, dimension]."""
+    """[book, feature], [book, dimension], [subject, book] give [feature, subject], [subject, dimension]."""
     width = features.shape[1]
     subjects = labels.shape[0]
     norms = (features.power(2).sum(axis=1) + np.einsum("ij,ij->i", vectors, vectors)).astype(np.float32)
@@ -78,7 +78,7 @@ def _solve(
     weights: Floats,
     dense: Floats,
 ) -> tuple[Ints, Floats]:
-    """Dual coordinate descent on the squared hinge loss (Hsieh et al. 2008). `weights` is zero before and after."""
+    """Dual coordinate descent on the squared hinge loss. `weights` is zero before and after."""
     duals = np.zeros(len(examples), np.float32)
     ridge = np.float32(0.5 / _COST)
     order, state = np.arange(len(examples)), 1

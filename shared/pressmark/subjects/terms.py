@@ -31,7 +31,7 @@ def vocabulary_terms(vocabulary: Vocabulary, analyser: Analyser) -> set[str]:
 
 
 def spellings(text: str, analyser: Analyser) -> list[tuple[str, str]]:
-    """Each word's stem, and a term for the word as it is spelt: "animals" and "animation" share only a stem."""
+    """Each word's stem, and a term for its spelling: "animals" and "animation" share only a stem."""
     spell = _speller(analyser.lexicon)
     return list(chain.from_iterable(map(spell.__getitem__, text.split())))
 

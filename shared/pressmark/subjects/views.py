@@ -70,7 +70,7 @@ class Views:
         return Clues((terms, weights), concepts, topics, trust, book.vector, style)
 
     def has_more_than_text(self, clues: Clues) -> bool:
-        """Whether a book whose terms say nothing can still be placed. An encoder finds a place for any text."""
+        """Whether a book whose terms say nothing can still be placed. An encoder would place any text."""
         if clues.vector is not None and self.subject_vectors is not None:
             return bool((self.subject_vectors @ clues.vector).max() >= _LEAST_COSINE) or bool(
                 clues.topic_trust
@@ -114,7 +114,7 @@ class Views:
         return logits + np.float32(ENCODER) * cosines, cosines
 
     def term_support(self, clues: Clues, text: Opinion, more: tuple[Ints, Floats], subject: int) -> Floats:
-        """Each term's part in the log-odds of the subject's branch. `more` are a second subject's concepts."""
+        """Each term's part in the log-odds of the branch. `more` are a second subject's concepts."""
         terms, weights = clues.terms
         support = weights * self.matcher.branches.column(terms, subject) * np.float32(text.word_factor)
         if self.concepts and self.concept_branches and text.concept_factor:
