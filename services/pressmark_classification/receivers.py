@@ -11,7 +11,7 @@ from http.client import HTTPConnection, HTTPException
 from typing import Self
 from urllib.parse import quote, urlsplit
 
-from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address  # type: ignore[import-untyped]
+from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 
 from pressmark import __version__
 from pressmark.errors import InputError

@@ -2,18 +2,14 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import orjson
 from sqlalchemy import Connection
 
-from pressmark.errors import InputError
-from pressmark.formats.books.schemes import scheme_key
 from pressmark.formats.enrich import Heading, Scheme, enrich, enriched_type
 from pressmark.formats.records import Record
-from pressmark.formats.results import Cell, write_table
+from pressmark.formats.subject_tables import other_scheme, write_subjects
 from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
@@ -26,9 +22,6 @@ from pressmark_classification.tables import resources
 
 _WAIT_SECONDS = 10
 """After this long behind a backlog, the job gives its place to others and comes back."""
-# With the prefix, a table that is imported again does not bring our subjects back as people's labels.
-_OURS = ("state", "scheme", "code", "label", "confidence", "other_codes", "other_labels", "classifier")
-_HEADER = ("id", "isbn", "title", *(f"pressmark_{name}" for name in _OURS))
 
 
 def own_scheme(subscription: Subscription) -> str:
@@ -36,14 +29,7 @@ def own_scheme(subscription: Subscription) -> str:
 
 
 def mapped_scheme(subscription: Subscription, asked: str | None, mapped: Sequence[str]) -> str | None:
-    """The other scheme that is asked for, as the vocabulary spells it, or None for the vocabulary's own."""
-    if not asked or scheme_key(asked) == scheme_key(own_scheme(subscription)):
-        return None
-    for name in mapped:
-        if scheme_key(name) == scheme_key(asked):
-            return name
-    cure = f"It maps to {', '.join(mapped)}." if mapped else "Give it a crosswalk first."
-    raise InputError(f"The vocabulary has no codes of the scheme {asked!r}. {cure}", field="scheme")
+    return other_scheme(own_scheme(subscription), asked, mapped)
 
 
 class _Headings:
@@ -117,10 +103,7 @@ def _write_table(
     with attempt.keeping(name) as path, db.execute(live.execution_options(yield_per=500)) as rows:
         found = attempt.counting(map(results.of_row, rows), total, stage="writing")
         books = (_book(result, headings) for result in found)
-        if kind == "json":
-            _write_json(books, path)
-        else:
-            write_table(_HEADER, map(_row, books), path, kind)
+        write_subjects(books, path, kind)
     return {"format": kind, **attempt.offer(name)}
 
 
@@ -134,27 +117,6 @@ def _book(result: Result, headings: _Headings) -> dict[str, Any]:
             for each in headings.of(result)
         ],
     }
-
-
-def _row(book: Mapping[str, Any]) -> list[Cell]:
-    main, *others = book["subjects"] or [{}]
-    return [
-        *(book[name] for name in ("document", "isbn", "title", "state", "scheme")),
-        *(main.get(name) for name in ("id", "label", "confidence")),
-        *("; ".join(each[name] for each in others if each[name]) for name in ("id", "label")),
-        book["classifier"],
-    ]
-
-
-def _write_json(books: Iterable[Mapping[str, Any]], path: Path) -> None:
-    def pieces() -> Iterator[bytes]:
-        yield b"["
-        for number, book in enumerate(books):
-            yield (b",\n" if number else b"\n") + orjson.dumps(book)
-        yield b"\n]\n"
-
-    with path.open("wb") as file:
-        file.writelines(pieces())
 
 
 def _write_records(
