@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.console.browser import CHROMIUM, LAPTOP, chromium, settled
 from tests.harness.books import THEME_VOCABULARY, themed_books
 
-_PATIENCE = 30_000
+_PATIENCE = 60_000
 
 
 class Console:

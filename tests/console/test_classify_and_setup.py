@@ -25,7 +25,11 @@ def test_a_dropped_feed_gives_each_of_its_books(console, sample, api):
     expected = api.upload(f"/v1/classifiers/{sample.classifier}/classify", feed)["results"]
     page = console.open("classify", classifier=sample.classifier)
     files = page.evaluate_handle(
-        "text => { const files = new DataTransfer(); files.items.add(new File([text], 'feed.xml')); return files }",
+        """text => {
+            const files = new DataTransfer();
+            files.items.add(new File([text], "feed.xml"));
+            return files;
+        }""",
         feed.read_text("utf-8"),
     )
     page.locator(".drop").dispatch_event("drop", {"dataTransfer": files})
