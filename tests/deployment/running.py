@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -81,6 +82,7 @@ class Process:
 
     def is_ready(self):
         assert self.process.poll() is None, self.log
+        time.sleep(0.5)  # a probe may be a process of its own
         return all(map(self.passes, self.container.probes))
 
     def __enter__(self):
