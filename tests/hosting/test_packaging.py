@@ -20,7 +20,7 @@ def test_an_installed_copy_serves_outside_the_checkout(source, tmp_path):
         pip("wheel", REPOSITORY, "--wheel-dir", tmp_path)
         (wanted,) = tmp_path.glob("*.whl")
     pip("install", wanted, "--target", tmp_path / "site")
-    # In a bare environment the checkout's editable install is out of sight, so only the dependencies are lent.
+    # A bare environment, which is lent the dependencies but cannot see the checkout's editable install.
     places = [str(tmp_path / "site"), *(each for each in sys.path if each.endswith("site-packages"))]
     python = tmp_path / "bare" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", python.parents[1]], check=True)
