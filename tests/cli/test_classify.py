@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
-from python_calamine import CalamineWorkbook
 
 from pressmark.document import Document
 from pressmark.formats.books import read_books
+from pressmark.formats.tables import read_tables
 from pressmark.formats.works import with_shared_evidence
 from pressmark.subjects import builtin
 from pressmark_cli.terminal.text import as_json, plain
@@ -43,8 +43,7 @@ def test_here_and_in_the_suite_the_answers_are_those_of_an_upload(offline, press
     assert here == api.upload("/v1/classifiers/general/classify", FEED, scheme="thema")["results"]
 
 
-def test_a_file_past_the_limit_of_an_upload(pressmark, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr("pressmark.formats.books.whole.MAX_RECORDS", 10)
+def test_a_file_of_several_batches_keeps_its_order(pressmark, sample, tmp_path):
     books = list(themed_books(1100, words=3))
     found = pressmark.json("classify", lines(tmp_path / "many.jsonl", *books), "-c", sample.classifier)
     assert [(each["position"], each["id"]) for each in found["results"]] == list(
@@ -124,10 +123,8 @@ def test_a_title_stays_text(offline, tmp_path):
         offline("classify", source, "-o", tmp_path / name)
         assert [record.document.subjects for record in read_books(tmp_path / name)] == [{}]
     assert list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))[1][2] == f"'{read}"
-    assert (
-        CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()[1][2][:5]
-        == "=1+1 "
-    )
+    _, row = next(read_tables(tmp_path / "out.xlsx")).rows
+    assert row.cells[2].startswith("=1+1 [bold]")
 
 
 @given(st.text(st.characters(max_codepoint=0x2100)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pressmark.client import Client, Job, JobError
-from pressmark.client.shapes import Json
+from pressmark.client.shapes import Collection, Json
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats.books.schemes import ONIX_SCHEMES, scheme_key
@@ -71,6 +71,12 @@ def _await_earlier_run(client: Client, name: str) -> None:
                 note(str(error))
 
 
+def _built(client: Client, collection: Collection, job: Job, title: str) -> Json:
+    """The job's result has the warnings, and only the version says when it was made."""
+    result = finished(job, title)
+    return {**client.get(collection, result["reference"]), **result, "reused": False}
+
+
 def _target(job: Job) -> str:
     return job.json.get("target") or ""
 
@@ -94,7 +100,7 @@ def _vocabulary(client: Client, plan: Plan, wanted: Vocabulary) -> Json:
             plan.name, plan.vocabulary, on_progress=sent, language=plan.language, scheme=plan.scheme
         ),
     )
-    return {**finished(job, "Reading the vocabulary"), "reused": False}
+    return _built(client, "vocabularies", job, "Reading the vocabulary")
 
 
 def _is_same(client: Client, version: Json, wanted: Vocabulary) -> bool:
@@ -154,10 +160,9 @@ def _model(client: Client, plan: Plan, corpus: Json) -> Json | None:
         and plan.topics in (None, model["topics"])
     ):
         return {**model, "reused": True}
-    return {
-        **finished(client.train(plan.name, plan.name, topics=plan.topics, seed=1), "Training"),
-        "reused": False,
-    }
+    return _built(
+        client, "models", client.train(plan.name, plan.name, topics=plan.topics, seed=1), "Training"
+    )
 
 
 def _classifier(
@@ -177,4 +182,4 @@ def _classifier(
         ):
             return {**built, "reused": True}
     job = client.build_classifier(plan.name, vocabulary["reference"], labels=labels, **inputs)
-    return {**finished(job, "Building the classifier"), "reused": False}
+    return _built(client, "classifiers", job, "Building the classifier")
