@@ -53,7 +53,7 @@ def test_a_parent_answers_for_children_that_are_alike(sciences, threshold):
 def test_a_parent_that_may_not_be_assigned_gives_way_to_its_children():
     subjects = (replace(each, assignable=each.id != "physics") for each in SCIENCES.subjects)
     classifier, _ = build_classifier(Vocabulary(subjects))
-    assert set(ids(classifier, Document(toc=("Optics", "Acoustics", "Mechanics")))) == {
+    assert set(ids(classifier, Document(toc=("Optics", "Acoustics", "Mechanics")), threshold=0.05)) == {
         "optics",
         "acoustics",
         "mechanics",

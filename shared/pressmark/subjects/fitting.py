@@ -10,12 +10,12 @@ from scipy.special import expit
 from pressmark.subjects.confidence import UNCALIBRATED
 from pressmark.subjects.kernels import Floats
 
-DEFAULT_MIX = np.array([4.0, 0.5, 0.5, 0.5, 0.0], np.float32)
+DEFAULT_MIX = np.array([4.0, 0.9, 0.2, 0.5, 0.2], np.float32)
 _MIX_BOUNDS = [(0, None), (0, None), (0, None), (None, None), (None, None)]
 _MIX_PRIOR = np.array([1.0, 10.0, 10.0, 2.0, 10.0])
 _CALIBRATION_BOUNDS = [(None, None), (0.1, None), (0, None), (0, None), (0, None)]
 """More share, margin or evidence never lowers confidence."""
-_CALIBRATION_PRIOR = 3.0
+_CALIBRATION_PRIOR = 20.0
 
 Doubles = NDArray[np.float64]
 

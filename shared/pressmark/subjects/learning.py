@@ -22,8 +22,10 @@ from pressmark.subjects.views import Clues
 _FOLDS = 6
 _ENOUGH_HELD_OUT, _MOST_HELD_OUT = 1500, 4000
 _CANDIDATES, _DRAWN = 60, 40
-_AS_IF_NEW = 0.04
+_AS_IF_NEW = 0.01
 """Each held-out book is judged once more, at this weight, as if its subject had no examples."""
+_NEW_BOOKS = 20
+"""A few labelled books seldom show all of a catalogue's subjects, so those cases share this weight too."""
 _SETTLING_BOOKS = 10
 _JUDGED = 4
 
@@ -144,7 +146,7 @@ def _fit_mix(scorer: BlendScorer, learnt: Learnt, cases: list[_Case], tick: Tick
         as_new = offered.copy()
         shares = np.exp(offered[: len(right), 1])
         as_new[: len(right)] = signals(np.zeros_like(shares), shares, np.ones_like(shares)).T
-        choices.append((as_new, stands_for, len(right), _AS_IF_NEW))
+        choices.append((as_new, stands_for, len(right), _AS_IF_NEW + _NEW_BOOKS / len(cases)))
     return fit_mix(choices)
 
 

@@ -13,7 +13,8 @@ from pressmark.subjects.rows import Rows, unit
 from pressmark.subjects.views import Clues
 
 # The lengths of a book's feature vectors, beside 1 for its terms.
-CONCEPTS, TOPICS, ENCODER = 0.5, 0.5, 1.0
+CONCEPTS, TOPICS, ENCODER = 0.4, 0.35, 1.2
+_MANY_EXAMPLES = 10
 TINY = np.float32(1e-20)
 
 
@@ -88,7 +89,7 @@ class Learnt:
     def _slopes(self) -> tuple[Floats, Floats]:
         """`mix @ signals`, as each group's weight for its log share and its constant."""
         mix, novelty = self.mix, self.margins.novelty
-        return mix[1] + mix[2] * novelty, mix[3] * novelty + mix[4] * np.log(novelty)
+        return mix[1] * _scarcity(novelty) + mix[2] * novelty, mix[3] * novelty + mix[4] * np.log(novelty)
 
     def revise(self, own: Floats, margins: Floats, fit: Floats | None) -> tuple[Floats, Floats]:
         """The subjects' own shares, from those that the vocabulary gave them, and the groups' shares."""
@@ -110,4 +111,9 @@ class Learnt:
 def signals(margins: Floats, shares: Floats, novelty: Floats) -> Floats:
     """What a group's logit is made of. The fewer its examples, the more the vocabulary's share counts."""
     logs = np.log(shares)
-    return np.array([margins, logs, novelty * logs, novelty, np.log(novelty)])
+    return np.array([margins, _scarcity(novelty) * logs, novelty * logs, novelty, np.log(novelty)])
+
+
+def _scarcity(novelty: Floats) -> Floats:
+    """Like novelty, but slower to fall. Where examples are many, the vocabulary only misleads."""
+    return novelty / (novelty + np.float32(1 / _MANY_EXAMPLES))

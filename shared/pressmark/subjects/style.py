@@ -37,8 +37,8 @@ _KINDS = {
 }
 _LEAST, _MOST = -2.0, 3.5
 _MOST_YOUNG = 3.0
-_BLURB_YOUNG = 0.7
-"""Far more of the books with blurbs are for children than their part of a vocabulary suggests."""
+_ANY_YOUNG = 1.0
+"""The first sign of young readers says more than further ones."""
 
 
 class Style(NamedTuple):
@@ -62,5 +62,5 @@ def read_style(book: Document) -> Style:
     young = cues["young"] - cues["grown"]
     return Style(
         0.0 if book.form else min(_MOST, max(_LEAST, scale * story)),
-        0.0 if book.readership else min(_MOST_YOUNG, max(_LEAST, scale * young + _BLURB_YOUNG)),
+        0.0 if book.readership else min(_MOST_YOUNG, max(_LEAST, scale * young + (_ANY_YOUNG if cues["young"] else 0))),
     )
