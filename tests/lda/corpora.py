@@ -16,9 +16,9 @@ from pressmark.text.dictionary import Dictionary
 ANALYSER = Analyser(biwords=False)
 
 KERNELS = {
-    "dense": replace(TUNING, dense_row_bytes=10**9, dense_bytes_per_token=1e9),
-    "sparse": replace(TUNING, dense_row_bytes=0),
-    "sparse, in lanes": replace(TUNING, dense_row_bytes=0, sparse_together=1),
+    "dense": replace(TUNING, dense_max_topics=10**9, dense_bytes_per_token=1e9),
+    "sparse": replace(TUNING, dense_max_topics=0),
+    "sparse, in lanes": replace(TUNING, dense_max_topics=0, sparse_together=1),
 }
 
 

@@ -27,11 +27,8 @@ class Chain:
         self.parts = grid_parts(len(words), tuning)
         by_document, by_word = Axis.deal(lengths, self.parts), Axis.deal(frequencies, self.parts)
         self._terms, self._lengths, self._commonest = terms, histogram(lengths), int(frequencies.max())
-        row_bytes = topics * np.dtype(count_type(by_document, by_word)).itemsize
-        dense = (
-            row_bytes <= tuning.dense_row_bytes
-            and terms * row_bytes <= tuning.dense_bytes_per_token * len(words)
-        )
+        table_bytes = terms * topics * np.dtype(count_type(by_word)).itemsize
+        dense = topics <= tuning.dense_max_topics and table_bytes <= tuning.dense_bytes_per_token * len(words)
         self.sampler = (DenseSampler if dense else SparseSampler)(
             by_document,
             np.repeat(by_document.places, lengths),

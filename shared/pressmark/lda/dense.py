@@ -48,8 +48,8 @@ class Counts(NamedTuple):
     width: int
 
 
-def count_type(by_document: Axis, by_word: Axis) -> type[np.unsignedinteger]:
-    return np.uint16 if max(by_document.sizes.max(), by_word.sizes.max()) < 2**16 else np.uint32
+def count_type(axis: Axis) -> type[np.unsignedinteger]:
+    return np.uint16 if axis.sizes.max() < 2**16 else np.uint32
 
 
 class DenseSampler:
@@ -70,13 +70,13 @@ class DenseSampler:
         self.order = interleaved(order, self._cells, np.full(self._parts**2, self._size))
         del order
         self.assignments = assignments[self.order]
-        width, integers = padded(topics), count_type(by_document, by_word)
+        width = padded(topics)
         self._counts = Counts(
             documents[self.order],
             words[self.order],
             self.assignments,
-            aligned_zeros(len(by_document.sizes) * width, integers),
-            aligned_zeros(len(by_word.sizes) * width, integers),
+            aligned_zeros(len(by_document.sizes) * width, count_type(by_document)),
+            aligned_zeros(len(by_word.sizes) * width, count_type(by_word)),
             width,
         )
         self._scratch = [(aligned_zeros(width, np.float32), new_batch(width)) for _ in range(self._parts)]

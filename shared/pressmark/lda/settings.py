@@ -117,7 +117,7 @@ def estimate_memory(documents: int, tokens: int, terms: int, topics: int, estima
     """The most bytes that a process holds while it trains and stores such a model."""
     interpreter = 400_000_000
     per_token = 32 + (4 * AVERAGED_SAMPLES if estimate == "average" else 0)
-    per_document = 250 + 2 * TUNING.dense_row_bytes
+    per_document = 250 + (4 * topics if topics <= TUNING.dense_max_topics else 0)
     # Storing phi copies it once.
     per_term = 400 + 8 * topics
     return interpreter + tokens * per_token + documents * per_document + terms * per_term + 32 * topics**2

@@ -9,8 +9,8 @@ class Tuning:
     """A grid of side P needs P cubed times this. More cells allow more threads, but slow each one."""
     max_parts: int = 32
     """The largest side of the grid, and so the most threads that one training can use."""
-    dense_row_bytes: int = 480
-    """With longer rows of counts, the sparse kernel samples. This is 240 topics of 16 bits."""
+    dense_max_topics: int = 240
+    """Above this, the sparse kernel samples."""
     dense_bytes_per_token: float = 8.0
     """With more bytes of n_kw than this for each token, dense rows are mostly cache misses."""
     dense_tokens_per_slot: int = 2_000

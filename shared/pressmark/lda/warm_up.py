@@ -47,6 +47,6 @@ def warm_up(training: bool) -> None:
         from pressmark.lda.training import train
         from pressmark.lda.updating import update
 
-        for row_bytes in (0, TUNING.dense_row_bytes):
-            trained = train(bags, analyser, settings, tuning=replace(TUNING, dense_row_bytes=row_bytes))
+        for most_topics in (0, TUNING.dense_max_topics):
+            trained = train(bags, analyser, settings, tuning=replace(TUNING, dense_max_topics=most_topics))
         overview(*update(trained, replace(bags, ids=["new", "0"]), settings))
