@@ -56,7 +56,7 @@ def fit_calibration(rows: Sequence[tuple[tuple[float, ...], bool, float]]) -> Fl
     def loss(slopes: Doubles) -> tuple[float, Doubles]:
         logits, away = values @ slopes, slopes - UNCALIBRATED
         value = weights @ (np.logaddexp(0, logits) - right * logits) + _CALIBRATION_PRIOR * away @ away / 2
-        return value, (weights * (expit(logits) - right)) @ values + _CALIBRATION_PRIOR * away
+        return float(value), (weights * (expit(logits) - right)) @ values + _CALIBRATION_PRIOR * away
 
     start = UNCALIBRATED.astype(float)
     return np.asarray(minimize(loss, start, jac=True, bounds=_CALIBRATION_BOUNDS).x, np.float32)

@@ -70,7 +70,7 @@ class Hierarchy:
         """The inverse of `add_up`."""
         children, parents, parts = self.links
         from_children = np.bincount(parents, parts * shares[children], self.size)
-        return np.maximum(shares - from_children, 0).astype(np.float32)
+        return np.asarray(np.maximum(shares - from_children, 0), np.float32)
 
     def bounded(self, shares: Floats) -> Floats:
         """Shares as they are reported: no level sums to more than 1, and no child exceeds any parent.
@@ -81,7 +81,8 @@ class Hierarchy:
         if self.is_tree:
             return shares
         sums = np.bincount(self.depths, shares).astype(np.float32)
-        return kernels.cap_by_parents(shares / np.maximum(sums, 1)[self.depths], *self.links[:2])
+        scaled = np.asarray(shares / np.maximum(sums, 1)[self.depths], np.float32)
+        return kernels.cap_by_parents(scaled, *self.links[:2])
 
     def below(self, subjects: Iterable[int]) -> NDArray[np.bool_]:
         """Which subjects lie in the branches of these."""

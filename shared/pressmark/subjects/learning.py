@@ -56,7 +56,8 @@ def learn(
     counts = np.bincount([label for each in examples for label in each.labels], minlength=hierarchy.size)
     groups = _groups(hierarchy, counts > 0)
     labels = stack(
-        ((groups[each.labels], np.ones(len(each.labels))) for each in examples), int((counts > 0).sum())
+        ((groups[each.labels], np.ones(len(each.labels), np.float32)) for each in examples),
+        int((counts > 0).sum()),
     )
     matrix = stack((features.sparse(each.clues) for each in examples), features.width)
     matrix.eliminate_zeros()

@@ -102,7 +102,7 @@ class Learnt:
         return own * (after / before).take(self.groups), after
 
     def term_support(self, by_vocabulary: Floats, sparse: tuple[Ints, Floats], group: int) -> Floats:
-        places, values = (each[: len(by_vocabulary)] for each in sparse)
+        places, values = sparse[0][: len(by_vocabulary)], sparse[1][: len(by_vocabulary)]
         by_books = values * self.margins.weights.column(places, group)
         trust = self._slopes[0][group]
         return np.asarray(self.mix[0] * by_books + max(trust, 0.05) * by_vocabulary, np.float32)

@@ -86,4 +86,4 @@ def _log_prior(hierarchy: Hierarchy) -> Floats:
     for subject in vocabulary.order:
         above = [own[parent] for parent in vocabulary.parents[subject]] or [1.0]
         own[subject] = sum(above) / len(above) * sizes[subject] / totals[subject]
-    return np.log(own / own.sum()).astype(np.float32)
+    return np.asarray(np.log(own / own.sum()), np.float32)

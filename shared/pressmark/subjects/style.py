@@ -62,5 +62,7 @@ def read_style(book: Document) -> Style:
     young = cues["young"] - cues["grown"]
     return Style(
         0.0 if book.form else min(_MOST, max(_LEAST, scale * story)),
-        0.0 if book.readership else min(_MOST_YOUNG, max(_LEAST, scale * young + (_ANY_YOUNG if cues["young"] else 0))),
+        0.0
+        if book.readership
+        else min(_MOST_YOUNG, max(_LEAST, scale * young + (_ANY_YOUNG if cues["young"] else 0))),
     )

@@ -70,7 +70,7 @@ class Survey:
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
-        arrays = {
+        arrays: dict[str, Any] = {
             name: np.array(values[name], float if name == "weighted_shares" else int) for name in _ARRAYS
         }
         worst = [PoorBook(*book) for book in values["worst"]]

@@ -35,7 +35,9 @@ def build_unlabelled(hierarchy: Hierarchy, reader: Reader, tick: Callable[[float
     importance = np.concatenate([importance, concepts.biword_weights(lexicon)[len(known) :]])
     tick(0.05)
     views = Views(
-        Matcher.build(hierarchy, own, importance), general, general and general.of_branches(hierarchy, own)
+        Matcher.build(hierarchy, own, importance),
+        general,
+        general.of_branches(hierarchy, own) if general else None,
     )
     tick(0.1)
     if model := reader.model:
@@ -63,4 +65,4 @@ def _read_topics(views: Views, lexicon: Lexicon, model: "TopicModel") -> Iterato
         )
         subjects, odds = kernels.greatest(views.read_text(clues, None).by_branch, _TOPIC_SUBJECTS + 1)
         floor = odds[-1] if len(odds) > _TOPIC_SUBJECTS else np.float32(0)
-        yield subjects, (odds - floor) / np.float32(WORDS + CONCEPTS)
+        yield subjects, np.asarray((odds - floor) / (WORDS + CONCEPTS), np.float32)
