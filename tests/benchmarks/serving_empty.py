@@ -10,4 +10,4 @@ from pressmark_cli.hosting.http_server import _Gunicorn
 os.environ["PRESSMARK_PORT"] = sys.argv[sys.argv.index("--port") + 1]
 app = Flask("empty")
 app.add_url_rule("/readyz", "empty", lambda: "")
-_Gunicorn(app, after_fork=lambda: None).run()
+_Gunicorn(app, after_fork=()).run()
