@@ -10,6 +10,7 @@ import requests
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
 from schemathesis.checks import not_a_server_error
 from schemathesis.core.control import SkipTest
 from schemathesis.specs.openapi.checks import (
@@ -32,6 +33,8 @@ BUDGET = settings(
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
     derandomize=False,
+    deadline=None,
+    database=None,
 )
 CHECKS = [
     not_a_server_error,
@@ -123,12 +126,14 @@ def test_generated_requests_get_answers_within_the_contract(target, service, met
         if response.status_code == 202:  # what a valid request starts may take hours
             target.api.post(f"/v1/jobs/{response.json()['id']}/cancel")
 
-    for mode in schemathesis.GenerationMode:
+    def generate(mode):
         ways = st.sampled_from(["real names", "one field", "as generated"])
-        test = given(operation.as_strategy(generation_mode=mode), ways)(send)
-        with suppress(SkipTest):  # nothing about this operation can be invalid
-            seed(SEED)(BUDGET(test))()
-    print(dict(statuses))
+        seed(SEED)(BUDGET(given(operation.as_strategy(generation_mode=mode), ways)(send)))()
+
+    generate(schemathesis.GenerationMode.POSITIVE)
+    if len(operation.query) or len(operation.body):
+        with suppress(SkipTest, Unsatisfiable):  # where any text will do, no request is invalid
+            generate(schemathesis.GenerationMode.NEGATIVE)
     assert statuses.keys() - {404}, "no request named anything real"
     assert method != "get" or 200 in statuses, statuses
 
