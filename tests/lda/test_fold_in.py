@@ -28,7 +28,9 @@ def test_the_answer_is_the_enumerated_posterior_mean(trained, topics, scale):
     shapes = np.eye(topics)[states].sum(axis=1) + alpha
     posterior = softmax(gammaln(shapes).sum(axis=1) + np.log(phi[states, words]).sum(axis=1))
     expected = posterior @ shapes / (len(words) + alpha.sum())
-    chains = [fold_in(replace(model, checksum=str(seed)), [words], iterations=10_000)[0] for seed in range(8)]
+    chains = [
+        fold_in(replace(model, checksum=str(seed)), [words], iterations=10_000)[0] for seed in range(48)
+    ]
     assert np.mean(chains, axis=0) == pytest.approx(expected, abs=0.002 / scale**0.5)
 
 

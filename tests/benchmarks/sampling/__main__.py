@@ -11,11 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pressmark.lda.cache import kernel_cache_key
-
 # Before numpy and numba load, which read these once.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-_KERNELS = tempfile.TemporaryDirectory(prefix=f"kernels-{kernel_cache_key()}-")
+_KERNELS = tempfile.TemporaryDirectory(prefix="kernels-")
 os.environ["NUMBA_CACHE_DIR"] = _KERNELS.name
 
 from pressmark.lda.machine import usable_cpus  # noqa: E402
