@@ -53,11 +53,11 @@ def test_from_two_files_to_a_classifier(console, api):
 
     broken = {"name": "books.xml", "mimeType": "text/xml", "buffer": b"<ONIXMessage><Prod"}
     catalogue = step("Catalogue", broken)
-    catalogue.get_by_role("button").click()
+    catalogue.locator("[type=submit]").click()
     expect(catalogue.get_by_role("alert")).to_be_visible()
-    step("Catalogue", EXAMPLES / "books.jsonl").get_by_role("button").click()
+    step("Catalogue", EXAMPLES / "books.jsonl").locator("[type=submit]").click()
     expect(catalogue.get_by_role("status")).to_contain_text(f"Imported 72 books into {name}")
-    step("Vocabulary", EXAMPLES / "subjects.csv").get_by_role("button").click()
+    step("Vocabulary", EXAMPLES / "subjects.csv").locator("[type=submit]").click()
 
     training = step("Topic model", corpus=name)
     training.get_by_label("Topics").fill("6")
@@ -73,7 +73,7 @@ def test_from_two_files_to_a_classifier(console, api):
     training.get_by_label("Sweeps").fill("40")
     training.get_by_role("button", name="Train").click()
     expect(training.get_by_role("status")).to_contain_text("found 6 topics in 72 books")
-    step("Classifier", vocabulary=name, model=name).get_by_role("button").click()
+    step("Classifier", vocabulary=name, model=name).locator("[type=submit]").click()
     page.get_by_role("link", name="Classify a book").click()
     expect(page.get_by_label("Classifier")).to_have_value(name)
     assert api.get(f"/v1/classifiers/{name}")["model"] == api.get(f"/v1/models/{name}")["reference"]

@@ -31,7 +31,9 @@ def test_markup_stays_text(console, api, tmp_path):
     api.put(f"{searches}/{found}/picks", {"include": ["lava", MARKUP]})
     subscription = Subscription(api, classifier, corpus=corpus, accept_confidence=1).caught_up()
 
-    page = console.open("classify", classifier=classifier, title=f"Magma {MARKUP}", toc="Lava\nEruption")
+    page = console.open(
+        "classify", classifier=classifier, title=f"Magma {MARKUP}", toc="Lava\nEruption", depth=2
+    )
     shows_as_text(page, ".book h3", ".ancestor", ".answer strong")
     page = console.open("subjects", corpus=corpus, classifier=classifier, subject="nature", book="b000000")
     shows_as_text(page, ".tile title", ".crumbs", ".books .title", "dialog h3")

@@ -15,15 +15,20 @@ def slide(page, value):
 
 
 def test_the_slider_ranks_as_the_api_does_and_makes_no_request(console, sample, api):
-    page = console.open("topics", model=sample.model, topic=3)
+    def terms(topic, relevance, limit):
+        path = f"/v1/models/{sample.model}/topics/{topic}/terms"
+        return {
+            each["term"]: each["relevance"]
+            for each in api.get(path, relevance=relevance, limit=limit)["items"]
+        }
+
+    topic = next(each for each in range(12) if list(terms(each, 0, 5)) != list(terms(each, 1, 5)))
+    page = console.open("topics", model=sample.model, topic=topic)
     before = len(console.requests)
     orders = []
     for relevance in (0, 0.3, 1):
         slide(page, relevance)
-        ranked = api.get(f"/v1/models/{sample.model}/topics/3/terms", relevance=relevance, limit=1000)[
-            "items"
-        ]
-        scores = {each["term"]: each["relevance"] for each in ranked}
+        scores = terms(topic, relevance, 1000)
         orders.append(bars(page))
         # By score, because tied terms may come in any order.
         assert [scores[term] for term in orders[-1]] == pytest.approx(list(scores.values())[:30], abs=1e-3)
@@ -86,3 +91,15 @@ def test_the_export_works_offline(console, sample, tmp_path):
     assert {each.url for each in console.requests[before:] if not each.url.startswith("data:")} == {
         file.as_uri()
     }
+
+
+def test_the_map_does_not_wait_for_the_topics_subjects(console, sample):
+    held = []
+    console.context.route("**/topic-subjects?*", lambda route: held.append(route))
+    page = console.visit(f"{console.url}/#/topics?model={sample.model}&classifier={sample.classifier}")
+    page.locator("circle[data-topic='1']").click()
+    expect(page.locator(".detail .chip")).to_have_count(0)
+    for route in held:
+        route.continue_()
+    expect(page.locator(".detail .chip").first).to_be_visible()
+    expect(page.locator(".rows [aria-current]")).to_have_attribute("data-key", "1")

@@ -5,6 +5,7 @@ import { spaceOut } from "./spacing.js";
 
 const PADDING = 34;
 const INKED = 0.17; // the part of the map's area that all the circles take together
+const LARGEST_RADIUS = 44;
 const MAX_ZOOM = 32;
 const LETTER_WIDTH = 6.1;
 const LONGEST_LABEL = 26;
@@ -28,19 +29,22 @@ export function topicMap(points, onChoose) {
   const camera = { zoom: 1, x: 0, y: 0 };
   let width, height, centres, looks, chosen;
 
-  function radius(weight) {
-    const area = INKED * width * height * Math.sqrt(camera.zoom) * weight;
-    return Math.min(1.5 * PADDING, Math.max(2.5, Math.sqrt(area / Math.PI)));
+  /** Areas in proportion to the weights, and all smaller where the largest would swamp the map. */
+  function radii(weights) {
+    const natural = Math.sqrt((INKED * width * height * Math.sqrt(camera.zoom)) / Math.PI);
+    const unit = Math.min(natural, LARGEST_RADIUS / Math.sqrt(Math.max(...weights)));
+    return weights.map((weight) => Math.max(weight ? 4 : 2.5, unit * Math.sqrt(weight)));
   }
 
   function arrange() {
-    // One scale for both axes, so that distances mean the same in every direction.
-    const scale = camera.zoom * Math.min((width - 3 * PADDING) / span(xs), (height - 2 * PADDING) / span(ys));
-    const [midX, midY] = [middle(xs), middle(ys)];
-    const exact = points.map(({ x, y, share }) => ({
-      x: (x - midX) * scale,
-      y: (midY - y) * scale,
-      r: radius(share),
+    // The axes have no meaning, so the longer one lies across. One scale for both keeps the distances true.
+    const [across, down] = span(xs) >= span(ys) ? [xs, ys] : [ys, xs];
+    const fit = Math.min((width - 3 * PADDING) / span(across), (height - 2 * PADDING) / span(down));
+    const [scale, midX, midY] = [camera.zoom * fit, middle(across), middle(down)];
+    const exact = radii(points.map((point) => point.share)).map((r, at) => ({
+      x: (across[at] - midX) * scale,
+      y: (midY - down[at]) * scale,
+      r,
     }));
     centres = spaceOut(exact, camera.zoom * width, camera.zoom * height);
     draw();
@@ -48,10 +52,11 @@ export function topicMap(points, onChoose) {
 
   function draw() {
     if (!centres || !looks) return;
+    const sizes = radii(looks.map((look) => look.weight));
     const spots = centres.map(({ x, y }, at) => ({
       cx: width / 2 + camera.x + x,
       cy: height / 2 + camera.y + y,
-      r: radius(looks[at].weight),
+      r: sizes[at],
     }));
     for (const [at, circle] of circles.entries()) {
       for (const pair of Object.entries(spots[at])) circle.setAttribute(...pair);

@@ -5,7 +5,8 @@ import { fill, h, svg, whenSized, withArrows } from "../core/dom.js";
 const GAP = 3;
 const HEADER = 24;
 const LINE = 14;
-const SHORTEST_CUT = 6; // a label that is cut shorter says nothing, and is left to the hint
+const SIZES = [12, 10];
+const SHORTEST_CUT = 5; // a label that is cut shorter says nothing, and is left to the hint
 const pen = document.createElement("canvas").getContext("2d");
 
 /** A box for each item, with an area in proportion to its `value`, and as square as rows allow. */
@@ -39,6 +40,7 @@ export function squarify(items, box) {
 }
 
 const measure = (text) => pen.measureText(text).width;
+const isCut = (line) => line.endsWith("…");
 
 /** At most `most` lines that fit `width`. What is cut off ends in an ellipsis. */
 function wrap(text, width, most) {
@@ -55,18 +57,30 @@ function wrap(text, width, most) {
   });
 }
 
-function words({ item, x, y, width, height }, isHeader, isOuter) {
+/** A label in the larger type if it fits whole, else in the smaller. */
+function fitted(label, width, rows, weight, family) {
+  let fit;
+  for (const size of SIZES) {
+    pen.font = `${weight} ${size}px ${family}`;
+    fit = { size, lines: wrap(label, width, rows) };
+    if (!fit.lines.some(isCut)) break;
+  }
+  return fit;
+}
+
+function words({ item, x, y, width, height }, isHeader, isOuter, family) {
   const room = Math.floor((height - 8) / LINE);
   if (width < 36 || room < 1) return null;
-  pen.font = `${isOuter ? 600 : 400} 12px ${getComputedStyle(document.body).fontFamily}`;
-  const lines = wrap(item.label, width - 12, isHeader ? 1 : Math.min(room, 3));
-  if (lines.some((text) => text.endsWith("…") && text.length < SHORTEST_CUT)) return null;
-  const line = (text, row, kind) => svg("text", { class: kind, x: x + 7, y: y + 16 + row * LINE }, text);
+  const rows = isHeader ? 1 : Math.min(room, 3);
+  const { size, lines } = fitted(item.label, width - 9, rows, isOuter ? 600 : 400, family);
+  if (isCut(lines[0]) && lines[0].length < SHORTEST_CUT) return null;
+  const line = (text, row, attributes) =>
+    svg("text", { x: x + 6, y: y + 16 + row * LINE, ...attributes }, text);
   const figureFits = isHeader ? measure(`${item.label}  ${item.figure}`) < width - 20 : lines.length < room;
   const figure = isHeader
-    ? svg("text", { class: "figure", x: x + width - 7, y: y + 16, "text-anchor": "end" }, item.figure)
-    : line(item.figure, lines.length, "figure");
-  return [lines.map((text, row) => line(text, row, "label")), figureFits && figure];
+    ? line(item.figure, 0, { class: "figure", x: x + width - 7, "text-anchor": "end" })
+    : line(item.figure, lines.length, { class: "figure" });
+  return [lines.map((text, row) => line(text, row, { "font-size": size })), figureFits && figure];
 }
 
 /**
@@ -76,6 +90,7 @@ function words({ item, x, y, width, height }, isHeader, isOuter) {
 export function treemap(onChoose) {
   const drawing = withArrows(svg("svg", { role: "group", "aria-label": "Subjects by size" }), ".outer");
   const element = h("div", { class: "chart treemap" }, drawing);
+  const family = getComputedStyle(document.body).fontFamily;
   let size, items, chosen;
 
   function tile(spot, isOuter) {
@@ -96,7 +111,7 @@ export function treemap(onChoose) {
     };
     const face = svg("rect", { ...shape, rx: isOuter ? 5 : 3 });
     return [
-      svg("g", attributes, svg("title", {}, item.hint), face, words(box, isOpen, isOuter)),
+      svg("g", attributes, svg("title", {}, item.hint), face, words(box, isOpen, isOuter, family)),
       isOpen && squarify(item.children, inside).map((child) => tile(child, false)),
     ];
   }

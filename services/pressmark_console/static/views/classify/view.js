@@ -34,9 +34,10 @@ const NO_BOOK = {
 };
 const HOW_MANY = [
   ["", "What it would assign"],
-  ["5", "The best 5"],
-  ["10", "The best 10"],
+  ["5", "Up to 5"],
+  ["10", "Up to 10"],
 ];
+const LEAST_SHARE = 0.01;
 const LONGEST_IN_ADDRESS = 30_000;
 
 /** An address can hold a file's name, but not the file. */
@@ -56,7 +57,7 @@ export async function show(place) {
   const path = v1`/classifiers/${classifier.reference}/classify`;
   const asked = () => {
     const [depth, limit] = ["depth", "best"].map((name) => Number(place.get(name)) || null);
-    return { depth, limit, threshold: limit && 0 };
+    return { depth, limit, threshold: limit && LEAST_SHARE };
   };
   const outcome = h("div", { class: "outcome" });
   let again = () => {};

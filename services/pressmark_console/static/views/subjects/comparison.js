@@ -50,8 +50,8 @@ async function sideBySide({ place, classifier }, [first, second], sides, chooser
     h(
       "tr",
       {},
-      h("td", { class: "number" }, percent(left, 1)),
       h("td", { class: "side first" }, bar([{ share: left / most, kind: "part" }], true)),
+      h("td", { class: "number" }, percent(left, 1)),
       h(
         "th",
         { scope: "row" },
@@ -59,8 +59,8 @@ async function sideBySide({ place, classifier }, [first, second], sides, chooser
           ? h("a", { href: place.link({ subject: id, depth: depth + 1 }) }, label)
           : label,
       ),
-      h("td", { class: "side second" }, bar([{ share: right / most, kind: "part" }])),
       h("td", { class: "number" }, percent(right, 1)),
+      h("td", { class: "side second" }, bar([{ share: right / most, kind: "part" }])),
       h("td", { class: "number" }, `${difference > 0 ? "+" : ""}${decimal(100 * difference, 1)}`),
     );
   const side = (at, kind) =>

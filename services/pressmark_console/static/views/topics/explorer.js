@@ -63,7 +63,7 @@ export function explorer(place, data, source) {
       colour: each.colour,
       label: each.label,
       hint: `${each.topic} · ${each.label} · ${percent(each.share, 1)}\n${each.words.slice(0, 6).join(", ")}`,
-      weight: shares ? (shares.get(each.topic) ?? 0) / 4 : each.share,
+      weight: shares ? (shares.get(each.topic) ?? 0) : each.share,
       priority: shares ? shares.get(each.topic) : each.share + Number(Boolean(each.name ?? each.subject)),
     });
     map.show(topics.map(look), topic?.topic ?? null);

@@ -32,7 +32,7 @@ export class Topic {
 }
 
 /** The topics, coloured by their root subjects, and the legend for the largest roots. */
-export function readTopics({ overview, subjects, roots }) {
+export function readTopics({ overview, subjects = [], roots = [] }) {
   const topics = overview.topics.map((entry, at) => new Topic(entry, overview.terms, subjects[at]));
   const size = (group) => group.reduce((sum, topic) => sum + topic.share, 0);
   const byRoot = Map.groupBy(

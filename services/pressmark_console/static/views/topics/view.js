@@ -1,7 +1,7 @@
 // Topics: gives the explorer a model from the API.
 
-import { every, get, patiently, send, v1 } from "../../core/api.js";
-import { h } from "../../core/dom.js";
+import { every, get, patiently, pause, send, v1 } from "../../core/api.js";
+import { fill, h } from "../../core/dom.js";
 import { count, counted } from "../../core/format.js";
 import { chosen, list, newest } from "../../core/inventory.js";
 import { bookLinks } from "../../ui/books.js";
@@ -11,6 +11,7 @@ import { empty, notice } from "../../ui/states.js";
 import { explorer } from "./explorer.js";
 
 const BOOKS_OF_TOPIC = 12;
+const NAMING_MILLISECONDS = 200;
 
 export async function show(place) {
   const [models, classifiers] = await Promise.all([list("models"), list("classifiers")]);
@@ -24,13 +25,10 @@ export async function show(place) {
   place.set({ model: place.get("model") || model.id, classifier: place.get("classifier") || fitting?.id });
 
   const path = v1`/models/${model.reference}`;
-  const [overview, trace, naming] = await Promise.all([
-    get(`${path}/overview`),
-    every(`${path}/trace`),
-    subjectsOfTopics(place.get("classifier"), model.reference),
-  ]);
+  const naming = subjectsOfTopics(place.get("classifier"), model.reference);
+  const [overview, trace] = await Promise.all([get(`${path}/overview`), every(`${path}/trace`)]);
   const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
-  const data = { overview, trace, summary, subjects: naming.subjects, roots: naming.roots };
+  const data = { overview, trace, summary };
   const books = async (topic) =>
     (await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC })).items;
 
@@ -42,11 +40,33 @@ export async function show(place) {
         saving.textContent = `Exporting ${topic + 1} of ${model.topics}`;
         shelves.push(await patiently(() => books(topic)));
       }
-      await exportExplorer({ ...data, books: shelves });
+      await exportExplorer({ ...data, ...(await naming), books: shelves });
     } finally {
       saving.textContent = "Export as HTML";
     }
   }
+
+  const source = {
+    books,
+    bookLink: bookLinks(place, model.corpus, {
+      model: model.reference,
+      classifier: place.get("classifier"),
+    }),
+    spread: (term) => get(`${path}/term-spread`, { term }),
+    rename: (topic, name) =>
+      send(name ? "PUT" : "DELETE", `${path}/topics/${topic}/name`, name ? { name } : undefined),
+  };
+  const region = h("div", { class: "stack" });
+  function draw(names) {
+    const remark = names
+      ? names.fault && notice("warn", `The topics have no subjects to be named by. ${names.fault}`)
+      : h("p", { class: "muted", role: "status", "aria-busy": "true" }, "Finding each topic's subjects…");
+    fill(region, remark, explorer(place, { ...data, ...names }, source));
+  }
+  // The first call for a model and a classifier works the subjects out, and the map need not wait for that.
+  const early = await Promise.race([naming, pause(NAMING_MILLISECONDS)]);
+  draw(early);
+  if (!early) naming.then(draw);
 
   const saving = button("Export as HTML", save, {
     title: "One file that works without Pressmark, and offline",
@@ -60,17 +80,7 @@ export async function show(place) {
       picker(place, "Named by", "classifier", ids(classifiers)),
       saving,
     ),
-    naming.fault && notice("warn", `The topics have no subjects to be named by. ${naming.fault}`),
-    explorer(place, data, {
-      books,
-      bookLink: bookLinks(place, model.corpus, {
-        model: model.reference,
-        classifier: place.get("classifier"),
-      }),
-      spread: (term) => get(`${path}/term-spread`, { term }),
-      rename: (topic, name) =>
-        send(name ? "PUT" : "DELETE", `${path}/topics/${topic}/name`, name ? { name } : undefined),
-    }),
+    region,
   ];
 }
 
@@ -84,6 +94,6 @@ async function subjectsOfTopics(classifier, model) {
     const [subjects, roots] = await Promise.all([ask({}), ask({ depth: 1 })]);
     return { subjects, roots: [...new Map(roots.flat().map((root) => [root.id, root.label]))] };
   } catch (error) {
-    return { subjects: [], roots: [], fault: error.message };
+    return { fault: error.message };
   }
 }
