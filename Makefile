@@ -1,6 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+DATA ?= $(or $(PRESSMARK_TEST_DATA),../shared/data)
+BOOKS ?= $(DATA)/books
+PEERS ?= .cache/peers
+RESULTS ?= .cache/results
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate --no-default-groups --group build
 
 .PHONY: serve install test test-deployment lint chaos load bench bench-scale bench-accuracy openapi lock
@@ -23,6 +27,16 @@ chaos: $(VENV)/.installed-dev
 
 load: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.benchmarks.load $(ARGS)
+
+# DATA holds books/ and vocabularies/, as docs/accuracy.md describes. Time nothing else meanwhile.
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.benchmarks.sampling $(BOOKS) --peers $(PEERS) --output $(RESULTS) $(ARGS)
+
+bench-scale: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.benchmarks.scale $(BOOKS) --output $(RESULTS) $(ARGS)
+
+bench-accuracy: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.benchmarks.accuracy $(DATA) --peers $(PEERS) $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

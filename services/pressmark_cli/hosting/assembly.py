@@ -1,6 +1,7 @@
 """Making a process ready to run some of the services."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -61,6 +62,8 @@ def work(queues: Sequence[str], nice: int) -> None:
         names = [name for name in SERVICES if name in owners or not queues]
         services = assemble(names, "worker", lambda service: service.prepare_worker())
         from pressmark.runtime.jobs import worker
+    # Celery prints its notices past the log, and a collector expects JSON on every line.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     # After the start, which the suite waits for, and before the threads, which on Linux each inherit it.
     os.nice(nice)
     worker.work(services, queues)
