@@ -115,7 +115,9 @@ def sliding(browser, address):
         page, requests = context.new_page(), []
         page.goto(address)
         settled(page).on("request", lambda request: requests.append(request.url))
-        return page.get_by_role("slider").evaluate(_SLIDE), requests
+        milliseconds = page.get_by_role("slider").evaluate(_SLIDE)
+        page.wait_for_url("**lambda=1")
+        return milliseconds, [each for each in requests if not each.startswith("data:")]
 
 
 def main():

@@ -20,7 +20,11 @@ class Console:
         self.faults, self.requests = [], []
         self.context.on("weberror", lambda fault: self.faults.append(fault.error.message))
         self.context.on("console", self._note)
-        self.context.on("request", lambda request: self.requests.append(request))
+        self.context.on("request", self._record)
+
+    def _record(self, request):
+        if not request.url.startswith(("data:", "blob:")):
+            self.requests.append(request)
 
     def _note(self, message):
         if message.type == "error" and "the server responded with a status" not in message.text:

@@ -24,7 +24,8 @@ def test_the_console_runs_alone_under_a_strict_policy(tmp_path):
     assert script.headers["Cache-Control"] == "no-cache"
     policy = page.headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
-    assert set(re.findall(r"-src ([^;]+)", policy)) == {"'none'", "'self'"}
+    assert set(re.findall(r"-src ([^;]+)", policy)) == {"'none'", "'self'", "data:"}
+    assert "script-src 'self';" in policy
 
 
 def test_no_script_turns_a_string_into_markup():

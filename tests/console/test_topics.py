@@ -34,7 +34,7 @@ def test_the_slider_ranks_as_the_api_does_and_makes_no_request(console, sample, 
         assert [scores[term] for term in orders[-1]] == pytest.approx(list(scores.values())[:30], abs=1e-3)
     expect(page).to_have_url(re.compile("lambda=1"))
     assert orders[0] != orders[-1]
-    assert len(console.requests) == before
+    assert console.requests[before:] == []
 
 
 def test_map_terms_and_books_are_linked_and_a_link_restores_them(console, sample, api):
@@ -88,9 +88,7 @@ def test_the_export_works_offline(console, sample, tmp_path):
     for part in (".terms span", ".below .title", ".rows strong", ".detail h2"):
         expect(offline.locator(part)).to_have_text(page.locator(part).all_text_contents())
     expect(offline.locator(".explorer")).to_have_css("display", "grid")
-    assert {each.url for each in console.requests[before:] if not each.url.startswith("data:")} == {
-        file.as_uri()
-    }
+    assert [each.url for each in console.requests[before:]] == [file.as_uri()]
 
 
 def test_the_map_does_not_wait_for_the_topics_subjects(console, sample):

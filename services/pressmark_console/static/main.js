@@ -42,6 +42,7 @@ async function show() {
   if (before) (again || main).focus({ preventScroll: true });
 }
 
+document.querySelector(".brand img").src = document.querySelector("[rel=icon]").href;
 document.querySelector("nav").append(...tabs.values());
 watchKey(document.getElementById("forget-key"));
 addEventListener("hashchange", show);
