@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DATA ?= $(or $(PRESSMARK_TEST_DATA),../shared/data)
 BOOKS ?= $(DATA)/books
-PEERS ?= .cache/peers
+PEERS ?= .venv-peers
 RESULTS ?= .cache/results
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate --no-default-groups --group build
 

@@ -58,7 +58,9 @@ def restore(source: Path, *, replacing: bool) -> None:
     _check_source(source)
     records.migrate()
     if not replacing and not _is_unused():
-        raise InputError("The suite has data of its own, which would be lost. If that is meant, add --replace.")
+        raise InputError(
+            "The suite has data of its own, which would be lost. If that is meant, add --replace."
+        )
     with TemporaryDirectory(prefix="pressmark-") as scratch, _blobs_held():
         # Upgraded in a copy, so that the backup stays as the release that made it wrote it.
         shutil.copytree(source / "records", Path(scratch, "records"))
@@ -77,6 +79,7 @@ def restore(source: Path, *, replacing: bool) -> None:
                     # Only a backup that has keys replaces the keys, or a guarded suite would be left open.
                     replace_rows(records.tables_of(name), old, db)
     for collection in peers.OWNERS:
+        broker().unstamp(collection)
         broker().restamp(collection)
 
 
@@ -92,7 +95,9 @@ def _check_source(source: Path) -> None:
             try:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise InputError(f"A suite is running in {source}. Stop it, or restore a backup of it.") from None
+                raise InputError(
+                    f"A suite is running in {source}. Stop it, or restore a backup of it."
+                ) from None
 
 
 def _is_unused() -> bool:
@@ -100,7 +105,10 @@ def _is_unused() -> bool:
         resources = records.resources_of(name)
         runtime = resources.tables
         with resources.database.read() as db:
-            if any(not row.summary.get("built_in") or row.name != BUILT_IN for row in db.execute(select(runtime.versions))):
+            if any(
+                not row.summary.get("built_in") or row.name != BUILT_IN
+                for row in db.execute(select(runtime.versions))
+            ):
                 return False
             own = [table for table in records.tables_of(name) if table.metadata is not runtime.metadata]
             if any(db.execute(select(table).limit(1)).first() for table in (runtime.jobs, *own)):
@@ -158,7 +166,9 @@ def _copy_blobs(named_by: Resources, source: Blobs, target: Blobs) -> None:
                 shutil.copyfile(source.path(key), path)
             folders.discard(key.rpartition("/")[0])
     if folders:
-        raise InputError(f"The {named_by.name} records name artefacts that are missing, such as {min(folders)}.")
+        raise InputError(
+            f"The {named_by.name} records name artefacts that are missing, such as {min(folders)}."
+        )
 
 
 def _swap(resources: Resources, old: Connection, db: Connection) -> None:

@@ -25,6 +25,8 @@ DOCUMENTS_CHANGED = "documents-changed"
 _TIMEOUT_SECONDS = 1.0
 _REST_SECONDS = 1.0
 _CHANGING = b"changing"
+_STAMP_SECONDS = 0.05
+"""Readers go by a stamp for this long, and writers wait as long. It spares a busy server most trips."""
 
 
 class Broker:
@@ -46,6 +48,7 @@ class Broker:
             worker_prefetch_multiplier=64,
         )
         self._resting_until = 0.0
+        self._stamps: dict[str, tuple[bytes | None, float]] = {}
 
     def is_up(self) -> bool:
         return bool(self._try(self.redis.ping))
@@ -91,13 +94,22 @@ class Broker:
 
         None if Redis is away.
         """
+        now = time.monotonic()
+        stamp, until = self._stamps.get(collection, (None, 0))
+        if now < until:
+            return stamp
         key = f"pressmark:stamp:{collection}"
-        stamp = self._try(lambda: self.redis.get(key) or self.restamp(collection, only_if_absent=True))
-        return uuid.uuid4().bytes if stamp == _CHANGING else stamp if isinstance(stamp, bytes) else None
+        found = self._try(lambda: self.redis.get(key) or self.restamp(collection, only_if_absent=True))
+        if found == _CHANGING:
+            return uuid.uuid4().bytes
+        stamp = found if isinstance(found, bytes) else None
+        self._stamps[collection] = stamp, now + _STAMP_SECONDS
+        return stamp
 
     def unstamp(self, collection: str) -> None:
         """Called before a change commits, so that there is no moment when an old stamp hides it."""
         self._try(lambda: self.redis.set(f"pressmark:stamp:{collection}", _CHANGING, ex=10))
+        time.sleep(_STAMP_SECONDS)
 
     def restamp(self, collection: str, *, only_if_absent: bool = False) -> bytes:
         stamp = uuid.uuid4().bytes
@@ -122,8 +134,12 @@ def _connect(url: str, master: str) -> Redis:
         return Redis.from_url(url, **patience)
     # Celery's form: sentinel://:password@host:port/database, once for each sentinel, with semicolons between.
     first, *_ = places = [urlsplit(each) for each in url.split(";")]
-    sentinels = Sentinel([(str(place.hostname), place.port or 26379) for place in places], sentinel_kwargs=patience)
-    login: dict[str, Any] = {name: unquote(value) for name in ("username", "password") if (value := getattr(first, name))}
+    sentinels = Sentinel(
+        [(str(place.hostname), place.port or 26379) for place in places], sentinel_kwargs=patience
+    )
+    login: dict[str, Any] = {
+        name: unquote(value) for name in ("username", "password") if (value := getattr(first, name))
+    }
     redis: Redis = sentinels.master_for(master, db=int(first.path.strip("/") or 0), **login, **patience)
     return redis
 

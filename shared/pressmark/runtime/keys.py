@@ -129,7 +129,9 @@ class KeyRing:
     def _read(self) -> None:
         started, rows = time.monotonic(), every()
         callers = {
-            row.sha256: Caller(row.name, row.scope, settings().rate_limit if row.rate_limit is None else row.rate_limit)
+            row.sha256: Caller(
+                row.name, row.scope, settings().rate_limit if row.rate_limit is None else row.rate_limit
+            )
             for row in rows
             if row.revoked_at is None
         }

@@ -44,7 +44,9 @@ class _Work(Collector):
     def collect(self) -> Iterator[Metric]:
         labels = ["queue", "status"]
         depth = GaugeMetricFamily("pressmark_jobs", "Jobs that are queued or running.", labels=labels)
-        age = GaugeMetricFamily("pressmark_oldest_job_seconds", "The age of the oldest of them.", labels=labels)
+        age = GaugeMetricFamily(
+            "pressmark_oldest_job_seconds", "The age of the oldest of them.", labels=labels
+        )
         for service in self._services:
             with suppress(OperationalError):  # a missing series is truer than a zero
                 for queue, status, count, seconds in _live_jobs(service):
@@ -56,9 +58,14 @@ class _Work(Collector):
 
 def _live_jobs(service: Service) -> Iterator[tuple[str, str, int, float]]:
     jobs = service.resources.tables.jobs.c
-    query = select(jobs.queue, jobs.status, func.count(), func.min(jobs.created_at)).where(jobs.status.in_(LIVE))
+    query = select(jobs.queue, jobs.status, func.count(), func.min(jobs.created_at)).where(
+        jobs.status.in_(LIVE)
+    )
     with service.resources.database.read() as db:
-        found = {(queue, status): rest for queue, status, *rest in db.execute(query.group_by(jobs.queue, jobs.status))}
+        found = {
+            (queue, status): rest
+            for queue, status, *rest in db.execute(query.group_by(jobs.queue, jobs.status))
+        }
     now = time.time()
     for queue in sorted({kind.queue.name for kind in service.jobs}):
         for status in LIVE:

@@ -78,7 +78,9 @@ def _owner(collection: str, field: str | None = None) -> Iterator[Transport]:
 def _transport(service: str) -> Transport:
     url = {"corpus": settings().corpus_url, "training": settings().training_url}[service]
     inside = httpx.WSGITransport(_in_process[service]) if service in _in_process else None
-    return Transport("http://localhost" if inside else url, api_key=keys.service_key(), headers=_tracing, transport=inside)
+    return Transport(
+        "http://localhost" if inside else url, api_key=keys.service_key(), headers=_tracing, transport=inside
+    )
 
 
 def _tracing() -> dict[str, str]:

@@ -117,6 +117,10 @@ def _connect(url: str, process: int) -> S3Store:
         retry_config={
             "max_retries": 2,
             "retry_timeout": timedelta(seconds=3),
-            "backoff": {"init_backoff": timedelta(seconds=0.05), "max_backoff": timedelta(seconds=0.2), "base": 2},
+            "backoff": {
+                "init_backoff": timedelta(seconds=0.05),
+                "max_backoff": timedelta(seconds=0.2),
+                "base": 2,
+            },
         },
     )

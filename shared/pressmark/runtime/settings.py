@@ -84,7 +84,9 @@ def settings() -> Settings:
             broker_url=_url_of(env, "BROKER_URL", "redis", "rediss", "unix", "sentinel"),
             broker_master=env.str("BROKER_MASTER", "mymaster"),
             service_key=env.str("SERVICE_KEY", "", validate=_long_enough).strip() or None,
-            rate_limit=env.int("RATE_LIMIT", 0 if is_loopback(host) else 12_000, validate=validate.Range(min=0)),
+            rate_limit=env.int(
+                "RATE_LIMIT", 0 if is_loopback(host) else 12_000, validate=validate.Range(min=0)
+            ),
             max_queued_jobs=env.int("MAX_QUEUED_JOBS", 1000, validate=positive),
             corpus_url=env.str("CORPUS_URL", _url(host, port)),
             training_url=env.str("TRAINING_URL", _url(host, port)),
@@ -120,7 +122,9 @@ def _url_of(env: Env, name: str, *schemes: str) -> str | None:
 
 def _long_enough(key: str) -> None:
     if key and not re.fullmatch(rf"[\w-]{{{_MIN_KEY_LENGTH},}}", key.strip(), re.ASCII):
-        raise ValidationError(f"Must be {_MIN_KEY_LENGTH} or more letters and digits: try `openssl rand -hex 32`.")
+        raise ValidationError(
+            f"Must be {_MIN_KEY_LENGTH} or more letters and digits: try `openssl rand -hex 32`."
+        )
 
 
 def _address(host: str, port: int) -> str:

@@ -168,7 +168,8 @@ class Versions:
         db.execute(delete(self._versions).where(versions.name == name, versions.version.in_(numbers)))
         if len(doomed) == len(every):
             self.make_current(db, name, None)
-        self._announce_change(db)
+        else:
+            self._announce_change(db)
         self.resources.discard(db, *(version.folder for version in doomed))
         return doomed
 

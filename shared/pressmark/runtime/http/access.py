@@ -49,13 +49,17 @@ def control_access(app: Flask) -> None:
             return None
         key = _given_key()
         if not key:
-            return problem(401, "This suite needs an API key. Send `Authorization: Bearer KEY`.", headers=_CHALLENGE)
+            return problem(
+                401, "This suite needs an API key. Send `Authorization: Bearer KEY`.", headers=_CHALLENGE
+            )
         caller = callers.get(keys.digest(key))
         if caller is None:
             return problem(401, "The API key is unknown, or has been revoked.", headers=_CHALLENGE)
         request.environ[CALLER] = caller.name
         if not caller.may(scope):
-            return problem(403, f"This call needs a key with the scope {scope}. This key's is {caller.scope}.")
+            return problem(
+                403, f"This call needs a key with the scope {scope}. This key's is {caller.scope}."
+            )
         if caller.rate_limit and (seconds := broker().spend(caller.name, caller.rate_limit)):
             detail = f"This key may make {caller.rate_limit:,} requests a minute. Try again in {seconds} s."
             return problem(429, detail, headers={"Retry-After": str(seconds)})

@@ -51,7 +51,9 @@ def add_api(app: Flask, services: Sequence[Service]) -> None:
     for service in services:
         for blueprint in service.blueprints:
             api.register_blueprint(blueprint)
-        api.register_blueprint(job_routes.listing(f"{service.name} jobs", f"/v1/{service.name}/jobs", [service.name]))
+        api.register_blueprint(
+            job_routes.listing(f"{service.name} jobs", f"/v1/{service.name}/jobs", [service.name])
+        )
     if len(services) == len(SERVICES):
         api.register_blueprint(job_routes.listing("all jobs", "/v1/jobs", SERVICES))
     api.register_blueprint(job_routes.blueprint)

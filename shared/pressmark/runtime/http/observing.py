@@ -45,7 +45,12 @@ def follow_requests(app: Flask) -> None:
         if route not in _PROBES:
             metrics.LATENCY.labels(method, route, response.status_code).observe(seconds)
             if logs_requests:
-                fields = {"method": method, "route": route, "status": response.status_code, "key": request.environ.get(CALLER)}
+                fields = {
+                    "method": method,
+                    "route": route,
+                    "status": response.status_code,
+                    "key": request.environ.get(CALLER),
+                }
                 log.info("Request", extra={"fields": {**fields, "seconds": round(seconds, 6)}})
         logs.request_id.reset(token)
         return response

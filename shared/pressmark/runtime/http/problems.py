@@ -37,7 +37,9 @@ def answer_errors(app: Flask) -> None:
 
 
 def _refusal(error: InputError) -> Response:
-    return problem(_STATUSES.get(type(error), 422), str(error), [(error.field, str(error))] if error.field else [])
+    return problem(
+        _STATUSES.get(type(error), 422), str(error), [(error.field, str(error))] if error.field else []
+    )
 
 
 def _fault(error: Exception) -> Response:

@@ -24,7 +24,9 @@ from pressmark.runtime.resources import Resources
 from pressmark.runtime.versions import Version, Versions
 
 
-def add_version_routes(blueprint: Blueprint, versions: Versions, schema: type[Schema], seen_with: str = "write") -> None:
+def add_version_routes(
+    blueprint: Blueprint, versions: Versions, schema: type[Schema], seen_with: str = "write"
+) -> None:
     """`seen_with` is the scope that may list them."""
     noun, resources = versions.noun, versions.resources
     listed = list_of(schema)

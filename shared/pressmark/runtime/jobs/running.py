@@ -57,7 +57,9 @@ def _run(jobs: Jobs, kind: JobKind, attempt: Attempt) -> None:
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the client must hear of it
         if cause := outage(error):
             log.warning("Job %s will be tried again. %s", job.id, cause)
-            _put_back(jobs, attempt, min(0.25 * 2 ** min(job.attempt, 10), _MAX_RETRY_SECONDS), waiting_for=cause)
+            _put_back(
+                jobs, attempt, min(0.25 * 2 ** min(job.attempt, 10), _MAX_RETRY_SECONDS), waiting_for=cause
+            )
         else:
             _end(jobs, attempt, "failed", error=_problem(job, error))
 

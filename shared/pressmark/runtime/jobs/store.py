@@ -125,7 +125,9 @@ class Jobs:
             self._part_ended(db, self.find(db, job.parent), status, values.get("error"))
         else:
             losers = [f"kept/{job.id}/{attempt}" for attempt in range(1, job.attempt)]
-            self.resources.discard(db, f"work/{job.id}", *(losers if status == "succeeded" else [f"kept/{job.id}"]))
+            self.resources.discard(
+                db, f"work/{job.id}", *(losers if status == "succeeded" else [f"kept/{job.id}"])
+            )
 
     def drop(self, db: Connection, claimed: Job) -> None:
         """Frees what an attempt that lost its lease has kept, unless it lost only the news of its own success."""
