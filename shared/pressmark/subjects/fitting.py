@@ -13,6 +13,8 @@ from pressmark.subjects.kernels import Floats
 DEFAULT_MIX = np.array([4.0, 0.9, 0.2, 0.5, 0.2], np.float32)
 _MIX_BOUNDS = [(0, None), (0, None), (0, None), (None, None), (None, None)]
 _MIX_PRIOR = np.array([1.0, 10.0, 10.0, 2.0, 10.0])
+_SCALES = (1.0, 0.6, 0.3, 0.1)
+_ENOUGH_TO_RANK, _RANKED, _AS_GOOD = 500, 5, 0.995
 _CALIBRATION_BOUNDS = [(None, None), (0.1, None), (0, None), (0, None), (0, None)]
 """More share, margin or evidence never lowers confidence."""
 _CALIBRATION_PRIOR = 20.0
@@ -45,6 +47,22 @@ def fit_mix(choices: Sequence[tuple[Floats, Doubles, int, float]]) -> Floats:
         return value, (odds * np.repeat(weights / totals, sizes)) @ values - wanted + _MIX_PRIOR * away
 
     return np.asarray(minimize(loss, DEFAULT_MIX.astype(float), jac=True, bounds=_MIX_BOUNDS).x, np.float32)
+
+
+def temper_mix(mix: Floats, choices: Sequence[tuple[Floats, Doubles, int, float]]) -> Floats:
+    """Lowers the vocabulary's say where that ranks the held-out books better.
+
+    The likelihood is earned largely on labels that no ranking would reach, and pays for them at the top.
+    """
+    if len(choices) < _ENOUGH_TO_RANK:
+        return mix
+    mixes = mix * np.array([[1, scale, scale, scale, 1] for scale in _SCALES], np.float32)
+    gains = np.zeros(len(mixes))
+    for offered, _, right, _ in choices:
+        # Reversed, so that a tie does not go to the right candidates, which stand first.
+        ranked = len(offered) - 1 - np.argsort(-(offered[::-1] @ mixes.T), axis=0, kind="stable")[:_RANKED]
+        gains += (1 / np.arange(1, len(ranked) + 1)) @ (ranked < right) / right
+    return np.asarray(mixes[np.argmax(gains >= _AS_GOOD * gains.max())], np.float32)
 
 
 def fit_calibration(rows: Sequence[tuple[tuple[float, ...], bool, float]]) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pressmark.subjects import confidence, kernels
 from pressmark.subjects.blend import BlendScorer
-from pressmark.subjects.fitting import DEFAULT_MIX, fit_calibration, fit_mix
+from pressmark.subjects.fitting import DEFAULT_MIX, fit_calibration, fit_mix, temper_mix
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.learnt import TINY, Features, Learnt, Margins, signals
@@ -148,7 +148,7 @@ def _fit_mix(scorer: BlendScorer, learnt: Learnt, cases: list[_Case], tick: Tick
         shares = np.exp(offered[: len(right), 1])
         as_new[: len(right)] = signals(np.zeros_like(shares), shares, np.ones_like(shares)).T
         choices.append((as_new, stands_for, len(right), _AS_IF_NEW + _NEW_BOOKS / len(cases)))
-    return fit_mix(choices)
+    return temper_mix(fit_mix(choices), choices[::2])
 
 
 def _calibrate(scorer: BlendScorer, learnt: Learnt, cases: list[_Case], tick: Tick) -> tuple[Floats, int]:
