@@ -6,11 +6,15 @@ const { apiCompare } = require("../.cache/tools/node/node_modules/api-smart-diff
 const [before, after] = process.argv.slice(2);
 const read = (folder, name) => JSON.parse(fs.readFileSync(path.join(folder, name), "utf8"));
 
-// Two corrections to the library. A field may not go, even an optional one: a request that still sends it is
-// refused. And an answer may come to hold more.
-function isBreaking({ action, path: place, type }) {
+function isBreaking({ action, path: place, type, before: old, after: now }) {
+  // A schema's change is reported again where it is used, and only there is it known to be sent or received.
+  if (place[0] === "components") return false;
+  // The library lets an optional field go, but a request that still sends it is refused.
   if (action === "remove" && place.at(-2) === "properties") return true;
-  if (action === "add" && place.includes("responses") && place.slice(-2).includes("required")) return false;
+  // It also lets an answer's type change at will. It may only narrow.
+  if (action === "replace" && place.at(-1) === "type" && place.includes("responses")) {
+    return [now].flat().some((each) => ![old].flat().includes(each));
+  }
   return type === "breaking";
 }
 

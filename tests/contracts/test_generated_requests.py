@@ -43,6 +43,12 @@ CHECKS = [
     response_headers_conformance,
     response_schema_conformance,
 ]
+# All services have the same routes for jobs, but these have no job that gives such a thing.
+NEVER_FOUND = {
+    ("corpus", "/v1/jobs/{job}/results"),
+    ("training", "/v1/jobs/{job}/results"),
+    ("training", "/v1/jobs/{job}/files/{name}"),
+}
 CONTRACTS = {
     name: json.loads((REPOSITORY / "openapi" / "v1" / f"{name}.json").read_bytes()) for name in SERVICES
 }
@@ -134,8 +140,9 @@ def test_generated_requests_get_answers_within_the_contract(target, service, met
     if len(operation.query) or len(operation.body):
         with suppress(SkipTest, Unsatisfiable):  # where any text will do, no request is invalid
             generate(schemathesis.GenerationMode.NEGATIVE)
-    assert statuses.keys() - {404}, "no request named anything real"
-    assert method != "get" or 200 in statuses, statuses
+    if (service, path) not in NEVER_FOUND:
+        assert statuses.keys() - {404}, "no request named anything real"
+        assert method != "get" or 200 in statuses, statuses
 
 
 def test_no_generated_address_or_encoder_is_sent():
