@@ -13,7 +13,9 @@ from pressmark_classification.tables import deliveries, resources
 def gauges() -> Iterator[Metric]:
     by_name = ["subscription"]
     backlog = GaugeMetricFamily("pressmark_webhook_backlog", "Deliveries that are pending.", labels=by_name)
-    age = GaugeMetricFamily("pressmark_oldest_webhook_seconds", "The age of the oldest of them.", labels=by_name)
+    age = GaugeMetricFamily(
+        "pressmark_oldest_webhook_seconds", "The age of the oldest of them.", labels=by_name
+    )
     results = GaugeMetricFamily("pressmark_results", "Books by their state.", labels=[*by_name, "state"])
     columns, now = deliveries.c, time.time()
     pending = select(func.count(), func.min(columns.created_at)).where(columns.status == "pending")

@@ -32,7 +32,7 @@ class EmbeddingRequestSchema(FoldInSchema):
         if "iterations" in values:
             characters = sum(len(each.text) for book in values["documents"] for each in book.passages())
             if characters * values["iterations"] > MAX_WORK:
-                message = f"Characters times iterations may be at most {MAX_WORK:,} a call. Send less, or use a job."
+                message = f"Characters times iterations may be at most {MAX_WORK:,}. Send less, or use a job."
                 raise ValidationError(message, "iterations")
 
 

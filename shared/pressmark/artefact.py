@@ -1,7 +1,7 @@
 """The file that a model or a classifier is stored in: arrays and JSON, never pickle.
 
-It is a safetensors file. Its header holds the kind, the format number and a SHA-256 checksum; the JSON part is
-one more array, of bytes. Reading maps the file, so that all processes share one copy in memory.
+It is a safetensors file. Its header holds the kind, the format number and a SHA-256 checksum; the JSON part
+is one more array, of bytes. Reading maps the file, so that all processes share one copy in memory.
 """
 
 import hashlib

@@ -74,7 +74,6 @@ def test_every_path_is_served_through_the_gateway_and_needs_a_key(deployed):
     assert "<html" in stranger.get("/").text
 
 
-@pytest.mark.xfail(reason="the service hangs up before nginx has sent the body, and nginx then answers 503")
 def test_a_large_upload_that_is_refused_unread_gets_its_refusal(deployed):
     stranger = Api(deployed.url).http
     assert stranger.post("/v1/corpora/c/imports", files={"file": bytes(40 << 20)}).status_code == 401

@@ -1,4 +1,4 @@
-"""The operator's commands. They go to the suite's stores, by the same settings as its services, not to its API."""
+"""The operator's commands. They go to the suite's stores, by its own settings, and not to its API."""
 
 import time
 from collections.abc import Iterator
@@ -65,7 +65,9 @@ def _keys(*, changing: bool) -> Iterator[ModuleType]:
     # A key in a folder that no suite uses would guard nothing, and its maker would not know.
     place = settings()
     if not place.database_url and not place.data_dir.is_dir():
-        raise InputError(f"There is no data folder {place.data_dir}. Give the suite's --data-dir, or make the folder.")
+        raise InputError(
+            f"There is no data folder {place.data_dir}. Give the suite's --data-dir, or make the folder."
+        )
     with stores_reached():
         records.require_current([store.NAME])
         yield store
@@ -103,7 +105,9 @@ def list_keys() -> None:
         rows = store.every()
     for row in rows:
         limit = {None: "default limit", 0: "no limit"}.get(row.rate_limit, f"{row.rate_limit}/min")
-        state = f"revoked {timestamp(row.revoked_at)}" if row.revoked_at else f"made {timestamp(row.created_at)}"
+        state = (
+            f"revoked {timestamp(row.revoked_at)}" if row.revoked_at else f"made {timestamp(row.created_at)}"
+        )
         click.echo(f"{row.name}\t{row.scope}\t{limit}\t{state}")
 
 

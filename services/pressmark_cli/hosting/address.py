@@ -11,8 +11,9 @@ def check() -> None:
     host, port = settings().host, settings().port
     if not settings().is_local and not settings().service_key and not _has_a_key():
         raise InputError(
-            f"To listen on {host!r} Pressmark needs an API key, or anyone who could reach it could read and change "
-            "everything. Make one with `pressmark keys create NAME --scope admin`, or listen on 127.0.0.1."
+            f"To listen on {host!r} Pressmark needs an API key, or anyone who could reach it could read "
+            "and change everything. Make one with `pressmark keys create NAME --scope admin`, or listen on "
+            "127.0.0.1."
         )
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()

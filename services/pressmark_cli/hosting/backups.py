@@ -1,4 +1,4 @@
-"""Backups. One is a data folder, whatever the suite keeps its state in, so it can be restored to any other."""
+"""Backups. One is a data folder, whatever the suite's stores are, so it can be restored to any others."""
 
 import fcntl
 import shutil

@@ -42,7 +42,7 @@ def search(corpus_id: str, text: str, field: str = "q") -> frozenset[int]:
 
 @lru_cache(maxsize=16)
 def _search(corpus_id: str, number: int, revision: int, changed_at: float, text: str) -> frozenset[int]:
-    """Cached, because each page of a result asks again. After a restore, only the time tells revisions apart."""
+    """Cached, since each page of a result asks again. The time tells revisions apart after a restore."""
     while (corpus := corpora.get(corpus_id)).number == number and corpus.indexed_revision < revision:
         _extend(corpus)
     with resources.database.read() as db:

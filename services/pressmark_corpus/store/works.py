@@ -24,7 +24,9 @@ class Shown(NamedTuple):
 
 def _keys(document: Document) -> set[str]:
     """A database's index takes only short values."""
-    return {key for key in works.work_keys(document) if len(key.encode()) <= _MAX_KEY_BYTES and "\0" not in key}
+    return {
+        key for key in works.work_keys(document) if len(key.encode()) <= _MAX_KEY_BYTES and "\0" not in key
+    }
 
 
 def share(

@@ -80,7 +80,7 @@ class Broker:
                 yield None
 
     def spend(self, caller: str, limit: int) -> int:
-        """Counts a request. Gives the seconds to wait if the minute's are used up, and 0 if not or if Redis is away."""
+        """Counts a request. Gives the seconds to wait: 0 if it is within the limit or Redis is away."""
         key = f"pressmark:rate:{caller}"
         counting = self.redis.pipeline()
         counting.set(key, 0, ex=60, nx=True)

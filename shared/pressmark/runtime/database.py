@@ -1,4 +1,4 @@
-"""A service's records, in SQLite or PostgreSQL: read from snapshots, and written one transaction at a time."""
+"""A service's records, in SQLite or PostgreSQL: read from snapshots, and with one writer at a time."""
 
 import sqlite3
 import zlib
@@ -19,7 +19,7 @@ from pressmark.runtime.settings import Settings
 _AFTER_COMMIT = "after_commit"
 _BUSY_SECONDS = 30
 _STALLED_SECONDS = 10
-"""PostgreSQL ends a write that stands still for this long, so that a frozen process cannot block the others."""
+"""PostgreSQL ends a write that stands still for this long, so that a frozen process blocks no other."""
 
 
 class Database:
@@ -74,14 +74,14 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """All queries inside see the records as they were at the first one. Rows come as they are asked for."""
+        """All queries inside see the records as they were at the first. Rows come as they are needed."""
         with self.engine.connect() as db:
             db.exec_driver_sql(self._begin_read)
             yield db.execution_options(stream_results=True, max_row_buffer=200)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """Keep it short: other writers wait. After an OperationalError it may or may not have been committed."""
+        """Keep it short: other writers wait. After an OperationalError it may yet have been committed."""
         actions: list[Callable[[], object]] = []
         with self.engine.begin() as db:
             db.exec_driver_sql(self._begin_write)

@@ -69,7 +69,7 @@ class Loaded(Generic[T]):
         if known and known.stamp == stamp and time.monotonic() < known.trusted_until:
             return known.pinned
         if known:
-            # Meanwhile other threads go by what is known, in case the answer is slow because something is away.
+            # Meanwhile other threads go by what is known, in case a store is away and the answer slow.
             self._meanings[reference] = known._replace(trusted_until=time.monotonic() + _TRUSTED_SECONDS)
         try:
             pinned = self._resolve(reference)

@@ -1,4 +1,4 @@
-"""Logs, as lines of JSON or of text. They name things and count them, and never hold a book's text or a secret."""
+"""Logs, as lines of JSON or of text. They name and count things, and hold no book's text and no secret."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""Prometheus metrics. Servers count what they answer; the state of the work is read from SQL when asked for."""
+"""Prometheus metrics. Servers count what they answer; the state of the work is read from SQL."""
 
 import os
 import time

@@ -1,4 +1,4 @@
-"""What an operator sees of a server: a request's id, its log line and its time, the probes, and the metrics."""
+"""What an operator sees of a server: each request's id, log line and time; the probes; the metrics."""
 
 import logging
 import re

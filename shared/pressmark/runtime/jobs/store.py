@@ -130,7 +130,7 @@ class Jobs:
             )
 
     def drop(self, db: Connection, claimed: Job) -> None:
-        """Frees what an attempt that lost its lease has kept, unless it lost only the news of its own success."""
+        """Frees what a lost attempt has kept, unless all that it lost was the news of its success."""
         job = db.execute(select(self.table).where(self.table.c.id == claimed.id)).first()
         if job and (job.attempt, job.status) != (claimed.attempt, "succeeded"):
             self.resources.discard(db, f"kept/{claimed.id}/{claimed.attempt}")
