@@ -50,7 +50,7 @@ def corpus_worker(url: str) -> psutil.Process:
     ]
     for parent in psutil.Process(pids[0]).parents()[:2] if pids else ():
         for child in parent.children():
-            if {"worker", "corpus"} <= set(child.cmdline()):
+            if child.name() == "pm-corpus":
                 return child
     raise SystemExit(f"No local `pressmark serve` listens at {url}.")
 

@@ -67,7 +67,7 @@ def watching(suite):
     peaks, stop = {}, threading.Event()
     seen, named = Counter(), {}
     for process in suite.family():
-        name = _name(process)
+        name = process.name()
         seen[name] += 1
         named[name + f" ({seen[name]})" * (seen[name] > 1)] = process
 
@@ -88,13 +88,6 @@ def watching(suite):
         watcher.join()
     if ended := [name for name, process in named.items() if not process.is_running()]:
         raise RuntimeError(f"These processes ended during the step: {ended}")
-
-
-def _name(process):
-    words = process.cmdline()
-    if "worker" in words:
-        return "worker " + next(word for word in words[words.index("worker") + 1 :] if word[0].isalpha())
-    return "HTTP server" if "run" in words else "supervisor" if "serve" in words else process.name()
 
 
 def measure(books, size, folder):

@@ -16,7 +16,7 @@ from pressmark.lda.settings import MAX_ITERATIONS, choose_settings
 from pressmark.lda.training import train
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
-from pressmark_cli.hosting.supervisor import _MAX_BULK_WORKERS
+from pressmark_cli.hosting.supervisor import MAX_BULK_WORKERS
 from tests.benchmarks.annif_peer import Annif, text_of
 from tests.benchmarks.sampling.bench import USUAL_TOPICS, Row
 from tests.benchmarks.serving_stage import (
@@ -153,7 +153,7 @@ def classify_during_training(stage):
 
 
 def bulk(stage, name, start, singly, target, field):
-    cores, count = min(usable_cpus(), _MAX_BULK_WORKERS), len(stage.books)
+    cores, count = min(usable_cpus(), MAX_BULK_WORKERS), len(stage.books)
 
     def once():
         before, job = _cpu_seconds(stage.suite), start(CORPUS, target)

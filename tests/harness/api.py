@@ -32,6 +32,11 @@ class Api:
             base_url=url, timeout=120, trust_env=False, headers=key and {"Authorization": f"Bearer {key}"}
         )
 
+    def hang_up(self):
+        """A server that is stopping waits a while for connections that are kept open."""
+        self.http.close()
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False, headers=self.http.headers)
+
     @cached_property
     def contract(self):
         return self.http.get("/openapi.json").json()

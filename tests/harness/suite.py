@@ -110,6 +110,10 @@ class Server(Part):
         eventually(self.is_ready, 600)
         return self
 
+    def stop(self):
+        self.api.hang_up()
+        return super().stop()
+
     def is_ready(self):
         assert self.process.poll() is None, self.log
         with suppress(httpx.TransportError):
@@ -125,10 +129,10 @@ class Suite(Server):
 
     @property
     def broker_socket(self):
-        (socket,) = {each.laddr for each in self.part("-server").net_connections("unix") if each.laddr}
+        (socket,) = {each.laddr for each in self.part("broker").net_connections("unix") if each.laddr}
         return Path(socket)
 
-    def part(self, *words):
-        """The first process that it started whose command line has all these words."""
-        children = psutil.Process(self.process.pid).children()
-        return next(each for each in children if all(word in " ".join(each.cmdline()) for word in words))
+    def part(self, name):
+        """The process of a worker by its name, or of "http" or "broker"."""
+        names = ("redis-server", "valkey-server") if name == "broker" else (f"pm-{name}",)
+        return next(each for each in psutil.Process(self.process.pid).children() if each.name() in names)

@@ -83,7 +83,7 @@ def test_a_key_over_its_rate_is_told_when_to_return_unless_redis_is_away(guarded
     assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
     assert 1 <= int(answers[-1].headers["Retry-After"]) <= 60
     guarded.callers["classify"].post(CLASSIFY, BODY)
-    broker = guarded.part("-server")
+    broker = guarded.part("broker")
     broker.suspend()
     try:
         slow.post(CLASSIFY, BODY)
@@ -158,7 +158,7 @@ def test_sigterm_lets_a_request_in_progress_end(guarded):
         yield content[:5]
         time.sleep(0.3)
         guarded.process.terminate()
-        eventually(lambda: not any("worker" in each.cmdline() for each in guarded.living()))
+        eventually(lambda: not any(each.name() == "pm-corpus" for each in guarded.living()))
         time.sleep(0.5)
         yield content[5:]
 

@@ -97,8 +97,7 @@ def broker() -> None:
     """Start the private broker, for parts that are started alone."""
     from pressmark_cli.hosting import private_broker
 
-    command = private_broker.command()
-    os.execv(command[0], command)
+    private_broker.run()
 
 
 @click.command()

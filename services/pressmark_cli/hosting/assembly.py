@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,12 +25,13 @@ def service_named(name: str) -> "Service":
     return service
 
 
+@cache
 def kernel_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or folder.subfolder("kernels"), kernel_cache_key())
 
 
-def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], None]) -> list["Service"]:
-    """Imports the services, upgrades their records, and prepares each. Call it before numba is imported."""
+def set_up_process() -> None:
+    """Call it before numpy or numba is imported."""
     start_logging()
     kernels = kernel_folder()
     kernels.mkdir(parents=True, exist_ok=True)
@@ -40,6 +42,10 @@ def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], Non
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
+
+def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], None]) -> list["Service"]:
+    """Imports the services, upgrades their records, and prepares each."""
+    set_up_process()
     from pressmark_cli.hosting import records
 
     records.require_current([name for name in records.EVERY if name in names or name not in SERVICES])
@@ -47,7 +53,7 @@ def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], Non
     for name in names:
         # Two processes that need the same kernels should not both compile them.
         needs_kernels = name in ("embedding", "classification") or (name, role) == ("training", "worker")
-        with folder.first_alone(kernels / f"{name}.compiled") if needs_kernels else nullcontext():
+        with folder.first_alone(kernel_folder() / f"{name}.compiled") if needs_kernels else nullcontext():
             service = service_named(name)
             prepare(service)
         services.append(service)

@@ -7,7 +7,6 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from pathlib import Path
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
@@ -80,8 +79,7 @@ def _memory_folder() -> str | None:
 
 def run(names: Sequence[str]) -> None:
     address.check()
-    # Each of gunicorn's processes maps its metrics from a file there. The library reads this when imported.
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(_emptied(folder.subfolder("metrics") / str(settings().port)))
+    keep_metrics()
     wanted = [name for name in names if name in SERVICES]
     services = assembly.assemble(wanted, "server", lambda service: service.prepare_server())
     # The S3 client's threads do not survive a fork: once this process has used it, its children hang in it.
@@ -98,15 +96,16 @@ def run(names: Sequence[str]) -> None:
     application.extensions["pressmark.keys"].now()
     for service in services:
         peers.serve_in_process(service.name, application)
-    for name in records.EVERY:
-        records.database_of(name).engine.dispose()  # a connection must not cross a fork
+    records.close()
     folder.wait_for_workers()
     # What is loaded by now lives as long as the process. Collections need not walk it, or copy its pages.
     gc.freeze()
     _Gunicorn(application, after_fork).run()
 
 
-def _emptied(place: Path) -> Path:
+def keep_metrics() -> None:
+    """Each of gunicorn's processes maps its metrics from a file. The library asks where as it loads."""
+    place = folder.subfolder("metrics") / str(settings().port)
     shutil.rmtree(place, ignore_errors=True)
     place.mkdir()
-    return place
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(place)

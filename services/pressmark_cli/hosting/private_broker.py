@@ -10,7 +10,8 @@ from pressmark.runtime.settings import settings
 from pressmark_cli.hosting import folder
 
 
-def command() -> list[str]:
+def run() -> None:
+    """This process becomes the server."""
     socket = settings().broker_socket
     folder.subfolder("broker")
     _close_to_others(socket.parent)
@@ -25,7 +26,8 @@ def command() -> list[str]:
         "save": "",
         "appendonly": "no",
     }
-    return [_server(), *(word for name, value in options.items() for word in (f"--{name}", value))]
+    server = _server()
+    os.execv(server, [server, *(word for name, value in options.items() for word in (f"--{name}", value))])
 
 
 def _server() -> str:

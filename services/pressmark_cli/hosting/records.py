@@ -32,6 +32,12 @@ def tables_of(name: str) -> list[Table]:
     return [*resources_of(name).tables.metadata.sorted_tables, *(own.sorted_tables if own else ())]
 
 
+def close() -> None:
+    """A connection must not cross a fork."""
+    for name in EVERY:
+        database_of(name).engine.dispose()
+
+
 def migrate() -> list[str]:
     """Gives the names of the records that were behind."""
     if not settings().database_url:

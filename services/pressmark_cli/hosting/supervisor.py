@@ -1,15 +1,13 @@
 """`pressmark serve`: starts, supervises and stops the broker, the workers and the HTTP server."""
 
-import logging
+import gc
 import shutil
 import signal
 import socket
 import subprocess
-import sys
 import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlsplit
 
 import click
@@ -18,65 +16,31 @@ from pressmark.errors import InputError
 from pressmark.lda.machine import usable_cpus
 from pressmark.runtime.logs import start_logging
 from pressmark.runtime.settings import SERVICES, settings
-from pressmark_cli.hosting import address, assembly, folder, private_broker
+from pressmark_cli.hosting import address, assembly, folder, http_server, private_broker
+from pressmark_cli.hosting.parts import STOP_SIGNALS, Part
 
-log = logging.getLogger(__name__)
-
-_PRESSMARK = (sys.executable, "-P", "-m", "pressmark_cli")
-_GIVING_WAY = ("--nice", "10")
+MAX_BULK_WORKERS = 4
+_GIVING_WAY = 10
+"""The niceness of long work, which lets requests go first and still cannot be starved by them."""
 _BULK = ("embedding.bulk", "classification.bulk")
-_BACKLIST = ("classification.backlist", "classification.exports")
+_SLOW = ("building", "reports", "backlist", "exports")
 _WORKERS = {
-    "corpus worker": ("corpus",),
-    "training worker": (*_GIVING_WAY, "training"),
-    "classifier worker": (
-        "--nice",
-        "19",
-        "classification.building",
-        "classification.reports",
-        *_BACKLIST,
-        *_BULK,
-    ),
-    "arrivals worker": ("classification.arrivals", "classification.webhooks", "classification.clearing"),
+    "corpus": (0, ("corpus",)),
+    "training": (_GIVING_WAY, ("training",)),
+    "classifiers": (_GIVING_WAY, (*(f"classification.{queue}" for queue in _SLOW), *_BULK)),
+    "arrivals": (0, ("classification.arrivals", "classification.webhooks", "classification.clearing")),
 }
 """Separate processes, so that no kind of work waits for another's turn at the interpreter."""
-_MAX_BULK_WORKERS = 4
 _STOP_SECONDS = 6
-_STEADY_SECONDS = 10
-"""A part that ends sooner than this after its start is started again after a longer pause each time."""
-_MAX_PAUSE_SECONDS = 30
-
-
-@dataclass
-class _Part:
-    name: str
-    command: Sequence[str]
-    process: "subprocess.Popen[bytes] | None" = None
-    started_at: float = 0
-    start_after: float = 0
-    pause: float = 0
-
-    def keep_running(self, group: int) -> None:
-        now = time.monotonic()
-        if self.process and self.process.poll() is not None:
-            is_steady = now - self.started_at > _STEADY_SECONDS
-            self.pause = 0 if is_steady else min(2 * self.pause + 0.25, _MAX_PAUSE_SECONDS)
-            log.warning("The %s ended (status %d), and is started again.", self.name, self.process.returncode)
-            self.process, self.start_after = None, now + self.pause
-        if not self.process and now >= self.start_after:
-            self.process = subprocess.Popen(self.command, stdin=subprocess.DEVNULL, process_group=group)
-            self.started_at = now
-
-    def has_ended(self) -> bool:
-        return self.process is None or self.process.poll() is not None
 
 
 def serve() -> None:
     start_logging()
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:  # as nohup leaves it
             signal.signal(number, lambda *_: stop.set())
+    gc.disable()  # loading makes many objects and no garbage
     address.check()
     with folder.claim() as lock:
         _recover()
@@ -88,9 +52,13 @@ def serve() -> None:
             process_group=0,
         )
         stages = _stages()
+        parts = [part for stage in stages for part in stage]
         with keeper:
             try:
-                _supervise(stages, keeper.pid, stop)
+                _start(parts, keeper, stop)
+                while not stop.wait(0.2):
+                    for part in parts:
+                        part.keep_running(keeper)
             finally:
                 _stop(stages)
     click.echo("Pressmark has stopped.")
@@ -107,40 +75,50 @@ def _recover() -> None:
     if not settings().database_url:  # which other suites' workers may be using
         for name in SERVICES:
             take_back(Jobs(records.resources_of(name)))
-    for name in records.EVERY:
-        records.database_of(name).engine.dispose()
+    records.close()
 
 
-def _stages() -> list[list[_Part]]:
+def _stages() -> list[list[Part]]:
     """Each stage needs the ones before it, so they stop in the reverse order."""
     workers = dict(_WORKERS)
-    for number in range(2, min(usable_cpus(), _MAX_BULK_WORKERS) + 1):
-        workers[f"bulk worker {number}"] = (*_GIVING_WAY, *_BULK)
+    for number in range(2, min(usable_cpus(), MAX_BULK_WORKERS) + 1):
+        workers[f"bulk-{number}"] = _GIVING_WAY, _BULK
     return [
-        [] if settings().broker_url else [_Part("broker", private_broker.command())],
-        [_Part("HTTP server", [*_PRESSMARK, "run", *SERVICES, "console"])],
-        [_Part(name, [*_PRESSMARK, "worker", *arguments]) for name, arguments in workers.items()],
+        [] if settings().broker_url else [Part("broker", (), private_broker.run)],
+        [Part("http", SERVICES, partial(http_server.run, [*SERVICES, "console"]))],
+        [
+            Part(name, [queue.partition(".")[0] for queue in queues], partial(assembly.work, queues, nice))
+            for name, (nice, queues) in workers.items()
+        ],
     ]
 
 
-def _supervise(stages: list[list[_Part]], group: int, stop: threading.Event) -> None:
-    parts = [part for stage in stages for part in stage]
+def _start(parts: list[Part], keeper: "subprocess.Popen[bytes]", stop: threading.Event) -> None:
     is_first = not assembly.kernel_folder().exists()
     click.echo("Starting Pressmark." + " The first start compiles its kernels, and takes longer." * is_first)
-    for part in parts:
-        part.keep_running(group)
+    http_server.keep_metrics()
+    assembly.set_up_process()
+    # A part starts as soon as it can. That keeps the corpus worker small, and lets two compile side by side.
+    for count in range(len(SERVICES) + 1):
+        loaded = SERVICES[:count]
+        if loaded:
+            assembly.service_named(loaded[-1]).prepare_server()
+        if stop.is_set():
+            return
+        gc.freeze()
+        for part in reversed(parts):
+            if not part.process and set(part.needs) <= set(loaded):
+                part.keep_running(keeper)
+    gc.enable()
     while not _is_listening():
-        for part in filter(_Part.has_ended, parts):
+        for part in filter(Part.has_ended, parts):
             where = settings().data_dir / "broker" / "log" if part.name == "broker" else "the lines above"
-            raise InputError(f"The {part.name} could not start. See {where}.")
+            raise InputError(f"The part {part.name} could not start. See {where}.")
         if stop.wait(0.05):
             return
     url = settings().url
     click.echo(f"Pressmark is listening at {url}\n  console: {url}/")
     click.echo(f"  API docs: {url}/docs\n  data: {settings().data_dir}")
-    while not stop.wait(0.2):
-        for part in parts:
-            part.keep_running(group)
 
 
 def _is_listening() -> bool:
@@ -151,12 +129,12 @@ def _is_listening() -> bool:
     return True
 
 
-def _stop(stages: list[list[_Part]]) -> None:
+def _stop(stages: list[list[Part]]) -> None:
     """What has not stopped in time is left to the keeper. Its jobs go on at the next start."""
     for stage in reversed(stages):
         for part in stage:
             if part.process:
                 part.process.terminate()
         deadline = time.monotonic() + _STOP_SECONDS
-        while time.monotonic() < deadline and not all(map(_Part.has_ended, stage)):
+        while time.monotonic() < deadline and not all(map(Part.has_ended, stage)):
             time.sleep(0.02)

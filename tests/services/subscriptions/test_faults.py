@@ -31,7 +31,7 @@ def sql(suite, statement):
 
 
 def flush_redis(suite):
-    (socket,) = {each.laddr for each in suite.part("-server").net_connections("unix") if each.laddr}
+    (socket,) = {each.laddr for each in suite.part("broker").net_connections("unix") if each.laddr}
     with Redis(unix_socket_path=socket) as redis:
         redis.flushall()
 
@@ -67,7 +67,7 @@ def test_a_reclassification_goes_on_after_its_worker_is_killed(own):
     subscription.change(options={"exclude": ["chess"]})
     job = own.api.post(f"{subscription.path}/reclassifications")
     eventually(lambda: subscription.get()["counts"]["needs_review"])
-    own.part("worker", "classification.backlist").kill()
+    own.part("classifiers").kill()
     result = own.api.result(job)
     assert (result["documents"], result["changed"]) == (1200, 300)
     assert subscription.page(order="newest", limit=1)["items"][0]["sequence"] == 1500

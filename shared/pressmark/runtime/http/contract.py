@@ -47,7 +47,7 @@ def add_api(app: Flask, services: Sequence[Service]) -> None:
     title = f"Pressmark {services[0].name} service" if len(services) == 1 else "Pressmark"
     app.config.update(API_TITLE=title, API_VERSION="1", OPENAPI_VERSION="3.1.0")
     description = "\n\n".join(service.description for service in services)
-    api: Any = _Api(app, spec_kwargs={"info": {"description": description}})
+    api: Any = _Api(app, spec_kwargs={"info": {"description": description}})  # type: ignore[no-untyped-call]
     for service in services:
         for blueprint in service.blueprints:
             api.register_blueprint(blueprint)

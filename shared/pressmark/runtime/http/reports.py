@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from marshmallow import Schema, fields, validate
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from pressmark.runtime import peers
 from pressmark.runtime.clock import timestamp
@@ -56,7 +56,9 @@ def list_reports(
         wanted.append(jobs.params[("inputs", "corpus")].as_string() == query["corpus"])
     if "cursor" in query:
         wanted.append(jobs.id < query["cursor"])
-    newest = select(jobs.id, jobs.kind, jobs.status, jobs.params, jobs.created_at, jobs.finished_at)
+    newest: Select[Any] = select(
+        jobs.id, jobs.kind, jobs.status, jobs.params, jobs.created_at, jobs.finished_at
+    )
     with resources.database.read() as db, db.execute(newest.where(*wanted).order_by(jobs.id.desc())) as rows:
         found = list(islice((job for job in rows if fits(job.params["inputs"])), query["limit"] + 1))
     state = cache(_state)

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -50,6 +50,11 @@ class _Lane:
             finally:
                 self._slots.release()
 
+    def close(self) -> None:
+        """Waits for the work in hand."""
+        for _ in range(self.queue.slots):
+            self._slots.acquire()
+
 
 def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
     """Runs until SIGTERM. `wanted` names queues, or services for all of theirs; none means all."""
@@ -75,7 +80,7 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
         lanes[queue].wake()
 
     setup_logging.connect(lambda **_: None, weak=False)  # a receiver keeps Celery's hands off the logs
-    worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+    worker_shutting_down.connect(lambda **_: _in_background(partial(_leave, lanes.values())), weak=False)
     # Celery warns root against unpickling messages. These are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     celery.Worker(
@@ -91,6 +96,14 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
         without_mingle=True,
         without_heartbeat=True,
     ).start()
+
+
+def _leave(lanes: Iterable[_Lane]) -> None:
+    """Once the jobs are put back, nothing is owed to the broker, for which Celery would wait some seconds."""
+    stopping.set()
+    for lane in lanes:
+        lane.close()
+    os._exit(0)
 
 
 def _lanes(service: Service) -> dict[str, _Lane]:
