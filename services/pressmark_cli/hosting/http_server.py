@@ -4,9 +4,11 @@ import gc
 import logging
 import os
 import shutil
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from pathlib import Path
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
@@ -47,6 +49,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "loglevel": "warning",
             "logger_class": _Logger,
+            "on_exit": lambda _: _drop_metrics(),
             # Its heartbeat must not depend on the data disk, which may be full or slow.
             "worker_tmp_dir": _memory_folder(),
         }
@@ -104,8 +107,24 @@ def run(names: Sequence[str]) -> None:
 
 
 def keep_metrics() -> None:
-    """Each of gunicorn's processes maps its metrics from a file. The library asks where as it loads."""
-    place = folder.subfolder("metrics") / str(settings().port)
-    shutil.rmtree(place, ignore_errors=True)
-    place.mkdir()
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(place)
+    """Each of gunicorn's processes maps its metrics from a file. The library asks where as it loads.
+
+    The files are in memory, because writing to a mapped file on a full disk kills the process.
+    """
+    _drop_metrics()
+    place = tempfile.mkdtemp(prefix="pressmark-metrics-", dir=_memory_folder())
+    _metrics_link().symlink_to(place)
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = place
+
+
+def _metrics_link() -> Path:
+    """By this, a server finds what one that was killed has left."""
+    return folder.subfolder("metrics") / str(settings().port)
+
+
+def _drop_metrics() -> None:
+    link = _metrics_link()
+    if link.is_symlink():
+        if link.readlink().name.startswith("pressmark-metrics-"):
+            shutil.rmtree(link.readlink(), ignore_errors=True)
+        link.unlink()
