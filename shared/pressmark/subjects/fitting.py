@@ -62,7 +62,10 @@ def temper_mix(mix: Floats, choices: Sequence[tuple[Floats, Doubles, int, float]
         # Reversed, so that a tie does not go to the right candidates, which stand first.
         ranked = len(offered) - 1 - np.argsort(-(offered[::-1] @ mixes.T), axis=0, kind="stable")[:_RANKED]
         gains += (1 / np.arange(1, len(ranked) + 1)) @ (ranked < right) / right
-    return np.asarray(mixes[np.argmax(gains >= _AS_GOOD * gains.max())], np.float32)
+    chosen = np.argmax(gains >= _AS_GOOD * gains.max())
+    # A book is offered few of the subjects that a loud vocabulary would wrongly lift, which flatters it. So
+    # where it is found too loud even so, it is lowered by half again.
+    return np.asarray(mixes[chosen] * ([1, 0.5, 0.5, 0.5, 1] if chosen else 1), np.float32)
 
 
 def fit_calibration(rows: Sequence[tuple[tuple[float, ...], bool, float]]) -> Floats:

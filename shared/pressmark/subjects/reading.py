@@ -25,9 +25,10 @@ FIELD_WEIGHTS = {
     "series": 1.5,
     "keywords": 2.5,
     "toc": 1.0,
-    "description": 1.0,
+    "description": 0.5,
     "text": 1.0,
 }
+"""A blurb is wordier than contents, and at full weight it would drown the title."""
 SWEEPS = {"blend": 25}
 """`blend` reads only a book's strongest topics, which few sweeps find."""
 _BATCH = 64
@@ -87,7 +88,7 @@ class Reader:
             counts.update(
                 [spelt for stem, spelt in spellings(" ".join(texts), self.analyser) if stem in counts]
             )
-            if weight == 1:  # the bulk of the text, and the first
+            if weight == 1 and not totals:  # the bulk of the text
                 totals = dict(counts)
                 continue
             for term, count in counts.items():
