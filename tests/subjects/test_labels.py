@@ -8,9 +8,11 @@ from sklearn.svm import LinearSVC
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects import svm
+from pressmark.subjects.answers import Options
 from pressmark.subjects.build import build_classifier
 from pressmark.subjects.evaluation import evaluate
 from pressmark.subjects.rows import each_row
+from pressmark.subjects.vocabulary import Subject, Vocabulary
 from tests.subjects.invented import JARGON, SCIENCES, catalogue, classify, ids
 
 
@@ -83,3 +85,20 @@ def test_margins_rank_books_as_a_library_svm_does_whatever_the_order_of_columns(
     margins = [weights.sum(*row)[0] for row in each_row(sparse.csr_array(dense))]
     theirs = LinearSVC(C=0.25, random_state=0).fit(dense, own).decision_function(dense)
     assert np.corrcoef(margins, theirs)[0, 1] > 0.95
+
+
+def test_a_large_branch_without_labels_does_not_collect_every_books_doubt():
+    shelves = [Subject(f"law-{number}", f"Statute {number}", ("law",)) for number in range(3000)]
+    vocabulary = Vocabulary([*SCIENCES.subjects, Subject("law", "Law"), *shelves])
+    chance = np.random.default_rng(0)
+    noisy = [
+        replace(book, subjects={"own": (str(chance.choice(list(JARGON))),)})
+        if chance.random() < 0.6
+        else book
+        for book in catalogue(600, seed=1)
+    ]
+    classifier, _ = build_classifier(vocabulary, labelled=noisy, scheme="own")
+    groups = classifier.scorer.learnt.groups
+    assert len(set(groups[-3001:])) == 1
+    results = classifier.classify(catalogue(50, seed=2), Options(depth=1, limit=1))
+    assert "law" not in {result.subjects[0].id for result in results}

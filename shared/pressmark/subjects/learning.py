@@ -94,12 +94,17 @@ def learn(
 
 
 def _groups(hierarchy: Hierarchy, labelled: NDArray[np.bool_]) -> Ints:
+    """A branch with no label is one group: as many, it would collect the doubt of every book by its size."""
     groups = np.where(labelled, np.cumsum(labelled) - 1, -1).astype(np.int32)
+    taught = count = int(labelled.sum())
+    is_bare = hierarchy.branches @ labelled.astype(np.float32) == 0
     for subject in hierarchy.vocabulary.order:
-        if groups[subject] < 0 and (parent := hierarchy.vocabulary.main_parent(subject)) is not None:
-            groups[subject] = groups[parent]
-    alone = groups < 0
-    groups[alone] = labelled.sum() + np.arange(alone.sum())
+        if groups[subject] < 0:
+            parent = hierarchy.vocabulary.main_parent(subject)
+            if parent is not None and (groups[parent] < taught or is_bare[parent]):
+                groups[subject] = groups[parent]
+            else:
+                groups[subject], count = count, count + 1
     return groups
 
 
