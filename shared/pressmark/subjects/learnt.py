@@ -70,7 +70,7 @@ class Margins:
 
 @dataclass(frozen=True)
 class Learnt:
-    """A *group* is a labelled subject with the unlabelled ones below it, a branch with no label, or one subject.
+    """A *group* is a labelled subject with the unlabelled ones below it, a bare branch, or one subject.
 
     The labelled books help to choose the group; within it, the vocabulary alone decides.
     """
