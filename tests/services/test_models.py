@@ -77,16 +77,16 @@ def test_an_id_that_looks_like_a_formula_stays_text(api):
 
 def test_a_training_shows_progress_holds_its_corpus_and_can_be_cancelled(api):
     corpus, name = api.corpus(themed_books(1000)), fresh()
-    running, waiting = (
+    running, second = (
         api.post("/v1/models", {"id": name, "corpus": corpus, "iterations": 100_000}) for _ in "12"
     )
     progress = eventually(lambda: (now := api.job(running)["progress"]).get("trace") and now)
     assert 0 < progress["done"] < progress["total"] == 100_000
     assert running["id"] in api.delete(f"/v1/corpora/{corpus}", 409)["detail"]
     api.result(api.upload(f"/v1/corpora/{corpus}/imports", b"An import does not wait for a training"))
-    assert api.post(f"/v1/jobs/{waiting['id']}/cancel")["status"] == "cancelled"
-    api.post(f"/v1/jobs/{running['id']}/cancel")
-    assert api.ended(running)["status"] == "cancelled"
+    for job in (second, running):
+        api.post(f"/v1/jobs/{job['id']}/cancel")
+        assert api.ended(job)["status"] == "cancelled"
     api.get(f"/v1/models/{name}", 404)
     api.delete(f"/v1/corpora/{corpus}")
 

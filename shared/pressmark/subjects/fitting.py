@@ -15,7 +15,6 @@ _MIX_BOUNDS = [(0, None), (0, None), (0, None), (None, None), (None, None)]
 _MIX_PRIOR = np.array([1.0, 10.0, 10.0, 2.0, 10.0])
 _SCALES = (1.0, 0.6, 0.3, 0.1)
 _ENOUGH_TO_RANK, _RANKED, _AS_GOOD = 500, 5, 0.995
-_MANY_GROUPS = 1000
 _CALIBRATION_BOUNDS = [(None, None), (0.1, None), (0, None), (0, None), (0, None)]
 """More share, margin or evidence never lowers confidence."""
 _CALIBRATION_PRIOR = 20.0
@@ -50,7 +49,9 @@ def fit_mix(choices: Sequence[tuple[Floats, Doubles, int, float]]) -> Floats:
     return np.asarray(minimize(loss, DEFAULT_MIX.astype(float), jac=True, bounds=_MIX_BOUNDS).x, np.float32)
 
 
-def temper_mix(mix: Floats, choices: Sequence[tuple[Floats, Doubles, int, float]]) -> Floats:
+def temper_mix(
+    mix: Floats, choices: Sequence[tuple[Floats, Doubles, int, float]], all_taught: bool
+) -> Floats:
     """Lowers the vocabulary's say where that ranks the held-out books better.
 
     The likelihood is earned largely on labels that no ranking would reach, and pays for them at the top.
@@ -64,10 +65,9 @@ def temper_mix(mix: Floats, choices: Sequence[tuple[Floats, Doubles, int, float]
         ranked = len(offered) - 1 - np.argsort(-(offered[::-1] @ mixes.T), axis=0, kind="stable")[:_RANKED]
         gains += (1 / np.arange(1, len(ranked) + 1)) @ (ranked < right) / right
     chosen = np.argmax(gains >= _AS_GOOD * gains.max())
-    # Among thousands of groups, a book is offered few of those that a loud vocabulary would wrongly lift,
-    # which flatters it. Where it is found too loud even so, it is lowered by half again.
-    is_flattered = chosen and choices[0][1].sum() > _MANY_GROUPS
-    return np.asarray(mixes[chosen] * ([1, 0.5, 0.5, 0.5, 1] if is_flattered else 1), np.float32)
+    # Held-out books need the vocabulary for the subjects that only they have. Where every subject has
+    # examples, new books never will, so a vocabulary that is too loud even here is lowered by half again.
+    return np.asarray(mixes[chosen] * ([1, 0.5, 0.5, 0.5, 1] if chosen and all_taught else 1), np.float32)
 
 
 def fit_calibration(rows: Sequence[tuple[tuple[float, ...], bool, float]]) -> Floats:

@@ -28,6 +28,7 @@ _NEW_BOOKS = 20
 """A few labelled books seldom show all of a catalogue's subjects, so those cases share this weight too."""
 _SETTLING_BOOKS = 10
 _JUDGED = 4
+_NEARLY_ALL = 0.95
 
 Tick = Callable[[float], None]
 
@@ -153,7 +154,7 @@ def _fit_mix(scorer: BlendScorer, learnt: Learnt, cases: list[_Case], tick: Tick
         shares = np.exp(offered[: len(right), 1])
         as_new[: len(right)] = signals(np.zeros_like(shares), shares, np.ones_like(shares)).T
         choices.append((as_new, stands_for, len(right), _AS_IF_NEW + _NEW_BOOKS / len(cases)))
-    return temper_mix(fit_mix(choices), choices[::2])
+    return temper_mix(fit_mix(choices), choices[::2], (learnt.margins.novelty < 1).mean() > _NEARLY_ALL)
 
 
 def _calibrate(scorer: BlendScorer, learnt: Learnt, cases: list[_Case], tick: Tick) -> tuple[Floats, int]:
