@@ -44,9 +44,9 @@ class Load:
             try:
                 answer = self._http.request(method, path, headers=headers, **request)
             except httpx.TransportError as error:
-                # A server that is killed while it sends a file can only hang up.
+                # A replica that is killed in the middle of an answer can only hang up.
                 self.counts["cut_off"] += 1
-                if must_answer or isinstance(error, httpx.TimeoutException):
+                if not isinstance(error, httpx.RemoteProtocolError | httpx.ReadError):
                     self.violations.append(f"{method} {path}: {error!r}")
                 continue
             self.counts["requests"] += 1
