@@ -14,7 +14,7 @@ import onixcheck
 import pytest
 from lxml import etree
 
-from tests.harness.suite import EXAMPLES, REPOSITORY, free_port
+from tests.harness.suite import EXAMPLES, REPOSITORY, Suite, free_port
 
 GUIDE = (REPOSITORY / "docs" / "guide.md").read_text()
 
@@ -37,6 +37,13 @@ def run(script, folder):
         with suppress(ProcessLookupError):
             os.killpg(shell.pid, signal.SIGKILL)
     return (folder / "output").read_text()
+
+
+@pytest.fixture
+def suite(tmp_path_factory):
+    """Its own, because other pages' examples take the same names."""
+    with Suite(tmp_path_factory.mktemp("guide"), PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1") as running:
+        yield running
 
 
 @pytest.mark.skipif(not all(map(shutil.which, ["bash", "curl", "jq"])), reason="needs bash, curl and jq")
