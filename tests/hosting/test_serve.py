@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from redis import Redis
 
+from pressmark.runtime.settings import SERVICES
+from pressmark_cli.hosting import assembly, supervisor
 from tests.harness.api import eventually, fresh
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.suite import PRESSMARK, Suite, environment, free_port, is_running
@@ -24,6 +26,13 @@ def refusal(*arguments):
 
 def test_it_says_where_it_listens(suite):
     eventually(lambda: f"listening at {suite.url}" in suite.log)
+
+
+def test_every_queue_has_a_worker():
+    served = {queue for _, queues in supervisor.WORKERS.values() for queue in queues}
+    for service in map(assembly.service_named, SERVICES):
+        for work in (*service.jobs, *service.chores):
+            assert {work.queue.name, service.name} & served, work.queue.name
 
 
 def test_a_port_or_folder_in_use_is_explained(suite, tmp_path):

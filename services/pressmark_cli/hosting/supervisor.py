@@ -24,8 +24,9 @@ _GIVING_WAY = 10
 """The niceness of long work, which lets requests go first and still cannot be starved by them."""
 _BULK = ("embedding.bulk", "classification.bulk")
 _SLOW = ("building", "reports", "backlist", "exports")
-_WORKERS = {
-    "corpus": (0, ("corpus",)),
+WORKERS = {
+    "corpus": (0, ("corpus.exports", "corpus.imports", "corpus.vocabularies")),
+    "search": (0, ("corpus.counts", "corpus.keywords", "corpus.upkeep")),
     "training": (_GIVING_WAY, ("training",)),
     "classifiers": (_GIVING_WAY, (*(f"classification.{queue}" for queue in _SLOW), *_BULK)),
     "arrivals": (0, ("classification.arrivals", "classification.webhooks", "classification.clearing")),
@@ -80,7 +81,7 @@ def _recover() -> None:
 
 def _stages() -> list[list[Part]]:
     """Each stage needs the ones before it, so they stop in the reverse order."""
-    workers = dict(_WORKERS)
+    workers = dict(WORKERS)
     for number in range(2, min(usable_cpus(), MAX_BULK_WORKERS) + 1):
         workers[f"bulk-{number}"] = _GIVING_WAY, _BULK
     return [
