@@ -1,3 +1,5 @@
 """Pressmark tells a catalogue system what a book is about."""
 
 __version__ = "0.1.0"
+
+SERVICES = ("corpus", "training", "embedding", "classification")

@@ -20,7 +20,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.contracts.world import World
 from tests.harness.receiver import Receiver
 from tests.harness.suite import REPOSITORY, Suite

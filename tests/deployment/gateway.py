@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.deployment.manifests import behind, containers, gateway_files
 from tests.harness.stores import Daemon, program
 from tests.harness.suite import REPOSITORY

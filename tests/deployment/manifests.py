@@ -182,7 +182,7 @@ def selects(selector, pod):
 
 def queues_of(container):
     """The queues that a worker serves, each with whether it holds jobs."""
-    from pressmark.runtime.settings import SERVICES
+    from pressmark import SERVICES
     from pressmark_cli.hosting.assembly import service_named
 
     every = {}

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.deployment.gateway import Gateway, calls
 from tests.deployment.manifests import OVERLAYS, behind, containers, of_kind
 from tests.harness.api import eventually

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.deployment.gateway import calls, kept
 from tests.deployment.manifests import OVERLAYS, Container, containers, queues_of
 from tests.deployment.running import running

@@ -5,7 +5,7 @@ import secrets
 import shutil
 from contextlib import ExitStack
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.harness.api import Api, eventually
 from tests.harness.stores import S3, Daemon, PostgreSQL, Redis, program
 from tests.harness.suite import REPOSITORY, Part, Server, free_port

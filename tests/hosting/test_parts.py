@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.harness.api import eventually, fresh
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.suite import Part, Server, free_port

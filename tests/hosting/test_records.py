@@ -5,10 +5,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import MetaData
 
+from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.runtime.database import Database
 from pressmark.runtime.migrations import upgrade
-from pressmark.runtime.settings import SERVICES
 
 
 @pytest.mark.parametrize("service", SERVICES)

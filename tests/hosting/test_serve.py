@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from redis import Redis
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from pressmark_cli.hosting import assembly, supervisor
 from tests.harness.api import eventually, fresh
 from tests.harness.books import THEME_VOCABULARY, themed_books

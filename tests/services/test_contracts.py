@@ -4,7 +4,7 @@ import re
 import pytest
 from openapi_spec_validator import validate
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from pressmark_cli.hosting import contracts
 from tests.harness.suite import REPOSITORY
 

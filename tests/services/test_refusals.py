@@ -2,7 +2,7 @@
 
 import pytest
 
-from pressmark.runtime.settings import SERVICES
+from pressmark import SERVICES
 from tests.harness.api import fresh
 
 BOOK = {"title": "Lava"}

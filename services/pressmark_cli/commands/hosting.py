@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-SERVICES = ("corpus", "training", "embedding", "classification")
+from pressmark import SERVICES
 
 
 def _export(_: click.Context, option: click.Parameter, value: object) -> None:

@@ -10,10 +10,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.lda.cache import kernel_cache_key
 from pressmark.runtime.logs import start_logging
-from pressmark.runtime.settings import SERVICES
 from pressmark_cli.hosting import folder
 
 if TYPE_CHECKING:

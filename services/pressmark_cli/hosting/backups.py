@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, func, select, update
 
+from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.blobs import Blobs, FolderBlobs
@@ -18,7 +19,7 @@ from pressmark.runtime.broker import broker
 from pressmark.runtime.database import Database
 from pressmark.runtime.migrations import upgrade
 from pressmark.runtime.resources import ALL_BLOBS, Resources
-from pressmark.runtime.settings import SERVICES, Settings, settings
+from pressmark.runtime.settings import Settings, settings
 from pressmark.subjects.builtin import NAME as BUILT_IN
 from pressmark_cli.hosting import records
 from pressmark_cli.hosting.copying import replace_rows

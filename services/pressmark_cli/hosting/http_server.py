@@ -14,7 +14,8 @@ from wsgiref.types import WSGIApplication
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from pressmark.runtime.settings import SERVICES, settings
+from pressmark import SERVICES
+from pressmark.runtime.settings import settings
 from pressmark_cli.hosting import address, assembly, folder
 
 _DRAIN_SECONDS = 5

@@ -12,10 +12,11 @@ from urllib.parse import urlsplit
 
 import click
 
+from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.lda.machine import usable_cpus
 from pressmark.runtime.logs import start_logging
-from pressmark.runtime.settings import SERVICES, settings
+from pressmark.runtime.settings import settings
 from pressmark_cli.hosting import address, assembly, folder, http_server, private_broker
 from pressmark_cli.hosting.parts import STOP_SIGNALS, Part
 

@@ -9,7 +9,7 @@ from typing import Any
 from pressmark.batches import batches
 from pressmark.errors import InputError
 from pressmark.formats.books import read_books
-from pressmark.formats.records import Item, Record, Rejection
+from pressmark.formats.records import Item, Record, Rejection, nothing_usable
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark_corpus.store import writing
@@ -60,8 +60,7 @@ def _import(attempt: Attempt) -> Done:
             report.read += len(batch)
             attempt.remember(db, report=asdict(report))
     if report.counts.get("rejected_count", 0) == report.read:
-        reasons = [f"Position {each['position']}: {each['reason']}" for each in report.lists["rejected"][:3]]
-        raise InputError(" ".join(["The file holds no record that can be used.", *reasons]))
+        raise InputError(nothing_usable([Rejection(**each) for each in report.lists["rejected"]]))
     return Done({"corpus": corpus, **report.to_json()})
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, Unpack
 
 import httpx
 
+from pressmark import SERVICES
 from pressmark.batches import batches
 from pressmark.client.files import OnProgress, StrPath, Upload, replacing
 from pressmark.client.job import Job
@@ -17,7 +18,6 @@ from pressmark.client.transport import ApiError, Transport, route
 from pressmark.errors import InputError
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-_SERVICES = ("corpus", "training", "embedding", "classification")
 _BATCH_DOCUMENTS = 1000
 _BATCH_BYTES = 2 << 20
 
@@ -81,7 +81,7 @@ class Client:
 
     def jobs(self, *, status: Status | None = None, kind: str | None = None) -> Iterator[Job]:
         """Newest first."""
-        lists = (self.transport.pages(route(each, "jobs"), status=status, kind=kind) for each in _SERVICES)
+        lists = (self.transport.pages(route(each, "jobs"), status=status, kind=kind) for each in SERVICES)
         merged = heapq.merge(*lists, key=lambda job: job["id"].partition("-")[2], reverse=True)
         return (Job(self.transport, job) for job in merged)
 

@@ -1,6 +1,6 @@
 """What a reader of books yields for each record of a file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pressmark.document import Document
@@ -75,3 +75,9 @@ class Rejection:
 
 
 Item = Record | Update | Deletion | Rejection
+
+
+def nothing_usable(rejections: Sequence[Rejection]) -> str:
+    """The message for a file whose every record was rejected."""
+    reasons = [f"Position {each.position}: {each.reason}" for each in rejections[:3]]
+    return " ".join(["The file holds no record that can be used.", *reasons])

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from pressmark import SERVICES
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.settings import SERVICES, settings
+from pressmark.runtime.settings import settings
 
 REQUEST_ID_HEADER = "X-Request-ID"
 

@@ -12,8 +12,6 @@ from environs import Env, EnvError, ValidationError, validate
 
 from pressmark.errors import InputError
 
-SERVICES = ("corpus", "training", "embedding", "classification")
-
 # A unix socket's path may have 104 bytes on macOS and 108 on Linux.
 _MAX_SOCKET_PATH = 100
 _MIN_KEY_LENGTH = 32

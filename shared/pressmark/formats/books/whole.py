@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pressmark.errors import InputError
 from pressmark.formats.books.reading import read_books
-from pressmark.formats.records import Deletion, Item, Record, Rejection, Update
+from pressmark.formats.records import Deletion, Item, Record, Rejection, Update, nothing_usable
 from pressmark.formats.works import with_shared_evidence
 
 MAX_RECORDS = 10_000
@@ -33,8 +33,7 @@ def read_whole(
             limits = f"{MAX_RECORDS:,} records or {MAX_CHARACTERS:,} characters of text"
             raise InputError(f"The file holds more than {limits}. {_CURE}", field="file")
     if not records:
-        reasons = [f"Position {each.position}: {each.reason}" for each in rejections[:3]]
-        raise InputError(" ".join(["The file holds no record that can be used.", *reasons]), field="file")
+        raise InputError(nothing_usable(rejections), field="file")
     documents = with_shared_evidence([record.document for record in records])
     return [replace(record, document=d) for record, d in zip(records, documents, strict=True)], rejections
 

@@ -8,13 +8,13 @@ import flask_smorest
 from flask import Flask, jsonify
 from flask_swagger_ui import get_swaggerui_blueprint
 
+from pressmark import SERVICES
 from pressmark.runtime.http import job_routes
 from pressmark.runtime.http.access import OPEN, needs, scope_of
 from pressmark.runtime.http.idempotency import HEADER, MAX_KEY_LENGTH
 from pressmark.runtime.http.problems import MEDIA_TYPE
 from pressmark.runtime.http.schemas import ProblemSchema
 from pressmark.runtime.service import Service
-from pressmark.runtime.settings import SERVICES
 
 _PROBLEM_EXAMPLE = {
     "type": "about:blank",
