@@ -8,7 +8,8 @@ from collections import defaultdict
 from pressmark.document import Document
 from pressmark.keywords.counts import keyword_bags
 from pressmark.keywords.discovery import discover
-from pressmark.keywords.index import index_terms, search
+from pressmark.keywords.index import search
+from pressmark.keywords.postings import postings_of
 from pressmark.keywords.query import parse
 from pressmark.keywords.rounds import DiscoveryOptions
 from pressmark.text.analyser import Analyser
@@ -51,9 +52,7 @@ class Catalogue:
         self.bags = keyword_bags(books, self.analyser)
         self.read = []
         self.postings = defaultdict(set)
-        for number, book in enumerate(books):
-            for key in index_terms(book, self.analyser):
-                self.postings[key].add(number)
+        self.postings |= {key: set(at.tolist()) for key, at in postings_of(books, self.analyser).items()}
 
     def numbers(self, query):
         def documents(numbers):

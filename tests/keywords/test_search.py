@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.keywords.index import MAX_KEY_LENGTH, index_terms
+from pressmark.keywords.index import MAX_KEY_LENGTH
+from pressmark.keywords.postings import postings_of
 from pressmark.keywords.query import MAX_LENGTH, MAX_WORDS, QueryError, parse, quoted
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
@@ -127,7 +128,7 @@ def test_the_index_holds_every_word_and_no_other(text, language):
     analyser = Analyser(language)
     pieces = (piece for _, entry in analyser.entries(text, "title") for piece in analyser.pieces(entry))
     stems = {piece.stem for piece in pieces if piece.kind > LINK}
-    keys = index_terms(Document(title=text), analyser)
+    keys = set(postings_of([Document(title=text)], analyser))
     assert keys == stems | {f"title:{stem}" for stem in stems}
     assert all(len(key) <= MAX_KEY_LENGTH for key in keys)
 

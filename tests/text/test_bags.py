@@ -40,7 +40,7 @@ def test_bags_hold_what_the_analyser_gives_book_by_book(books, language, biwords
 def test_the_size_of_blocks_changes_nothing(books):
     whole = count_terms(books, ENGLISH)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokens, "BLOCK_TOKENS", 10)
+        patch.setattr(tokens, "BLOCK_CHARACTERS", 40)
         cut = count_terms(books, ENGLISH)
     assert (contents(cut), cut.dictionary.written) == (contents(whole), whole.dictionary.written)
 

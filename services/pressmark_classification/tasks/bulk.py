@@ -1,6 +1,6 @@
 """Classifying a whole corpus."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pressmark.document import Document
@@ -12,9 +12,10 @@ from pressmark_classification.store.classifiers import loaded
 QUEUE = Queue("classification.bulk")
 
 
-def _classify_chunk(params: Mapping[str, Any], documents: list[Document]) -> list[dict[str, Any]]:
+def _classify_chunk(params: Mapping[str, Any], documents: list[Document]) -> Iterator[dict[str, Any]]:
     _, classifier = loaded.get(params["target"])
-    return [result.to_json() for result in classifier.classify(documents, options_of(params))]
+    options = options_of(params)
+    return (classifier.answer(book, options).to_json() for book in classifier.score(documents))
 
 
 BULK, BULK_CHUNK = bulk_kinds("classification", QUEUE, "classifier", _classify_chunk)

@@ -52,7 +52,7 @@ def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], Non
     services = []
     for name in names:
         # Two processes that need the same kernels should not both compile them.
-        needs_kernels = name in ("embedding", "classification") or (name, role) == ("training", "worker")
+        needs_kernels = (name, role) != ("corpus", "worker")
         with folder.first_alone(kernel_folder() / f"{name}.compiled") if needs_kernels else nullcontext():
             service = service_named(name)
             prepare(service)

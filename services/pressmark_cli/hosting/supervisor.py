@@ -7,6 +7,7 @@ import socket
 import subprocess
 import threading
 import time
+from collections.abc import Sequence
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -89,10 +90,15 @@ def _stages() -> list[list[Part]]:
         [] if settings().broker_url else [Part("broker", (), private_broker.run)],
         [Part("http", SERVICES, partial(http_server.run, [*SERVICES, "console"]))],
         [
-            Part(name, [queue.partition(".")[0] for queue in queues], partial(assembly.work, queues, nice))
+            Part(name, _needs(name, queues), partial(assembly.work, queues, nice))
             for name, (nice, queues) in workers.items()
         ],
     ]
+
+
+def _needs(name: str, queues: Sequence[str]) -> list[str]:
+    """The worker that imports starts before any kernel is loaded, which keeps it small."""
+    return [] if name == "corpus" else [queue.partition(".")[0] for queue in queues]
 
 
 def _start(parts: list[Part], keeper: "subprocess.Popen[bytes]", stop: threading.Event) -> None:
@@ -100,7 +106,7 @@ def _start(parts: list[Part], keeper: "subprocess.Popen[bytes]", stop: threading
     click.echo("Starting Pressmark." + " The first start compiles its kernels, and takes longer." * is_first)
     http_server.keep_metrics()
     assembly.set_up_process()
-    # A part starts as soon as it can. That keeps the corpus worker small, and lets two compile side by side.
+    # A part starts as soon as it can. That lets two compile side by side.
     for count in range(len(SERVICES) + 1):
         loaded = SERVICES[:count]
         if loaded:

@@ -6,13 +6,16 @@ longer current; a segment is written anew once most of it has gone that way.
 """
 
 import struct
-from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
+from pressmark.document import Document
 from pressmark.keywords import index, query
+from pressmark.keywords.postings import postings_of
 from pressmark.text.analyser import Analyser
 from pressmark_corpus.store import corpora
 from pressmark_corpus.store.corpora import Corpus
@@ -21,7 +24,7 @@ from pressmark_corpus.tables import corpora as corpora_table
 from pressmark_corpus.tables import documents, postings, resources, segments
 
 _SEGMENT_REVISIONS = 2000
-_SEGMENT_POSTINGS = 1_000_000
+_SEGMENT_CHARACTERS = 16_000_000
 _SMALL_SEGMENT = 200
 """A last segment with fewer revisions is written again with the next ones, so that segments stay few."""
 
@@ -30,7 +33,8 @@ class _Segment(NamedTuple):
     start: int
     stop: int
     documents: int
-    offsets: dict[str, list[int]]
+    offsets: dict[str, bytes]
+    """For each key, its documents' revisions less `start`, as little-endian uint32."""
 
 
 def search(corpus_id: str, text: str, field: str = "q") -> frozenset[int]:
@@ -68,6 +72,10 @@ def tend() -> bool:
     if corpus:
         _extend(corpus)
     return corpus is not None or _compact()
+
+
+def load_kernels() -> None:
+    postings_of([], Analyser())
 
 
 def _postings(db: Connection, corpus: Corpus, key: str) -> set[int]:
@@ -121,20 +129,24 @@ def _stale_segment(db: Connection, corpus: Corpus) -> Row[Any] | None:
 
 def _analyse(db: Connection, corpus: Corpus, start: int, stop: int, at_least: int) -> _Segment:
     """Long documents may end the segment before `stop`, though only beyond the revision `at_least`."""
-    analyser = Analyser.from_json(corpus.analyser)
-    offsets = defaultdict(list)
-    count = size = 0
-    for row in changes(db, corpus, start):
-        if row.revision > stop:
-            break
-        if row.body:
-            keys = index.index_terms(parse(row.body), analyser)
-            for key in keys:
-                offsets[key].append(row.revision - start)
-            count, size = count + 1, size + len(keys)
-        if size > _SEGMENT_POSTINGS and row.revision > at_least:
-            stop = row.revision
-    return _Segment(start, stop, count, offsets)
+    offsets: list[int] = []
+
+    def books() -> Iterator[Document]:
+        nonlocal stop
+        size = 0
+        for row in changes(db, corpus, start):
+            if row.revision > stop:
+                break
+            if row.body:
+                offsets.append(row.revision - start)
+                size += len(row.body)
+                yield parse(row.body)
+            if size > _SEGMENT_CHARACTERS and row.revision > at_least:
+                stop = row.revision
+
+    found = postings_of(books(), Analyser.from_json(corpus.analyser))
+    by_place = np.array(offsets, "<u4")
+    return _Segment(start, stop, len(offsets), {key: by_place[at].tobytes() for key, at in found.items()})
 
 
 def _write(db: Connection, corpus: Corpus, segment: _Segment) -> None:
@@ -145,7 +157,7 @@ def _write(db: Connection, corpus: Corpus, segment: _Segment) -> None:
         return
     db.execute(insert(segments).values(corpus=corpus.number, start=start, stop=stop, documents=count))
     rows = [
-        {"corpus": corpus.number, "segment": start, "key": key, "revisions": struct.pack(f"<{len(at)}I", *at)}
+        {"corpus": corpus.number, "segment": start, "key": key, "revisions": at}
         for key, at in sorted(offsets.items())
     ]
     if rows:

@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from contextlib import suppress
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
@@ -62,6 +63,13 @@ class DocumentSchema(Schema):
     )
     metadata = fields.Dict(allow_none=True, metadata={"description": "Your own data, kept as it is."})
 
+    def load(self, data: Any, **options: Any) -> Any:
+        """Most documents are plain texts, for which going through every field would change nothing."""
+        if type(data) is dict and not options.get("many") and all(map(_is_plain, data, data.values())):
+            with suppress(ValidationError):
+                return self._document(data)
+        return super().load(data, **options)
+
     @post_load
     def _document(self, values: dict[str, Any], **_: Any) -> Document:
         try:
@@ -74,6 +82,20 @@ class DocumentSchema(Schema):
 
 
 _SCHEMA = DocumentSchema()
+_PLAIN = {
+    name
+    for name, field in _SCHEMA.fields.items()
+    if isinstance(field, fields.String) and not field.validators
+}
+_PLAIN_LISTS = {name for name, field in _SCHEMA.fields.items() if isinstance(field, fields.List)}
+
+
+def _is_plain(name: str, value: object) -> bool:
+    if type(value) is list:
+        return name in _PLAIN_LISTS and set(map(type, value)) <= {str}
+    if name == "id" and type(value) is str:
+        return 0 < len(value) <= MAX_ID_LENGTH and value.isprintable() and not value.isspace()
+    return name in _PLAIN and type(value) is str
 
 
 def parse_document(value: object) -> Document:

@@ -6,7 +6,6 @@ The index holds single words. A phrase is looked up by its words, then checked i
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from itertools import chain
 
 from pressmark.document import Document
 from pressmark.keywords.query import ANY_GAP, And, Node, Not, Phrase, phrase_stems, phrases
@@ -14,23 +13,10 @@ from pressmark.text.analyser import TITLE_FIELDS, Analyser
 from pressmark.text.words import LONGEST_WORD
 
 MAX_KEY_LENGTH = LONGEST_WORD + len("title:")
-_TITLE = "title:"
+TITLE = "title:"
 
 Postings = Callable[[str], set[int]]
 Documents = Callable[[Iterable[int]], Iterable[tuple[int, Document]]]
-
-
-def index_terms(document: Document, analyser: Analyser) -> set[str]:
-    """The keys to file a document under: the stems of its words, and once more those of its title."""
-    title: list[str] = []
-    rest: list[str] = []
-    for field, _, text in document.passages():
-        (title if field in TITLE_FIELDS else rest).extend(entry for _, entry in analyser.entries(text, field))
-    stems = analyser.lexicon.stems.__getitem__
-    in_title, elsewhere = (
-        set(chain.from_iterable(map(stems, " ".join(part).split()))) for part in (title, rest)
-    )
-    return in_title | elsewhere | {_TITLE + stem for stem in in_title}
 
 
 def search(
@@ -64,7 +50,7 @@ def search(
 
 
 def _candidates(phrase: Phrase, postings: Postings) -> set[int]:
-    prefix = _TITLE if phrase.in_title else ""
+    prefix = TITLE if phrase.in_title else ""
     first, *others = sorted((postings(prefix + stem) for stem in set(phrase.stems) - {ANY_GAP}), key=len)
     return first.intersection(*others)
 

@@ -11,9 +11,10 @@ from pressmark.lda.draws import Array
 from pressmark.lda.machine import usable_cpus
 from pressmark.lda.model import TopicModel
 from pressmark.lda.settings import check_range
-from pressmark.lda.tally import read_only, thinned
+from pressmark.lda.tally import thinned
 from pressmark.lda.tuning import FOLD_IN_DOCUMENTS_PER_THREAD, FOLD_IN_SWEEPS
 from pressmark.lda.uncollapsed import sample_theta
+from pressmark.text.scanning import scan_in_batches
 
 MAX_FOLD_IN_ITERATIONS = 10_000
 
@@ -33,11 +34,11 @@ def embed(
     iterations: int | None = None,
     threads: int | None = None,
 ) -> list[Embedding]:
-    tokens, known = [], []
-    for document in documents:
-        terms = model.analyser.document_terms(document)
-        tokens.append(len(terms))
-        known.append(model.dictionary.encode(terms))
+    tokens: list[int] = []
+    known: list[Array] = []
+    for batch in scan_in_batches(documents, model.analyser):
+        tokens += [len(found) for _, found in batch]
+        known += [model.dictionary.table.known(found.keys) for _, found in batch]
     theta = fold_in(model, known, iterations=iterations, threads=threads)
     return [
         Embedding(topics if len(words) else None, count, len(words))
@@ -52,7 +53,7 @@ def fold_in(
     sweeps = FOLD_IN_SWEEPS if iterations is None else iterations
     check_range("iterations", sweeps, 1, MAX_FOLD_IN_ITERATIONS)
     theta = np.empty((len(word_ids), model.topics), np.float32)
-    phi, pool, seed = read_only(model.word_topics), model.prior_draws, model.seed
+    phi, pool, seed = np.ascontiguousarray(model.word_topics), model.prior_draws, model.seed
 
     def fold(book: int) -> None:
         words = np.array(thinned(word_ids[book]), np.int32)

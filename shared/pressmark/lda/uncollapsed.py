@@ -8,20 +8,20 @@ Gamma(alpha_k) plus n_dk exponentials.
 
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 
+from pressmark.compiling import FLOATS_OUT, INTS_OUT, array_of, compiled
 from pressmark.lda.draws import Array, advance, below, fraction, mix
 from pressmark.lda.lanes import (
     LANES,
-    aligned_zeros,
     cumulative,
     gather,
     item,
-    kernel,
     lane_numbers,
     last,
     load,
-    padded,
+    prefetch,
     put,
     spread,
     step,
@@ -46,17 +46,7 @@ class Book(NamedTuple):
     topics: int
 
 
-def sample_theta(phi: Array, pool: Array, words: Array, sweeps: int, seed: int, result: Array) -> None:
-    """`words` is sorted, and is used up. `pool` is the model's `prior_draws`."""
-    width, repeats = pool.shape[1], np.zeros(padded(len(words)), np.int32)
-    terms = _merge_repeats(words, repeats)
-    order = np.argsort(-repeats[:terms], kind="stable")
-    floats = aligned_zeros((padded(terms) + LANES + 2) * width + LANES, np.float32)
-    integers, counts = np.zeros(width + 2 * LANES + terms + LANES, np.int32), np.zeros(width, np.int64)
-    _sample(phi, pool, _EXPONENTIALS, words, repeats, order, floats, integers, counts, sweeps, seed, result)
-
-
-@kernel
+@step
 def _merge_repeats(words: Array, repeats: Array) -> int:
     """Moves the distinct terms of a sorted array to its front, counts each, and returns their number."""
     terms = 0
@@ -69,6 +59,19 @@ def _merge_repeats(words: Array, repeats: Array) -> int:
 
 
 @step
+def _most_repeated_first(repeats: Array, tally: Array, order: Array) -> None:
+    """A stable counting sort. `tally` is zeros, and longer than any term's repeats."""
+    for term in range(len(order)):
+        tally[repeats[term]] += 1
+    ahead = 0
+    for times in range(len(tally) - 1, 0, -1):
+        tally[times], ahead = ahead, ahead + tally[times]
+    for term in range(len(order)):
+        order[tally[repeats[term]]] = term
+        tally[repeats[term]] += 1
+
+
+@step
 def _read(
     book: Book, phi: Array, words: Array, repeats: Array, order: Array, rows: Array, state: np.uint64
 ) -> np.uint64:
@@ -78,6 +81,9 @@ def _read(
         put(book.repeats, term, item(repeats, item(order, term)))
         state = mix(mix(state, np.int64(item(words, term))), np.int64(item(repeats, term)))
     for first in range(0, book.terms, LANES):
+        for term in range(first + LANES * (first > 0), min(first + 2 * LANES, book.terms)):
+            for topic in range(0, topics + LANES - 1, LANES):
+                prefetch(phi, np.intp(item(words, item(order, term))) * topics + topic)
         for lane in range(LANES):
             source = phi[item(words, item(order, min(first + lane, book.terms - 1)))]
             for topic in range(topics):
@@ -138,11 +144,10 @@ def _locate(sums: Array, count: int, targets: Any) -> Any:
     return places
 
 
-@kernel
+@step
 def _sample(
     phi: Array,
     pool: Array,
-    exponentials: Array,
     words: Array,
     repeats: Array,
     order: Array,
@@ -177,7 +182,7 @@ def _sample(
                 store(places, 0, _locate(sums, count, totals * load(fractions, 0)))
                 for lane in range(lanes):
                     topic, state = item(active, item(places, lane)), advance(state)
-                    put(coming, topic, item(coming, topic) + item(exponentials, below(state, _QUANTILES)))
+                    put(coming, topic, item(coming, topic) + item(_EXPONENTIALS, below(state, _QUANTILES)))
                     put(counts, topic, item(counts, topic) + counted)
         theta, coming = coming, theta
 
@@ -187,3 +192,20 @@ def _sample(
         total += item(result, topic)
     for topic in range(topics):
         put(result, topic, item(result, topic) / total)
+
+
+_MATRIX = array_of("float32", 2)
+
+
+@compiled(_MATRIX, _MATRIX, INTS_OUT, numba.int64, numba.int64, FLOATS_OUT, nogil=True)
+def sample_theta(phi: Array, pool: Array, words: Array, sweeps: int, seed: int, result: Array) -> None:
+    """`words` is sorted, and is used up. `pool` is the model's `prior_draws`."""
+    width, repeats = pool.shape[1], np.zeros(len(words) + LANES, np.int32)
+    terms = _merge_repeats(words, repeats)
+    order = np.empty(terms, np.int32)
+    _most_repeated_first(repeats, np.zeros(len(words) + 1, np.int32), order)
+    memory = np.empty((terms + 2 * LANES + 2) * width + 2 * LANES, np.float32)
+    floats = memory[-np.int64(memory.ctypes.data) % 64 // 4 :]  # from a cache line on
+    floats[: 2 * width + LANES] = 0
+    integers, counts = np.zeros(width + 2 * LANES + terms + LANES, np.int32), np.zeros(width, np.int64)
+    _sample(phi, pool, words, repeats, order, floats, integers, counts, sweeps, seed, result)

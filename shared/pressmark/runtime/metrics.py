@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -15,18 +16,23 @@ from sqlalchemy.exc import OperationalError
 from pressmark.runtime.jobs.store import LIVE
 from pressmark.runtime.service import Service
 
-LATENCY = Histogram(
+_LATENCY = Histogram(
     "pressmark_request_seconds",
     "The time to answer a request.",
     ["method", "route", "status"],
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60),
 )
 _BOOKS = Counter("pressmark_books", "Books that requests were answered for.", ["service", "status"])
+_latency_of, _books_of = cache(_LATENCY.labels), cache(_BOOKS.labels)
+
+
+def time_request(method: str, route: str, status: int, seconds: float) -> None:
+    _latency_of(method, route, status).observe(seconds)
 
 
 def count_books(service: str, statuses: Iterable[str]) -> None:
     for status in statuses:
-        _BOOKS.labels(service, status).inc()
+        _books_of(service, status).inc()
 
 
 def exposition(services: Sequence[Service]) -> bytes:

@@ -10,12 +10,13 @@ from pressmark.subjects import confidence
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.learnt import Learnt
-from pressmark.subjects.matching import softmax
+from pressmark.subjects.odds import softmax
 from pressmark.subjects.reading import Reading
 from pressmark.subjects.rows import NO_ENTRIES, Lexicon
 from pressmark.subjects.scoring import Scores
 from pressmark.subjects.second import second_subject
 from pressmark.subjects.views import Clues, Opinion, Views
+from pressmark.subjects.weighing import weighted_terms
 
 _LITTLE_EVIDENCE = 1.8
 
@@ -30,12 +31,9 @@ class BlendScorer:
     views: Views
     learnt: Learnt | None = None
 
-    def clues(self, book: Reading) -> tuple[list[str], Clues]:
-        terms, numbers, counts = self.lexicon.select(book.weights)
-        return terms, self.views.clues(book, numbers, np.log1p(counts))
-
     def score(self, book: Reading, fit: Floats | None) -> Scores | None:
-        terms, clues = self.clues(book)
+        terms, numbers, counts = self.lexicon.select(weighted_terms(book.tokens))
+        clues = self.views.clues(book, numbers, np.log1p(counts))
         views, learnt = self.views, self.learnt
         text = views.read_text(clues, fit)
         evidence = max(text.evidence, learnt.features.evidence(clues)) if learnt else text.evidence
@@ -50,7 +48,7 @@ class BlendScorer:
         return Scores(
             shares=self.hierarchy.add_up(own),
             own=own,
-            tokens=lambda: max(1, book.topic_tokens, sum(map(self.lexicon.index.__contains__, book.tokens))),
+            tokens=lambda: max(1, book.topic_tokens, len(self.lexicon.table.known(book.tokens.keys))),
             confidence=chance,
             terms=terms,
             term_support=support,
@@ -82,11 +80,14 @@ class BlendScorer:
         features = learnt.features.sparse(clues)
         margins = learnt.margins.of(features, learnt.features.dense(clues))
         revised, groups = learnt.revise(own, margins, fit)
-        weights, best = learnt.calibration.tolist(), (float(groups.max()), float(margins.max()))
+        weights, best = (
+            learnt.calibration.tolist(),
+            (groups.item(groups.argmax()), margins.item(margins.argmax())),
+        )
 
         def support(subject: int) -> Floats:
             members = self._members(subject)
-            group = int(learnt.groups[members[revised[members].argmax()]])
+            group = learnt.groups.item(members.item(revised.take(members).argmax()))
             return learnt.term_support(
                 self.views.term_support(clues, text, NO_ENTRIES, subject), features, group
             )

@@ -15,9 +15,10 @@ from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.encoder import Encoder
 from pressmark.subjects.evidence import Witness
 from pressmark.subjects.hierarchy import Hierarchy
+from pressmark.subjects.kernels import Ints
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
 from pressmark.subjects.question import Question
-from pressmark.subjects.reading import SWEEPS, Reader
+from pressmark.subjects.reading import SWEEPS, Reader, Reading
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.schemes import Crosswalk, mapped_schemes
@@ -80,23 +81,26 @@ class Classifier:
 
     def score(self, documents: Iterable[Document]) -> Iterator[Scored]:
         """Each book's scores over all subjects, from which any number of questions can be answered."""
-        for book in self.reader.read(documents):
-            document = book.document
-            fit, fits = (None, True)
-            if self._restriction and (document.form or document.audience or document.age_range):
-                fit, fits = self._restriction.weights(document.form, document.readership)
-            scores = self.scorer.score(book, fit)
-            flags = self._foreign(document)
-            if scores is not None:
-                flags += (_LITTLE_EVIDENCE,) * scores.thin + (_NO_FITTING_BRANCH,) * (not fits)
-            known = sum(map(self.known.index.__contains__, book.tokens))
-            yield Scored(book, scores, flags, known)
+        for batch in self.reader.read_in_batches(documents):
+            flags = [self._foreign(book.document) for book in batch]
+            known = [self.known.table.known(book.tokens.keys) for book in batch]
+            yield from map(self._score, batch, flags, known)
+
+    def _score(self, book: Reading, flags: tuple[Flag, ...], known: Ints) -> Scored:
+        document = book.document
+        fit, fits = (None, True)
+        if self._restriction and (document.form or document.audience or document.age_range):
+            fit, fits = self._restriction.weights(document.form, document.readership)
+        scores = self.scorer.score(book, fit)
+        if scores is not None:
+            flags += (_LITTLE_EVIDENCE,) * scores.thin + (_NO_FITTING_BRANCH,) * (not fits)
+        return Scored(book, scores, flags, known)
 
     def answer(self, book: Scored, options: Options = _DEFAULTS, explain: bool = True) -> Classification:
         name, scores = book.reading.document.id, book.scores
         if scores is None:
             return Classification(name, "no_evidence", book.flags, book.coverage, ())
-        witness = Witness(book.reading, scores, self.reader.analyser, self._topic_terms)
+        witness = Witness(book.reading.tokens, scores, self._topic_terms)
         subjects = []
         for choice in self.question(options).choose(scores):
             subject = self.vocabulary.subjects[choice.subject]

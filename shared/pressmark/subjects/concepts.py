@@ -11,18 +11,20 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from pressmark.compiling import FLOATS, FLOATS_OUT, INTS_OUT, compiled
 from pressmark.document import Form
 from pressmark.subjects import kernels
 from pressmark.subjects.builtin import general_vocabulary
 from pressmark.subjects.hierarchy import Hierarchy
-from pressmark.subjects.kernels import Floats, Ints
-from pressmark.subjects.matching import Matcher, rarity, softmax
+from pressmark.subjects.kernels import LINKS, Floats, Ints, Links, add_up, keep_greatest
+from pressmark.subjects.matching import Matcher, rarity
+from pressmark.subjects.odds import softmax
 from pressmark.subjects.restriction import Restriction
-from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, each_row, stack, unit
+from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, each_row, stack
 from pressmark.subjects.style import PLAIN, Style
-from pressmark.subjects.terms import SPELT
 from pressmark.subjects.wording import weigh_subjects
 from pressmark.text.analyser import Analyser, WordLists
+from pressmark.text.words import SPELT
 
 LANGUAGE = "en"
 BIWORD_WEIGHT = 0.85
@@ -50,28 +52,24 @@ class Concepts:
     def size(self) -> int:
         return len(self.fiction)
 
-    def known(self, terms: Ints, weights: Floats) -> tuple[Ints, Floats]:
-        inside = terms < len(self.matcher.term_weights)
-        return terms[inside], weights[inside]
-
     def of_book(
         self, terms: Ints, weights: Floats, form: Form | None = None, style: Style = PLAIN
     ) -> tuple[Ints, Floats]:
         """A unit vector over the strongest concepts, of all levels."""
         fit = form and (self.fiction if form == "fiction" else self.non_fiction)
-        logits = self.logits(terms, weights, _BOOK_SHARPNESS, fit)
-        return NO_ENTRIES if logits is None else self.vector(softmax(self.matcher.styled(logits, style), fit))
+        logits = self.logits(terms, weights, _BOOK_SHARPNESS, fit, style)
+        return NO_ENTRIES if logits is None else self.vector(softmax(logits, fit))
 
     def logits(
-        self, terms: Ints, weights: Floats, sharpness: float, fit: Floats | None = None
+        self, terms: Ints, weights: Floats, sharpness: float, fit: Floats | None = None, style: Style = PLAIN
     ) -> Floats | None:
-        matcher = self.matcher
-        means, factor = matcher.relative(matcher.branches.sum(*self.known(terms, weights)), fit)
-        return means * np.float32(factor * sharpness) + matcher.log_prior if factor else None
+        means, factor = self.matcher.read(terms, weights, fit)
+        return self.matcher.logits(style, (means, factor * sharpness)) if factor else None
 
     def vector(self, own: Floats) -> tuple[Ints, Floats]:
-        concepts, shares = kernels.greatest(self.matcher.shape.add_up(own), _CONCEPTS)
-        return concepts, unit(np.sqrt(shares))
+        concepts, values = np.empty(_CONCEPTS, np.int32), np.empty(_CONCEPTS, np.float32)
+        size = _unit_roots(self.matcher.shape.links, own, concepts, values)
+        return concepts[:size], values[:size]
 
     def of_branches(self, hierarchy: Hierarchy, own: sparse.csr_array) -> Rows:
         """[concept, subject]: each branch's unit vector, from the mixtures of its subjects."""
@@ -88,6 +86,19 @@ class Concepts:
             for numbers, shares in each_row(summed)
         )
         return Rows.of(stack(vectors, self.size).T)
+
+
+@compiled(LINKS, FLOATS, INTS_OUT, FLOATS_OUT)
+def _unit_roots(links: Links, own: Floats, concepts: Ints, values: Floats) -> int:
+    """The square roots of the greatest shares, scaled to length 1."""
+    shares, total = own.copy(), 0.0
+    add_up(links, shares)
+    size = keep_greatest(shares, concepts, values)
+    for place in range(size):
+        total += values[place]
+    for place in range(size):
+        values[place] = np.sqrt(values[place] / total)
+    return size
 
 
 def read_general(analyser: Analyser) -> tuple[Concepts, Lexicon, Floats]:

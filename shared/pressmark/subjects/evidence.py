@@ -1,17 +1,12 @@
 """The reasons for an answer, in the book's own words."""
 
-from bisect import bisect_right
 from collections.abc import Callable
-from itertools import accumulate
 
 from pressmark.document import Passage
-from pressmark.subjects import kernels
 from pressmark.subjects.answers import Evidence, TermEvidence, TopicEvidence
-from pressmark.subjects.kernels import Floats
-from pressmark.subjects.reading import Reading
 from pressmark.subjects.scoring import Scores
-from pressmark.subjects.terms import SPELT
-from pressmark.text.analyser import Analyser
+from pressmark.subjects.support import strongest
+from pressmark.text.scanning import Tokens
 
 _TERMS = 5
 _TOPICS = 3
@@ -20,47 +15,33 @@ _EXCERPT = 160
 
 
 class Witness:
-    """Explains the answers for one book, and looks each term up once."""
+    """Explains the answers for one book."""
 
-    def __init__(
-        self, book: Reading, scores: Scores, analyser: Analyser, topic_terms: Callable[[int], tuple[str, ...]]
-    ) -> None:
-        self._book, self._scores, self._analyser, self._topic_terms = book, scores, analyser, topic_terms
-        self._ends = list(accumulate([len(terms) for _, terms in book.passages]))
-        self._spans: dict[int, dict[str, tuple[int, int]]] = {}
+    def __init__(self, tokens: Tokens, scores: Scores, topic_terms: Callable[[int], tuple[str, ...]]) -> None:
+        self._tokens, self._scores, self._topic_terms = tokens, scores, topic_terms
 
     def explain(self, subject: int) -> Evidence:
         scores = self._scores
-        weights: dict[str, float] = {}
-        for number, weight in _strongest(scores.term_support(subject), 2 * _TERMS):
-            term = scores.terms[number].partition(SPELT)[0]
+        weights: dict[int, float] = {}
+        for number, weight in strongest(scores.term_support(subject), 2 * _TERMS, _LEAST_WEIGHT):
+            term = scores.terms.item(number)  # a stem and its spellings have the same
             weights[term] = weights.get(term, 0.0) + weight
         terms = sorted(weights, key=weights.__getitem__, reverse=True)[:_TERMS]
-        topics = _strongest(scores.topic_support(subject), _TOPICS) if scores.topic_support else []
+        topics = (
+            strongest(scores.topic_support(subject), _TOPICS, _LEAST_WEIGHT) if scores.topic_support else []
+        )
         return Evidence(
             tuple(self._quote(term, weights[term]) for term in terms),
             tuple(TopicEvidence(k, round(weight, 3), self._topic_terms(k)) for k, weight in topics),
             round(scores.similarity(subject), 3) if scores.similarity else None,
         )
 
-    def _quote(self, term: str, weight: float) -> TermEvidence:
-        passages = self._book.passages
-        number = bisect_right(self._ends, self._book.tokens.index(term))
-        passage = passages[number][0]
-        if number not in self._spans:
-            found = self._analyser.occurrences(passage.text, passage.field)
-            self._spans[number] = {each: (start, end) for each, start, end in reversed(found)}
-        start, end = self._spans[number][term]
+    def _quote(self, token: int, weight: float) -> TermEvidence:
+        passage, start, end = self._tokens.where(token)
         written = passage.text[start:end]
         return TermEvidence(
             written, round(weight, 3), passage.field, passage.entry, _around(passage, start, end)
         )
-
-
-def _strongest(support: Floats, limit: int) -> list[tuple[int, float]]:
-    """The greatest entries, each as a part of all that speaks for the subject."""
-    numbers, parts = kernels.strongest(support, limit, _LEAST_WEIGHT)
-    return list(zip(numbers.tolist(), parts.tolist(), strict=True))
 
 
 def _around(passage: Passage, start: int, end: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -15,8 +15,9 @@ from pressmark.subjects.learning import Example
 from pressmark.subjects.learnt import Features
 from pressmark.subjects.reading import Reader, Reading
 from pressmark.subjects.rows import Lexicon
-from pressmark.subjects.terms import SPELT
 from pressmark.subjects.views import Clues
+from pressmark.subjects.weighing import weighted_terms
+from pressmark.text.words import SPELT
 
 MAX_LEARNT_TERMS = 500_000
 _TITLE_EVERY = 4
@@ -29,7 +30,7 @@ class Examples:
 
     def __init__(self, scorer: BlendScorer, reader: Reader) -> None:
         self._scorer, self._reader = scorer, reader
-        self._index = dict(scorer.lexicon.index)
+        self._new: dict[str, int] = {}
         self._examples: list[Example] = []
         self.fingerprints: list[int] = []
 
@@ -39,9 +40,9 @@ class Examples:
             prints = fingerprints(document)
             self.fingerprints += prints
             title = None
-            if len(self._examples) % _TITLE_EVERY == 0 and document.title and len(book.passages) > 2:
+            if len(self._examples) % _TITLE_EVERY == 0 and document.title and len(book.tokens.passages) > 2:
                 bare = Document(title=document.title, subtitle=document.subtitle)
-                title = self._clues(next(self._reader.read([bare])))
+                title = self._clues(self._reader.read(bare))
             self._examples.append(Example(self._clues(book), subjects, title, next(iter(prints), 0)))
         if not labels.used_books:
             raise InputError(labels.why_none(), field="labels")
@@ -52,7 +53,8 @@ class Examples:
         """The scorer with the books' terms added to its lexicon, and the examples over that lexicon."""
         scorer, examples, books = self._scorer, self._examples, len(self._examples)
         holding = np.bincount(
-            np.concatenate([each.clues.terms[0] for each in examples]), minlength=len(self._index)
+            np.concatenate([each.clues.terms[0] for each in examples]),
+            minlength=len(scorer.lexicon) + len(self._new),
         )
         holding[[number for term, number in scorer.lexicon.index.items() if SPELT in term]] = 0
         common = (
@@ -67,14 +69,14 @@ class Examples:
 
         def renumbered(clues: Clues) -> Clues:
             terms, values = clues.terms
-            return replace(clues, terms=(numbers[terms[kept[terms]]], values[kept[terms]]))
+            return clues._replace(terms=(numbers[terms[kept[terms]]], values[kept[terms]]))
 
         for place, each in enumerate(examples):
             examples[place] = each._replace(
                 clues=renumbered(each.clues), title=each.title and renumbered(each.title)
             )
-        lexicon = Lexicon(compress(self._index, kept.tolist()))
-        self._index.clear()
+        lexicon = Lexicon(compress(chain(scorer.lexicon.index, self._new), kept.tolist()))
+        self._new.clear()
         views, model = scorer.views, self._reader.model
         vectors = (each.clues.vector for each in examples if each.clues.vector is not None)
         features = Features(
@@ -87,12 +89,14 @@ class Examples:
         return replace(scorer, lexicon=lexicon, views=views), examples, features
 
     def _clues(self, book: Reading) -> Clues:
-        index = self._index
-        weights = {
-            term: weight for term, weight in book.weights.items() if term in index or SPELT not in term
-        }
-        terms = np.array([index.setdefault(term, len(index)) for term in weights], np.int32)
-        return self._scorer.views.clues(book, terms, np.log1p(np.array(list(weights.values()), np.float32)))
+        """A spelling counts only where the vocabulary has it."""
+        lexicon, new, (keys, weights, firsts) = self._scorer.lexicon, self._new, weighted_terms(book.tokens)
+        numbers = lexicon.table.find(keys)
+        is_new = (numbers < 0) & (keys == book.tokens.keys[firsts])
+        numbers[is_new] = [
+            len(lexicon) + new.setdefault(term, len(new)) for term in book.tokens.terms(firsts[is_new])
+        ]
+        return self._scorer.views.clues(book, numbers[numbers >= 0], np.log1p(weights[numbers >= 0]))
 
 
 def _labelled(
@@ -100,7 +104,5 @@ def _labelled(
 ) -> Iterator[tuple[Reading, list[int]]]:
     for document in documents:
         tick()
-        if (subjects := labels.read(document)) and (
-            book := next(reader.read([without_hints(document)]))
-        ).tokens:
+        if (subjects := labels.read(document)) and (book := reader.read(without_hints(document))).tokens:
             yield book, subjects

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import Self
 
 import numpy as np
@@ -11,14 +12,15 @@ from scipy import sparse
 
 from pressmark.errors import InputError
 from pressmark.subjects import kernels
-from pressmark.subjects.kernels import Floats, Ints
+from pressmark.subjects.kernels import NO_FLOATS, Floats, Ints, Links
+from pressmark.subjects.rows import Rows
 from pressmark.subjects.vocabulary import Vocabulary
 
 MAX_ANCESTRY = 20_000_000
 """The most pairs of a subject and one of its ancestors."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shape:
     """All that scoring needs of a hierarchy. A parent's own links come before its children's."""
 
@@ -35,16 +37,30 @@ class Shape:
         pairs = [(child, parent) for child in vocabulary.order for parent in vocabulary.parents[child]]
         children, parents = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
         parts = (1 / np.bincount(children)[children]).astype(np.float32)
-        lengths = kernels.sum_down(np.ones(len(vocabulary), np.float32), children, parents, parts)
+        lengths = np.ones(len(vocabulary), np.float32)
+        kernels.sum_down((children, parents, parts), lengths)
         roots = np.array([vocabulary.path(each)[0] for each in range(len(vocabulary))], np.int32)
         return cls(children, parents, parts, lengths, roots)
 
-    def add_up(self, own: Floats) -> Floats:
-        return kernels.add_up(own, self.children, self.parents, self.parts)
+    @cached_property
+    def links(self) -> Links:
+        return self.children, self.parents, self.parts
 
-    def path_means(self, values: Floats) -> Floats:
-        """Each subject's mean over itself and its ancestors."""
-        return kernels.sum_down(values, self.children, self.parents, self.parts) / self.path_lengths
+    def add_up(self, own: Floats) -> Floats:
+        shares = own.copy()
+        kernels.add_up(self.links, shares)
+        return shares
+
+    def path_means(
+        self, branches: Rows, rows: Ints, weights: Floats, fit: Floats | None = None
+    ) -> tuple[Floats, float]:
+        """Sums these rows, and takes each subject's mean over itself and its ancestors.
+
+        Also gives the factor that makes the best fitting subject's 1.
+        """
+        means, fitting = np.empty(branches.width, np.float32), NO_FLOATS if fit is None else fit
+        top = kernels.path_means(branches.table, rows, weights, self.links, self.path_lengths, fitting, means)
+        return means, 1 / float(top) if top > 1e-12 else 0.0
 
 
 class Hierarchy:
@@ -63,8 +79,17 @@ class Hierarchy:
         self.assignable = np.array([subject.assignable for subject in vocabulary.subjects])
         self.is_tree = all(len(parents) <= 1 for parents in vocabulary.parents)
         self.shape = Shape.of(vocabulary)
-        self.links = (self.shape.children, self.shape.parents, self.shape.parts)
+        self.links = self.shape.links
         self.add_up = self.shape.add_up
+
+    def children(self, subject: int) -> NDArray[np.intp]:
+        offsets, children = self._children
+        return children[offsets[subject] : offsets[subject + 1]]
+
+    @cached_property
+    def _children(self) -> tuple[list[int], NDArray[np.intp]]:
+        children = self.vocabulary.children
+        return [0, *accumulate(map(len, children))], np.fromiter(chain.from_iterable(children), np.intp)
 
     def own_parts(self, shares: Floats) -> Floats:
         """The inverse of `add_up`."""
@@ -82,13 +107,15 @@ class Hierarchy:
             return shares
         sums = np.bincount(self.depths, shares).astype(np.float32)
         scaled = np.asarray(shares / np.maximum(sums, 1)[self.depths], np.float32)
-        return kernels.cap_by_parents(scaled, *self.links[:2])
+        kernels.cap_by_parents(self.links, scaled)
+        return scaled
 
     def below(self, subjects: Iterable[int]) -> NDArray[np.bool_]:
         """Which subjects lie in the branches of these."""
         marked = np.zeros(self.size, np.float32)
         marked[list(subjects)] = 1
-        return kernels.hand_down(marked, *self.links[:2]) > 0
+        kernels.hand_down(self.links, marked)
+        return marked > 0
 
     def with_ancestors(self, subjects: Iterable[int]) -> set[int]:
         found: set[int] = set()

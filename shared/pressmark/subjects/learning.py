@@ -13,8 +13,8 @@ from pressmark.subjects.fitting import DEFAULT_MIX, fit_calibration, fit_mix, te
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.learnt import TINY, Features, Learnt, Margins, signals
-from pressmark.subjects.matching import softmax
 from pressmark.subjects.metrics import ratio
+from pressmark.subjects.odds import softmax
 from pressmark.subjects.rows import stack
 from pressmark.subjects.svm import train_margins
 from pressmark.subjects.views import Clues

@@ -3,19 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from pressmark.compiling import FLOATS, FLOATS_OUT, INTS, INTS_OUT, compiled
 from pressmark.subjects import kernels
-from pressmark.subjects.kernels import Floats, Ints
-from pressmark.subjects.matching import softmax
-from pressmark.subjects.rows import Rows, unit
+from pressmark.subjects.kernels import NO_FLOATS, Floats, Ints
+from pressmark.subjects.odds import fill_softmax
+from pressmark.subjects.rows import Rows
+from pressmark.subjects.support import add_column
 from pressmark.subjects.views import Clues
 
 # The lengths of a book's feature vectors, beside 1 for its terms.
 CONCEPTS, TOPICS, ENCODER = 0.4, 0.35, 1.2
 _MANY_EXAMPLES = 10
 TINY = np.float32(1e-20)
+_TINIER = TINY * TINY**0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,19 +37,17 @@ class Features:
         return len(self.term_weights) + self.concepts + self.topics
 
     def sparse(self, clues: Clues) -> tuple[Ints, Floats]:
-        (terms, weights), (concepts, shares), (topics, theta) = clues.terms, clues.concepts, clues.topics
-        first = len(self.term_weights)
-        places = np.concatenate([terms, concepts + first, topics + (first + self.concepts)])
-        values = [unit(weights * self.term_weights[terms]), CONCEPTS * shares, TOPICS * np.sqrt(theta)]
-        return places, np.concatenate(values)
+        size = len(clues.terms[0]) + len(clues.concepts[0]) + len(clues.topics[0])
+        places, values = np.empty(size, np.int32), np.empty(size, np.float32)
+        _join(self.term_weights, self.concepts, *clues.terms, *clues.concepts, *clues.topics, places, values)
+        return places, values
 
     def evidence(self, clues: Clues) -> float:
-        terms, weights = clues.terms
-        return float(self.term_weights[terms] @ weights)
+        return kernels.dot_at(self.term_weights, *clues.terms)
 
     def dense(self, clues: Clues) -> Floats:
         if clues.vector is None:
-            return np.zeros_like(self.mean_vector)
+            return np.zeros(len(self.mean_vector), np.float32)
         return np.float32(ENCODER) * (clues.vector - self.mean_vector)
 
 
@@ -61,8 +63,8 @@ class Margins:
     """For every group, 1 / (1 + its examples)."""
 
     def of(self, sparse: tuple[Ints, Floats], dense: Floats) -> Floats:
-        margins = np.zeros_like(self.novelty)
-        margins[: self.weights.width] = self.weights.sum(*sparse)
+        margins = np.zeros(len(self.novelty), np.float32)
+        kernels.add_rows(self.weights.table, *sparse, margins)
         if len(dense):
             margins[: self.weights.width] += self.vectors @ dense
         return margins
@@ -93,19 +95,16 @@ class Learnt:
 
     def revise(self, own: Floats, margins: Floats, fit: Floats | None) -> tuple[Floats, Floats]:
         """The subjects' own shares, from those that the vocabulary gave them, and the groups' shares."""
-        own = own + TINY if fit is None else own + TINY * fit
-        before = kernels.sum_groups(own, self.groups, len(margins))
-        allowed = None if fit is None else np.sign(before)
-        before += TINY * TINY**0.5
-        trust, constants = self._slopes
-        after = softmax(self.mix[0] * margins + trust * np.log(before) + constants, allowed)
-        return own * (after / before).take(self.groups), after
+        revised, after = np.empty(len(own), np.float32), np.empty(len(margins), np.float32)
+        fitting = NO_FLOATS if fit is None else fit
+        _revise(own, fitting, self.groups, margins, self.mix.item(0), *self._slopes, revised, after)
+        return revised, after
 
     def term_support(self, by_vocabulary: Floats, sparse: tuple[Ints, Floats], group: int) -> Floats:
-        places, values = sparse[0][: len(by_vocabulary)], sparse[1][: len(by_vocabulary)]
-        by_books = values * self.margins.weights.column(places, group)
-        trust = self._slopes[0][group]
-        return np.asarray(self.mix[0] * by_books + max(trust, 0.05) * by_vocabulary, np.float32)
+        """It adds to `by_vocabulary`."""
+        trust = max(self._slopes[0].item(group), 0.05)
+        add_column(self.margins.weights.table, *sparse, group, self.mix.item(0), trust, by_vocabulary)
+        return by_vocabulary
 
 
 def signals(margins: Floats, shares: Floats, novelty: Floats) -> Floats:
@@ -117,3 +116,57 @@ def signals(margins: Floats, shares: Floats, novelty: Floats) -> Floats:
 def _scarcity(novelty: Floats) -> Floats:
     """Like novelty, but slower to fall. Where examples are many, the vocabulary only misleads."""
     return novelty / (novelty + np.float32(1 / _MANY_EXAMPLES))
+
+
+@compiled(FLOATS, numba.int64, INTS, FLOATS, INTS, FLOATS, INTS, FLOATS, INTS_OUT, FLOATS_OUT)
+def _join(
+    term_weights: Floats,
+    concept_count: int,
+    terms: Ints,
+    weights: Floats,
+    concepts: Ints,
+    shares: Floats,
+    topics: Ints,
+    theta: Floats,
+    places: Ints,
+    values: Floats,
+) -> None:
+    square = 0.0
+    for number, term in enumerate(terms):
+        places[number], values[number] = term, weights[number] * term_weights[term]
+        square += values[number] * values[number]
+    for number in range(len(terms)):
+        values[number] /= np.sqrt(max(square, 1e-30))
+    place, first = len(terms), len(term_weights)
+    for number, concept in enumerate(concepts):
+        places[place + number], values[place + number] = first + concept, CONCEPTS * shares[number]
+    place, first = place + len(concepts), first + concept_count
+    for number, topic in enumerate(topics):
+        places[place + number], values[place + number] = first + topic, TOPICS * np.sqrt(theta[number])
+
+
+@compiled(FLOATS, FLOATS, INTS, FLOATS, numba.float64, FLOATS, FLOATS, FLOATS_OUT, FLOATS_OUT)
+def _revise(
+    own: Floats,
+    fit: Floats,
+    groups: Ints,
+    margins: Floats,
+    by_margin: float,
+    trust: Floats,
+    constants: Floats,
+    revised: Floats,
+    after: Floats,
+) -> None:
+    before, allowed, logits = np.zeros_like(after), np.empty_like(after), np.empty_like(after)
+    for subject in range(len(own)):
+        revised[subject] = own[subject] + (TINY * fit[subject] if len(fit) else TINY)
+    kernels.add_groups(revised, groups, before)
+    for group in range(len(before)):
+        allowed[group] = before[group] > 0
+        before[group] += _TINIER
+        logits[group] = by_margin * margins[group] + trust[group] * np.log(before[group]) + constants[group]
+    fill_softmax(logits, allowed, after)
+    for group in range(len(before)):
+        before[group] = after[group] / before[group]
+    for subject in range(len(own)):
+        revised[subject] *= before[np.uint32(groups[subject])]

@@ -6,8 +6,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from pressmark.subjects import kernels
 from pressmark.subjects.hierarchy import Hierarchy, Shape
 from pressmark.subjects.kernels import Floats, Ints
+from pressmark.subjects.odds import NOTHING, Scaled, add_views
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Rows, unit_rows
 from pressmark.subjects.style import Style
@@ -49,16 +51,18 @@ class Matcher:
 
     def evidence(self, terms: Ints, weights: Floats) -> float:
         """How much of a text this vocabulary can read. One telling word of a title gives about 1."""
-        return float(self.term_weights[terms] @ weights)
+        return kernels.dot_at(self.term_weights, terms, weights)
 
-    def styled(self, logits: Floats, style: Style) -> Floats:
-        return logits + np.array(style, np.float32) @ self.kinds if any(style) else logits
+    def read(self, terms: Ints, weights: Floats, fit: Floats | None = None) -> Scaled:
+        """Each subject's mean cosine along its path, and the factor that makes the best fitting one 1."""
+        return self.shape.path_means(self.branches, terms, weights, fit)
 
-    def relative(self, by_branch: Floats, fit: Floats | None) -> tuple[Floats, float]:
-        """Each subject's mean along its path, and the factor that makes the best fitting one 1."""
-        means = self.shape.path_means(by_branch)
-        top = float((means if fit is None else means * fit).max())
-        return means, 1 / top if top > 1e-12 else 0.0
+    def logits(
+        self, style: Style, words: Scaled, concepts: Scaled = NOTHING, topics: Scaled = NOTHING
+    ) -> Floats:
+        logits = np.empty(len(self.log_prior), np.float32)
+        add_views(self.log_prior, self.kinds, style.fiction, style.young, words, concepts, topics, logits)
+        return logits
 
 
 def rarity(own: sparse.csr_array) -> Floats:
@@ -66,14 +70,6 @@ def rarity(own: sparse.csr_array) -> Floats:
     subjects = own.shape[0]
     holding = np.maximum(np.bincount(own.indices, minlength=own.shape[1]), 1)
     return np.asarray(np.sqrt(np.log1p(subjects / (holding + 0.5)) / np.log1p(subjects / 1.5)), np.float32)
-
-
-def softmax(logits: Floats, fit: Floats | None = None) -> Floats:
-    if fit is not None:
-        logits = logits + np.log(fit, out=np.full_like(fit, -np.inf), where=fit > 0)
-    weights: Floats = np.exp(logits - logits.max())
-    weights *= 1 / weights.sum()
-    return weights
 
 
 def _log_prior(hierarchy: Hierarchy) -> Floats:

@@ -15,6 +15,7 @@ from pressmark.subjects.reading import Reading
 from pressmark.subjects.rows import Lexicon, Rows, TermRows
 from pressmark.subjects.scoring import Scores
 from pressmark.subjects.terms import subject_terms
+from pressmark.subjects.weighing import counted_terms
 from pressmark.text.analyser import Analyser
 
 if TYPE_CHECKING:
@@ -50,8 +51,8 @@ class TermsScorer:
         return cls(hierarchy, lexicon, Rows.of(counts))
 
     def score(self, book: Reading, fit: Floats | None) -> Scores | None:
-        terms, numbers, counts = self.lexicon.select(Counter(book.tokens))
-        if not terms:
+        firsts, numbers, counts = self.lexicon.select(counted_terms(book.tokens))
+        if not len(numbers):
             return None
         table, known = self.subject_given_term, float(counts.sum())
         shares = table.sum(numbers, counts) / np.float32(known)
@@ -60,7 +61,7 @@ class TermsScorer:
             _own(self.hierarchy, shares),
             lambda: int(known),
             _confidence,
-            terms,
+            firsts,
             lambda subject: counts * table.column(numbers, subject),
             thin=known < _FEW_TOKENS,
         )
@@ -105,13 +106,13 @@ class TopicsScorer:
             return None
         table = self.subject_given_topic
         shares = topics @ table
-        terms, numbers, counts = self.by_terms.lexicon.select(Counter(book.tokens))
+        firsts, numbers, counts = self.by_terms.lexicon.select(counted_terms(book.tokens))
         return Scores(
             shares,
             _own(self.by_terms.hierarchy, shares),
             lambda: book.topic_tokens,
             _confidence,
-            terms,
+            firsts,
             lambda subject: counts * self.by_terms.subject_given_term.column(numbers, subject),
             lambda subject: topics * table[:, subject],
             thin=book.topic_tokens < _FEW_TOKENS,

@@ -69,14 +69,16 @@ class Question:
 
     def _subjects(self, shares: Floats, scores: Scores) -> Iterator[Choice]:
         hierarchy, vocabulary = self._hierarchy, self._hierarchy.vocabulary
-        reported = np.minimum(shares, hierarchy.bounded(scores.shares)) if self._additive else shares
+        reported = shares
+        if self._additive and not hierarchy.is_tree:
+            reported = np.minimum(shares, hierarchy.bounded(scores.shares))
         selection = Selection(hierarchy, shares, reported, self._limit, self._threshold, scores.settled)
         for subject in selection.among(self._tops) if self._depth else selection.most_specific(self._tops):
             line = vocabulary.path(subject)
             path = tuple([vocabulary.subjects[each].id for each in line])
-            share = float(shares[subject])
-            root_share = share if self._depth else max(share, float(shares[line[0]]))
-            yield Choice(path[-1], path, float(reported[subject]), share, root_share, subject)
+            share = shares.item(subject)
+            root_share = share if self._depth else max(share, shares.item(line[0]))
+            yield Choice(path[-1], path, reported.item(subject), share, root_share, subject)
 
     def _codes(self, crosswalk: Crosswalk, own: Floats, shares: Floats) -> Iterator[Choice]:
         codes = crosswalk.hierarchy

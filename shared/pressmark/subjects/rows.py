@@ -3,7 +3,8 @@
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import compress, pairwise, repeat
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +13,14 @@ from scipy import sparse
 
 from pressmark.artefact import Artefact
 from pressmark.subjects import kernels
-from pressmark.subjects.kernels import Floats, Ints, Offsets
+from pressmark.subjects.kernels import Floats, Ints, Offsets, Table
+from pressmark.subjects.weighing import Weights
+from pressmark.text.keys import TermTable
 
 NO_ENTRIES = (np.empty(0, np.int32), np.empty(0, np.float32))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rows:
     """Compressed sparse rows, read in place: scipy would copy a mapped array, and is slow for one book."""
 
@@ -38,14 +41,19 @@ class Rows:
             int(matrix.shape[1]),
         )
 
+    @cached_property
+    def table(self) -> Table:
+        return self.offsets, self.columns, self.values
+
     def sum(self, rows: Ints, weights: Floats) -> Floats:
-        return kernels.sum_rows(rows, weights, self.offsets, self.columns, self.values, self.width)
+        total = np.zeros(self.width, np.float32)
+        kernels.add_rows(self.table, rows, weights, total)
+        return total
 
     def column(self, rows: Ints, column: int) -> Floats:
-        return kernels.read_column(rows, column, self.offsets, self.columns, self.values)
-
-    def dot(self, rows: Ints, vector: Floats) -> Floats:
-        return kernels.dot_rows(rows, vector, self.offsets, self.columns, self.values)
+        found = np.empty(len(rows), np.float32)
+        kernels.read_column(self.table, rows, column, found)
+        return found
 
 
 def stack(rows: Iterable[tuple[Ints, Floats]], width: int) -> sparse.csr_array:
@@ -63,25 +71,34 @@ class Lexicon:
     """Terms, numbered in the order given."""
 
     def __init__(self, terms: Iterable[str]) -> None:
-        self.index = {term: number for number, term in enumerate(terms)}
+        terms = list(terms)
+        self._text, self._size = "\n".join(terms), len(terms)
+        self.table = TermTable(terms)
 
     def __len__(self) -> int:
-        return len(self.index)
+        return self._size
 
-    def select(self, weights: Mapping[str, float]) -> tuple[list[str], Ints, Floats]:
-        """The known ones among these terms, their numbers and their weights."""
-        numbers = np.fromiter(map(self.index.get, weights, repeat(-1)), np.int32, len(weights))
-        known = numbers >= 0
-        values = np.fromiter(weights.values(), np.float32, len(weights))
-        return list(compress(weights, known.tolist())), numbers[known], values[known]
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """For building. Classifying a book needs only the table, which is far smaller."""
+        return {term: number for number, term in enumerate(_lines(self._text))}
+
+    def select(self, weights: Weights) -> tuple[Ints, Ints, Floats]:
+        """The known ones among these terms: their first tokens, their numbers and their weights."""
+        numbers = self.table.find(weights.keys)
+        known = (numbers >= 0).nonzero()[0]
+        return weights.tokens.take(known), numbers.take(known), weights.values.take(known)
 
     def to_artefact(self) -> Artefact:
-        return Artefact({}, {"terms": np.frombuffer("\n".join(self.index).encode(), np.uint8)})
+        return Artefact({}, {"terms": np.frombuffer(self._text.encode(), np.uint8)})
 
     @classmethod
     def from_artefact(cls, artefact: Artefact) -> Self:
-        text = artefact.arrays["terms"].tobytes().decode()
-        return cls(text.split("\n") if text else ())
+        return cls(_lines(artefact.arrays["terms"].tobytes().decode()))
+
+
+def _lines(text: str) -> list[str]:
+    return text.split("\n") if text else []
 
 
 class TermRows:
@@ -109,10 +126,6 @@ def scale_rows(matrix: Any, factors: NDArray[Any]) -> sparse.csr_array:
 
 def unit_rows(matrix: Any) -> sparse.csr_array:
     return scale_rows(matrix, 1 / np.sqrt(np.maximum(matrix.power(2).sum(axis=1), 1e-30)))
-
-
-def unit(values: Floats) -> Floats:
-    return values / np.float32(max(float(values @ values), 1e-30) ** 0.5)
 
 
 def each_row(matrix: sparse.csr_array) -> Iterator[tuple[Ints, Floats]]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pressmark.subjects.answers import Flag
-from pressmark.subjects.kernels import Floats
+from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.reading import Reading
 
 
@@ -23,7 +23,8 @@ class Scores:
     """How many of the book's tokens the method could use: its weight in a collection."""
     confidence: Callable[[float, float], float]
     """From a subject's share and, if the classifier chose its depth, its root's."""
-    terms: list[str]
+    terms: Ints
+    """Those that the method could use, each by its first token."""
     term_support: Callable[[int], Floats]
     """What each of `terms` does for a subject."""
     topic_support: Callable[[int], Floats] | None = None
@@ -40,12 +41,12 @@ class Scored:
     scores: Scores | None
     """None for a book without evidence."""
     flags: tuple[Flag, ...]
-    known_tokens: int
-    """How many of the book's tokens the vocabulary knows."""
+    known: Ints
+    """The vocabulary's number for each of the book's tokens that it knows."""
 
     @property
     def coverage(self) -> float:
-        return round(self.known_tokens / max(1, len(self.reading.tokens)), 4)
+        return round(len(self.known) / max(1, len(self.reading.tokens)), 4)
 
 
 class Scorer(Protocol):

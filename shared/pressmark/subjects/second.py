@@ -19,22 +19,25 @@ _MOST = 0.42
 def second_subject(views: Views, clues: Clues, form: Form | None) -> tuple[float, Clues]:
     """The part of the book that is about something else, and the clues to it."""
     matcher, (terms, weights) = views.matcher, clues.terms
-    if views.concepts:
-        known = views.concepts.known(terms, weights)
-        if 2 * views.concepts.matcher.evidence(*known) >= matcher.evidence(terms, weights):
-            matcher, (terms, weights) = views.concepts.matcher, known
-    whole = matcher.shape.path_means(matcher.branches.sum(terms, weights))
+    if views.concepts and 2 * views.concepts.matcher.evidence(terms, weights) >= matcher.evidence(
+        terms, weights
+    ):
+        matcher = views.concepts.matcher
+        known = terms < len(matcher.term_weights)
+        terms, weights = terms[known], weights[known]
+    whole, _ = matcher.read(terms, weights)
     winner = int(whole.argmax())
-    elsewhere = (matcher.branches.column(terms, matcher.shape.roots[winner]) == 0) & (
+    elsewhere = (matcher.branches.column(terms, matcher.shape.roots.item(winner)) == 0) & (
         matcher.term_weights[terms] > 0
     )
     rest = terms[elsewhere], weights[elsewhere]
-    means = matcher.shape.path_means(matcher.branches.sum(*rest))
+    means, _ = matcher.read(*rest)
     runner_up = int(means.argmax())
     ratio = float(means[runner_up]) / max(float(whole[winner]), 1e-12)
     if (
         ratio <= _FAINT
-        or np.count_nonzero(matcher.branches.column(rest[0], matcher.shape.roots[runner_up])) < _LEAST_TERMS
+        or np.count_nonzero(matcher.branches.column(rest[0], matcher.shape.roots.item(runner_up)))
+        < _LEAST_TERMS
     ):
         return 0.0, clues
     concepts = views.concepts.of_book(*rest, form, clues.style) if views.concepts else NO_ENTRIES

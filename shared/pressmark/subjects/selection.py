@@ -2,14 +2,15 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from pressmark.subjects import kernels
+from pressmark.compiling import FLOATS, array_of, compiled
 from pressmark.subjects.hierarchy import Hierarchy
-from pressmark.subjects.kernels import Floats
+from pressmark.subjects.kernels import Floats, keep_greatest
 
 _RIVAL = 0.25
 """Without a threshold, a further answer needs this part of the best one's share."""
@@ -25,12 +26,21 @@ Indices = NDArray[np.intp]
 
 def best(values: Floats, among: Indices, limit: int) -> list[int]:
     """The subjects with the highest values above nothing; the one listed first wins a tie."""
-    places, found = kernels.greatest(values[among], limit)
-    return list(among[places[found >= _NOTHING]].tolist())
+    return [subject for _, subject in _best(values, among, limit)]
 
 
-@dataclass(frozen=True, slots=True)
-class Selection:
+@compiled(FLOATS, array_of("intp"), numba.int64)
+def _best(values: Floats, among: Indices, limit: int) -> list[tuple[float, int]]:
+    """Each with its value negated, as a heap wants it."""
+    found = np.empty(len(among), np.float32)
+    for number, subject in enumerate(among):
+        found[number] = values[subject]
+    places, kept = np.empty(limit, np.int32), np.empty(limit, np.float32)
+    size = keep_greatest(found, places, kept)
+    return [(-kept[number], among[places[number]]) for number in range(size) if kept[number] >= _NOTHING]
+
+
+class Selection(NamedTuple):
     """`shares` decide; `scores`, which differ from them only in a thesaurus, must reach the threshold."""
 
     hierarchy: Hierarchy
@@ -43,16 +53,15 @@ class Selection:
     def among(self, candidates: Indices) -> list[int]:
         if self.threshold:
             candidates = candidates[self.scores[candidates] >= self.threshold]
-        found = best(self.shares, candidates, self.limit)
-        if self.threshold is None:
-            return [each for each in found if self.shares[each] >= _RIVAL * self.shares[found[0]]]
-        return found
+        found = _best(self.shares, candidates, self.limit)
+        least = -_RIVAL * found[0][0] if found and self.threshold is None else 0.0
+        return [subject for negated, subject in found if -negated >= least]
 
     def most_specific(self, tops: Indices) -> list[int]:
         """Go down from the strongest branch while a child is supported, then take the next strongest."""
         shares = self.shares
-        waiting = [(-float(shares[top]), top) for top in best(shares, tops, self.limit + 8)]
-        whole = min(1.0, float(shares[tops].sum()))
+        waiting = _best(shares, tops, self.limit + 8)
+        whole = min(1.0, float(np.add.reduce(shares.take(tops))))
         found: list[int] = []
         seen: set[int] = set()
         while waiting and self._could_matter(-waiting[0][0], found):
@@ -61,34 +70,33 @@ class Selection:
                 seen.add(subject)
                 children = self._children(subject)
                 rival = -waiting[0][0] if waiting else 0.0
-                goes_on = bool(children) and self._speaks_for(children[0], subject, rival, whole)
-                if self.hierarchy.assignable[subject] and not goes_on:
+                goes_on = bool(children) and self._speaks_for(children[0][1], subject, rival, whole)
+                if not goes_on and self.hierarchy.assignable[subject]:
                     found.append(subject)
                     break
                 for child in children[goes_on:]:
-                    heapq.heappush(waiting, (-float(shares[child]), child))
-                subject = children[0] if goes_on else None
+                    heapq.heappush(waiting, child)
+                subject = children[0][1] if goes_on else None
         return self.among(np.array(self._without_ancestors(found), np.intp))
 
-    def _children(self, subject: int) -> list[int]:
+    def _children(self, subject: int) -> list[tuple[float, int]]:
         if self.settled is not None and self.settled[subject]:
             return []
-        children = self.hierarchy.vocabulary.children[subject]
-        return best(self.shares, np.array(children), self.limit + 8) if children else []
+        return _best(self.shares, self.hierarchy.children(subject), self.limit + 8)
 
     def _speaks_for(self, child: int, parent: int, rival: float, whole: float) -> bool:
-        share, above = float(self.shares[child]), float(self.shares[parent])
-        if self.scores[child] < (self.threshold or 0):
+        share, above = self.shares.item(child), self.shares.item(parent)
+        if self.threshold and self.scores[child] < self.threshold:
             return False
         return share >= _CLEAR * above or share >= max(_LEADING * above, _SUPPORTED * whole, rival)
 
     def _could_matter(self, share: float, found: Sequence[int]) -> bool:
         if not found:
             return share >= (self.threshold or 0)
-        ranked = np.sort(self.shares[found])
+        ranked = sorted(map(self.shares.item, found))
         if len(found) >= self.limit and share <= ranked[-self.limit]:
             return False
-        return bool(share >= (_RIVAL * ranked[-1] if self.threshold is None else self.threshold))
+        return share >= (_RIVAL * ranked[-1] if self.threshold is None else self.threshold)
 
     def _without_ancestors(self, found: list[int]) -> list[int]:
         """In a thesaurus, one answer can be reached by a way that avoids another above it."""

@@ -1,7 +1,7 @@
 """One pass over a collection, which gathers all that its profile and its coverage are made from."""
 
 import heapq
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +12,8 @@ from pressmark.document import Document
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.evaluation import counted
 from pressmark.subjects.scoring import Scored
+from pressmark.subjects.weighing import counted_terms
+from pressmark.text.scanning import FIRST, Tokens
 
 WORST_BOOKS = 100
 _TOUCHING_SHARE = 0.1
@@ -121,25 +123,23 @@ def _add_subjects(survey: Survey, classifier: Classifier, book: Scored, answers:
 
 
 def _add_coverage(survey: Survey, classifier: Classifier, book: Scored) -> None:
-    tokens, index, document = book.reading.tokens, classifier.known.index, book.reading.document
+    tokens, known, document = book.reading.tokens, len(book.known), book.reading.document
     survey.books += 1
     survey.tokens += len(tokens)
-    survey.known_tokens += book.known_tokens
-    survey.term_books[[index[term] for term in index.keys() & tokens]] += 1
-    survey.coverage_bins[min(9, 10 * book.known_tokens // max(1, len(tokens)))] += 1
+    survey.known_tokens += known
+    survey.term_books[book.known] += 1  # once, however often the book has the term
+    survey.coverage_bins[min(9, 10 * known // max(1, len(tokens)))] += 1
     poor = PoorBook(book.coverage, -len(tokens), document.id or "", document.title or "", [])
     if len(survey.worst) < WORST_BOOKS or poor < survey.worst[-1]:
-        poor.unknown_terms.extend(_unknown_words(classifier, document))
+        poor.unknown_terms.extend(_unknown_words(classifier, tokens))
         survey.worst = sorted([*survey.worst, poor])[:WORST_BOOKS]
 
 
-def _unknown_words(classifier: Classifier, document: Document) -> Iterable[str]:
+def _unknown_words(classifier: Classifier, tokens: Tokens) -> Iterator[str]:
     """The first that the vocabulary lacks, as the book writes them."""
-    found: dict[str, str] = {}
-    for field, _, text in document.passages():
-        for term, start, end in classifier.reader.analyser.occurrences(text, field):
-            if " " not in term and term not in classifier.known.index:
-                found.setdefault(term, text[start:end])
-                if len(found) == _UNKNOWN_TERMS:
-                    return found.values()
-    return found.values()
+    terms = counted_terms(tokens)
+    is_unknown_word = (classifier.known.table.find(terms.keys) < 0) & (
+        tokens.places[terms.tokens, FIRST] == 0
+    )
+    for passage, start, end in map(tokens.where, terms.tokens[is_unknown_word][:_UNKNOWN_TERMS]):
+        yield passage.text[start:end]

@@ -15,6 +15,7 @@ from pressmark.subjects.reading import Reader
 from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, stack
 from pressmark.subjects.views import CONCEPTS, WORDS, Clues, Views
 from pressmark.subjects.wording import weigh_subjects
+from pressmark.text.keys import keys_of
 
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
@@ -57,12 +58,11 @@ def _read_topics(views: Views, lexicon: Lexicon, model: "TopicModel") -> Iterato
     """Each topic's log-odds for its likeliest branches, on a scale where the best has about 1."""
     for topic in range(model.topics):
         places, phi = kernels.greatest(np.ascontiguousarray(model.phi[topic], np.float32), _TOPIC_TERMS)
-        counts = dict(zip([model.dictionary.terms[w] for w in places], _TOPIC_LENGTH * phi, strict=True))
-        _, terms, weights = lexicon.select(counts)
-        weights = np.log1p(weights)
+        numbers = lexicon.table.find(keys_of([model.dictionary.terms[word] for word in places]))
+        terms, weights = numbers[numbers >= 0], np.log1p(_TOPIC_LENGTH * phi[numbers >= 0])
         clues = Clues(
             (terms, weights), views.concepts.of_book(terms, weights) if views.concepts else NO_ENTRIES
         )
-        subjects, odds = kernels.greatest(views.read_text(clues, None).by_branch, _TOPIC_SUBJECTS + 1)
+        subjects, odds = kernels.greatest(views.by_branch(clues), _TOPIC_SUBJECTS + 1)
         floor = odds[-1] if len(odds) > _TOPIC_SUBJECTS else np.float32(0)
         yield subjects, np.asarray((odds - floor) / (WORDS + CONCEPTS), np.float32)

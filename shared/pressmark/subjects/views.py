@@ -1,6 +1,7 @@
 """What a book says of each subject without any labelled book: by its words, concepts, topics and vector."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from pressmark.subjects import kernels
 from pressmark.subjects.concepts import Concepts
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.matching import Matcher
+from pressmark.subjects.odds import NOTHING, Scaled
 from pressmark.subjects.reading import Reading
 from pressmark.subjects.rows import NO_ENTRIES, Rows
 from pressmark.subjects.style import PLAIN, Style, read_style
+from pressmark.subjects.support import add_column, add_through_concepts
 
 # The greatest log-odds that each view can give a subject over one that it knows nothing for.
 WORDS, CONCEPTS, TOPICS, ENCODER = 3.0, 5.5, 6.0, 9.0
@@ -24,8 +27,7 @@ _WELL_KNOWN = 0.4
 _LEAST_COSINE = 0.4
 
 
-@dataclass(frozen=True, slots=True)
-class Clues:
+class Clues(NamedTuple):
     """A book as numbers. The pairs are the places and values of a sparse vector."""
 
     terms: tuple[Ints, Floats]
@@ -37,12 +39,10 @@ class Clues:
     style: Style = PLAIN
 
 
-@dataclass(frozen=True, slots=True)
-class Opinion:
-    by_branch: Floats
-    """Log-odds, whose means along each path are the subjects' logits."""
-    word_factor: float
-    concept_factor: float
+class Opinion(NamedTuple):
+    words: Scaled
+    concepts: Scaled
+    """Each gives log-odds."""
     evidence: float
 
 
@@ -82,32 +82,35 @@ class Views:
     def read_text(self, clues: Clues, fit: Floats | None) -> Opinion:
         """What the words and the concepts say."""
         matcher = self.matcher
-        by_words = matcher.branches.sum(*clues.terms)
+        by_words, word_factor = matcher.read(*clues.terms, fit)
         evidence = matcher.evidence(*clues.terms)
-        word_factor = matcher.relative(by_words, fit)[1] * _strength(evidence)
+        word_factor *= _strength(evidence)
         if not (self.concepts and self.concept_branches):
-            word_factor *= WORDS + CONCEPTS
-            return Opinion(by_words * np.float32(word_factor), word_factor, 0.0, evidence)
-        by_concepts = self.concept_branches.sum(*clues.concepts)
-        factor = matcher.relative(by_concepts, fit)[1]
+            return Opinion((by_words, word_factor * (WORDS + CONCEPTS)), NOTHING, evidence)
+        by_concepts, factor = matcher.shape.path_means(self.concept_branches, *clues.concepts, fit)
         # The nearest branch may still be far: the vocabulary may have no place for the book.
         nearness = min(1.0, 2.5 / factor) if factor else 0.0
-        general = self.concepts.matcher.evidence(*self.concepts.known(*clues.terms)) * nearness**2
+        general = self.concepts.matcher.evidence(*clues.terms) * nearness**2
         concept_factor = CONCEPTS * factor * _strength(general) * nearness
         word_factor *= WORDS + CONCEPTS * (1 - _strength(general) * nearness)
-        total = by_words * np.float32(word_factor) + by_concepts * np.float32(concept_factor)
-        return Opinion(total, word_factor, concept_factor, max(evidence, general))
+        return Opinion((by_words, word_factor), (by_concepts, concept_factor), max(evidence, general))
+
+    def by_branch(self, clues: Clues) -> Floats:
+        """The log-odds whose means along each path are what the words and the concepts say."""
+        text = self.read_text(clues, None)
+        odds = self.matcher.branches.sum(*clues.terms) * np.float32(text.words[1])
+        if self.concept_branches:
+            odds += self.concept_branches.sum(*clues.concepts) * np.float32(text.concepts[1])
+        return odds
 
     def logits(self, clues: Clues, text: Opinion) -> tuple[Floats, Floats | None]:
         """Also the encoder's cosines."""
-        by_branch = text.by_branch * np.float32(1 + ALONE * (1 - clues.topic_trust))
+        alone, by_topics = 1 + ALONE * (1 - clues.topic_trust), NOTHING
         if self.topic_branches and clues.topic_trust:
-            topics, theta = clues.topics
-            by_branch += self.topic_branches.sum(
-                topics, theta * np.float32(TOPICS * clues.topic_trust / theta.sum())
-            )
-        logits = self.matcher.shape.path_means(by_branch) + self.matcher.log_prior
-        logits = self.matcher.styled(logits, clues.style)
+            means, _ = self.matcher.shape.path_means(self.topic_branches, *clues.topics)
+            by_topics = means, TOPICS * clues.topic_trust / sum(clues.topics[1].tolist())
+        words, concepts = ((means, factor * alone) for means, factor in (text.words, text.concepts))
+        logits = self.matcher.logits(clues.style, words, concepts, by_topics)
         if self.subject_vectors is None or clues.vector is None:
             return logits, None
         cosines = self.subject_vectors @ clues.vector
@@ -115,18 +118,15 @@ class Views:
 
     def term_support(self, clues: Clues, text: Opinion, more: tuple[Ints, Floats], subject: int) -> Floats:
         """Each term's part in the log-odds of the branch. `more` are a second subject's concepts."""
-        terms, weights = clues.terms
-        support = weights * self.matcher.branches.column(terms, subject) * np.float32(text.word_factor)
-        if self.concepts and self.concept_branches and text.concept_factor:
+        support = np.zeros(len(clues.terms[0]), np.float32)
+        add_column(self.matcher.branches.table, *clues.terms, subject, text.words[1], 0.0, support)
+        if self.concepts and self.concept_branches and (factor := text.concepts[1]):
             concepts, values = clues.concepts
             if len(more[0]):
                 concepts, values = np.concatenate([concepts, more[0]]), np.concatenate([values, more[1]])
-            shared = values * self.concept_branches.column(concepts, subject)
-            inside = np.flatnonzero(terms < len(self.concepts.matcher.term_weights))
-            towards = kernels.sum_groups(shared * shared, concepts, self.concepts.size)
-            through = weights[inside] * self.concepts.matcher.branches.dot(terms[inside], towards)
-            support[inside] += through * np.float32(
-                text.concept_factor * shared.sum() / max(through.sum(), 1e-12)
+            by_term, by_concept = self.concepts.matcher.branches.table, self.concept_branches.table
+            add_through_concepts(
+                by_term, *clues.terms, by_concept, concepts, values, subject, factor, support
             )
         return support
 

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from pressmark.subjects.rows import Lexicon, TermRows
-from pressmark.subjects.terms import SPELT, names, spellings
+from pressmark.subjects.terms import names, spellings
 from pressmark.subjects.vocabulary import Subject, Vocabulary
 from pressmark.text.analyser import Analyser
+from pressmark.text.words import SPELT
 
 _LABEL = 1.5
 _NOTE = 0.25
@@ -54,7 +55,7 @@ def _weighted_terms(subject: Subject, analyser: Analyser) -> Iterator[tuple[str,
         terms = analyser.terms(text, "label")
         word = whole if len(terms) == 1 else part
         yield from ((term, whole if " " in term else word) for term in terms)
-        yield from ((spelt, _SPELLING * word) for _, spelt in spellings(text, analyser))
+        yield from ((spelt, _SPELLING * word) for spelt in spellings(text, analyser))
     if subject.note:
         # What follows "See also" or "DO NOT USE" in a scope note is about other subjects.
         scope = _ELSEWHERE.split(subject.note)[0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from pressmark.document import Document
 from pressmark.errors import InputError
@@ -21,13 +21,6 @@ RULES = 1
 TITLE_FIELDS = ("title", "subtitle")
 _LINE_FIELDS = ("toc", "text")
 """A line of these is an entry. Pasted contents arrive as `text`."""
-_RUNS = re.compile(r"\S+")
-
-
-class Occurrence(NamedTuple):
-    term: str
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -66,23 +59,6 @@ class Analyser:
                     terms.append(f"{last} {stem}")
                 last_kind, last = kind, stem
         return terms
-
-    def occurrences(self, text: str, field: str = "text") -> list[Occurrence]:
-        """The same terms, with their offsets in the text as given."""
-        found: list[Occurrence] = []
-        for offset, entry in self.entries(text, field):
-            last_kind, last, last_start = GAP, "", 0
-            for run in _RUNS.finditer(entry):
-                base = offset + run.start()
-                for kind, stem, start, end in self.lexicon.pieces[run[0]]:
-                    if kind == LINK:
-                        continue
-                    if kind == WORD:
-                        found.append(Occurrence(stem, base + start, base + end))
-                    if kind and last_kind and self.biwords and WORD in (kind, last_kind):
-                        found.append(Occurrence(f"{last} {stem}", last_start, base + end))
-                    last_kind, last, last_start = kind, stem, base + start
-        return found
 
     def document_terms(self, document: Document) -> list[str]:
         return [term for field, _, text in document.passages() for term in self.terms(text, field)]

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pressmark.artefact import Artefact
+
+if TYPE_CHECKING:
+    from pressmark.text.keys import TermTable
 
 
 class Dictionary:
@@ -23,6 +26,12 @@ class Dictionary:
     @cached_property
     def index(self) -> dict[str, int]:
         return {term: number for number, term in enumerate(self.terms)}
+
+    @cached_property
+    def table(self) -> "TermTable":
+        from pressmark.text.keys import TermTable  # brings numba, which a worker that imports does without
+
+        return TermTable(self.terms)
 
     def encode(self, terms: Iterable[str]) -> NDArray[np.int32]:
         """The ids of the known terms, in order."""

@@ -5,12 +5,18 @@ plain: another script, or function words of one other language that far outnumbe
 """
 
 import re
+import sys
 import unicodedata
 from collections import Counter
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pressmark.compiling import INTS_OUT, array_of, compiled
 from pressmark.document import Document
 from pressmark.text.function_words import STOP_WORDS
+from pressmark.text.keys import CODES, SLOTS, Codes, Ints, Keys, code_points, count_listed, listed
 from pressmark.text.languages import known_language
 from pressmark.text.words import Memo, without_marks
 
@@ -43,6 +49,9 @@ _AMBIGUOUS = """ab ad al ale als also am anti ante bin chi come con contra da da
 
 _DOUBTFUL = frozenset(_AMBIGUOUS.split())
 _WORDS = re.compile(r"\w[\w-]*")
+_IN_WORDS = np.strings.isalnum(np.arange(sys.maxunicode + 1, dtype=np.uint32).view("U1"))
+_IN_WORDS[ord("_")] = True
+_A, _Z, _HYPHEN = map(ord, "az-")
 _ENOUGH, _MARGIN, _LEAST_SHARE = 1.0, 2.0, 0.05
 
 
@@ -51,21 +60,58 @@ def foreign_language(document: Document, expected: str) -> str | None:
 
     The text is read even where the book states the expected language: feeds often fill that in by default.
     """
-    stated = re.split(r"[,;/|+]", (document.language or "").strip().casefold())
-    codes = [known_language(each) or each.strip()[:35] for each in stated]
-    if (
-        expected not in codes
-        and "/".join(stated) not in _UNSTATED
-        and (code := next(filter(None, codes), ""))
-    ):
+    if code := _stated(document.language or "", expected):
         return code
     sample = _sample(document)
+    if _is_plainly_native(sample, expected):
+        return None
     if not sample.isascii() or _script_of(expected) != "LATIN":
         script = _main_script(sample)
         if script not in (None, "LATIN"):
             languages = _SCRIPTS.get(script or "", (UNDETERMINED,))
             return None if expected in languages else languages[0]
     return _by_function_words(sample, expected)
+
+
+def _stated(language: str, expected: str) -> str | None:
+    if language in ("", expected):
+        return None
+    stated = re.split(r"[,;/|+]", language.strip().casefold())
+    codes = [known_language(each) or each.strip()[:35] for each in stated]
+    return None if expected in codes or "/".join(stated) in _UNSTATED else next(filter(None, codes), None)
+
+
+def _is_plainly_native(sample: str, expected: str) -> bool:
+    """Most books are, even if every function word of the other languages is counted for one of them."""
+    small = sample.lower()
+    if len(small) != len(sample):
+        return False
+    counts = np.zeros(2, np.int32)
+    is_latin = _count_function_words(code_points(small + " "), _IN_WORDS, _function_words(expected), counts)
+    own, others = counts.tolist()
+    return is_latin and bool(others < max(_ENOUGH, _MARGIN * own))
+
+
+@cache
+def _function_words(expected: str) -> Keys:
+    known = _languages_by_word()
+    own = {word for word, languages in known.items() if expected in languages}
+    return listed([own, known.keys() - own])
+
+
+@compiled(CODES, array_of("boolean"), SLOTS, INTS_OUT)
+def _count_function_words(text: Codes, in_words: NDArray[np.bool_], lists: Keys, counts: Ints) -> bool:
+    """Over `_WORDS`. Tells whether half of the letters or more are surely Latin. The text ends in a space."""
+    lead = end = 0
+    while end < len(text):
+        start = end
+        while in_words[text[end]] or (start < end and text[end] == _HYPHEN):
+            lead += -1 if text[end] > 127 else _A <= text[end] <= _Z
+            end += 1
+        if start < end:
+            count_listed(text, start, end, lists, counts)
+        end += 1
+    return lead >= 0
 
 
 def _sample(document: Document) -> str:

@@ -1,29 +1,26 @@
 """A corpus as arrays of integers, one for each word, link and gap, from which terms are counted."""
 
-import re
-import struct
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.text.analyser import TITLE_FIELDS, Analyser
-from pressmark.text.words import GAP, LINK, WORD, Memo
+from pressmark.text.words import GAP, LINK, WORD
 
-BLOCK_TOKENS = 1_000_000
-"""Tokens are handled in blocks of about this many, which bounds the size of temporary arrays."""
+BLOCK_CHARACTERS = 2_000_000
+"""Texts are handled in blocks of about this many, which bounds the size of temporary arrays."""
+_MANY = 100_000
 
 # A spelling of a biword is one integer: its two words, the last two links between them, and a hyphen flag.
 _WORD_BITS, _LINK_BITS = 25, 6
 _GAP, _HYPHEN = 0, 1
-_RUNS_CACHED = 500_000
-# A lone letter before a full stop is an initial, so words here have two letters or more.
-_PLAIN_RUN = re.compile(r"""([("]?)([A-Za-z]{2,}(?:-[A-Za-z]{2,})*)([.,;:?!)"]*)""")
-_pack = struct.Struct("i").pack
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,11 @@ class Block:
 
     tokens: NDArray[np.int32]
     part_ends: NDArray[np.int64]
+
+    @property
+    def parts(self) -> NDArray[np.int64]:
+        """Each token's."""
+        return np.repeat(np.arange(len(self.part_ends)), np.diff(self.part_ends, prepend=0))
 
 
 @dataclass(frozen=True)
@@ -60,25 +62,27 @@ class Tokeniser:
         self._stem_numbers = array("i", [0] * len(self.spellings))
 
     def blocks(self, documents: Iterable[Document]) -> Iterator[Block]:
-        runs: Memo[bytes] = Memo(lambda run: self._encode(run, runs), _RUNS_CACHED)
-        encode = runs.__getitem__
-        tokens, ends = bytearray(), []
-        for document in documents:
-            self.ids.append(str(len(self.ids)) if document.id is None else document.id)
-            title: list[str] = []
-            rest: list[str] = []
-            for field, _, text in document.passages():
-                part = title if field in TITLE_FIELDS else rest
-                part.extend(entry for _, entry in self.analyser.entries(text, field))
-            for part in (title, rest):
-                tokens += b"".join(map(encode, (" . ".join(part) + " .").split()))
-                ends.append(len(tokens) // 4)
-            if ends[-1] >= BLOCK_TOKENS:
-                yield Block(np.frombuffer(bytes(tokens), np.int32), np.array(ends))
-                tokens, ends = bytearray(), []
-        if ends:
-            yield Block(np.frombuffer(bytes(tokens), np.int32), np.array(ends))
-        runs.clear()  # It refers to itself, and would wait for the garbage collector.
+        from pressmark.text.pieces import KIND, piece_table  # as in `Dictionary.table`
+
+        table, numbers = piece_table(self.analyser.lexicon), np.empty(0, np.int32)
+        for parts in batches(
+            map(self._parts, documents), _MANY, lambda two: sum(map(len, two)), BLOCK_CHARACTERS
+        ):
+            rows, _, ends = table.cut(list(chain.from_iterable(parts)))
+            numbers = np.pad(numbers, (0, len(table.stems) - len(numbers)), constant_values=-1)
+            new, firsts = np.unique(rows[numbers[rows] < 0], return_index=True)
+            new = new[np.argsort(firsts)]
+            numbers[new] = [
+                self._number(table.written[row], kind, table.stems[row])
+                for row, kind in zip(new.tolist(), table.rows[new, KIND].tolist(), strict=True)
+            ]
+            yield Block(numbers[rows], ends.astype(np.int64))
+
+    def words(self, block: Block) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The stem number and the part of each word and number."""
+        positions = np.flatnonzero(np.frombuffer(self._kinds, np.int8)[block.tokens] > LINK)
+        stems = np.frombuffer(self._stem_numbers, np.int32)[block.tokens[positions]].astype(np.int64)
+        return stems, block.parts[positions]
 
     def places(self, block: Block) -> Places:
         """The twin, over arrays, of `Analyser.terms`."""
@@ -95,8 +99,7 @@ class Tokeniser:
         last, is_biword = slots >> 1, slots & 1
         first = last - is_biword
         keys = ((stems[first] + 1) * is_biword) << 32 | stems[last]
-        parts = np.repeat(np.arange(len(block.part_ends)), np.diff(block.part_ends, prepend=0))
-        return Places(positions[last], positions[first], keys, parts[positions[last]])
+        return Places(positions[last], positions[first], keys, block.parts[positions[last]])
 
     def terms(self, keys: NDArray[np.int64]) -> list[str]:
         stems = list(self.stems)
@@ -144,23 +147,18 @@ class Tokeniser:
         both: NDArray[np.bool_] = small[codes & mask] & small[codes >> _WORD_BITS & mask]
         return both
 
-    def _encode(self, run: str, runs: Memo[bytes]) -> bytes:
-        """Most new runs are plain words, or words seen before with a hyphen or punctuation: a shorter way."""
-        lexicon = self.analyser.lexicon
-        if run.isascii():
-            if run.isalpha():
-                return self._token(run, *lexicon.read(run))
-            if plain := _PLAIN_RUN.fullmatch(run):
-                before, words, after = plain.groups()
-                tokens = _pack(_HYPHEN).join(map(runs.__getitem__, words.split("-")))
-                return _pack(_GAP) * bool(before) + tokens + _pack(_GAP) * bool(after)
-        return b"".join(
-            [self._token(run[start:end], kind, stem) for kind, stem, start, end in lexicon.cut(run)]
-        )
+    def _parts(self, document: Document) -> tuple[str, str]:
+        self.ids.append(str(len(self.ids)) if document.id is None else document.id)
+        title: list[str] = []
+        rest: list[str] = []
+        for field, _, text in document.passages():
+            part = title if field in TITLE_FIELDS else rest
+            part += [entry for _, entry in self.analyser.entries(text, field)]
+        return " . ".join(title), " . ".join(rest)
 
-    def _token(self, spelling: str, kind: int, stem: str) -> bytes:
+    def _number(self, spelling: str, kind: int, stem: str) -> int:
         if kind <= LINK:
-            return _pack(self._links[stem])
+            return self._links[stem]
         number = self._numbers.setdefault(spelling, len(self.spellings))
         if number == len(self.spellings):
             if number >> _WORD_BITS:
@@ -170,4 +168,4 @@ class Tokeniser:
             self.spellings.append(spelling)
             self._kinds.append(kind)
             self._stem_numbers.append(self.stems.setdefault(stem, len(self.stems)))
-        return _pack(number)
+        return number

@@ -21,6 +21,8 @@ WEAK = 2
 """A number or a lone letter: no term by itself, but half of one in "vitamin D" or "Industry 4.0"."""
 WORD = 3
 
+SPELT = "="
+"""Joins a stem and one spelling of it. No term of the analyser holds this sign."""
 LONGEST_WORD = 64
 _CACHED = 100_000
 _ELIDING = {"ca", "fr", "it"}
@@ -109,16 +111,13 @@ class Lexicon:
         self._acronyms = frozenset(acronyms)
         word = _RUN if language in _ELIDING else rf"{_RUN}(?:'{_RUN})*"
         self._words = re.compile(f"{_SPECIAL}|{word}", re.IGNORECASE)
-        self._readings = Memo(self.read)
         self.pieces = Memo(self.cut)
         """`cut`, cached."""
-        self.stems = Memo(self._stems, 3 * _CACHED)
-        """The stems of a run's words and numbers, which is all that an index needs."""
 
     def cut(self, run: str) -> tuple[Piece, ...]:
         """A link's `stem` is its spelling. Offsets count from the start of the run."""
         if run.isascii() and run.isalpha():
-            return (Piece(*self._readings[run], 0, len(run)),)
+            return (Piece(*self.read(run), 0, len(run)),)
         shape = run.translate(_SHAPES)
         pieces: list[Piece] = []
         position = 0
@@ -129,7 +128,7 @@ class Lexicon:
                 pieces.append(_HYPHEN)
             elif between.strip(_MARK) and not (position and between == "'"):
                 pieces.append(_GAP)
-            kind, stem = self._readings[run[start:end]]
+            kind, stem = self.read(run[start:end])
             initial = stem in _LETTER_NAMES and shape[end : end + 1] in (".", "'")
             pieces.append(_GAP if initial else Piece(kind, stem, start, end))
             position = end
@@ -167,13 +166,14 @@ class Lexicon:
             return WEAK, folded
         return WORD, self._stem(folded)
 
-    def _stems(self, run: str) -> tuple[str, ...]:
-        bare = run.strip(",;:?!()")
-        if len(bare) > 2 and bare[-1] == "." and bare[:-1].isascii() and bare[:-1].isalpha():
-            bare = bare[:-1]
-        if bare != run:
-            return self.stems[bare]
-        return tuple([piece.stem for piece in self.cut(run) if piece.kind > LINK])
+    def spelling(self, stem: str, word: str) -> str:
+        """A term for how a word is spelt: "animals" and "animation" share only a stem.
+
+        It is crude, which is enough: it only has to give one term to a word and its plural.
+        """
+        word = self.fold(word).removesuffix("'s")
+        singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s").removesuffix("e")
+        return stem + SPELT + singular
 
     def _stem(self, folded: str) -> str:
         if not folded[-1].isalpha() and folded.isascii():

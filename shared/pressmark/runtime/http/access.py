@@ -1,6 +1,7 @@
 """Who may make a call: anyone on this machine until there is a key, and from then on a key with its scope."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, current_app, request
@@ -82,7 +83,7 @@ def _given_key() -> str | None:
 def _refuse_other_sites() -> Response | None:
     """A web page can point a name of its own at 127.0.0.1 (DNS rebinding), or post a form there."""
     host = request.environ.get("HTTP_HOST", "localhost")
-    if not is_loopback(_host_name(host)):
+    if not _is_this_machine(host):
         return problem(403, "The Host header is not this machine's. Call 127.0.0.1 or localhost.")
     origin = request.environ.get("HTTP_ORIGIN")
     if origin is not None and origin.lower() != f"{request.scheme}://{host}".lower():
@@ -90,8 +91,9 @@ def _refuse_other_sites() -> Response | None:
     return None
 
 
-def _host_name(host: str) -> str:
+@lru_cache(maxsize=16)
+def _is_this_machine(host: str) -> bool:
     try:
-        return "" if "@" in host else urlsplit(f"//{host}").hostname or ""
+        return "@" not in host and is_loopback(urlsplit(f"//{host}").hostname or "")
     except ValueError:
-        return ""
+        return False

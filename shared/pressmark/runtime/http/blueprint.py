@@ -82,10 +82,13 @@ parser = _Parser()
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = parser
 
+    def arguments(self, schema: type[Schema], **options: Any) -> Callable[[View], View]:  # type: ignore[override]
+        """Given a class, webargs would build the schema and those nested in it for each request."""
+        return super().arguments(schema(), **options)  # type: ignore[no-any-return, no-untyped-call]
+
     if TYPE_CHECKING:  # flask-smorest has no annotations
 
         def __init__(self, name: str, import_name: str, *, url_prefix: str, description: str) -> None: ...
-        def arguments(self, schema: Any, **options: Any) -> Callable[[View], View]: ...
         def response(self, status: int, schema: Any = None, **options: Any) -> Callable[[View], View]: ...  # type: ignore[override]
         @staticmethod
         def doc(**operation: Any) -> Callable[[View], View]: ...

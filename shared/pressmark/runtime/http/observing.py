@@ -43,7 +43,7 @@ def follow_requests(app: Flask) -> None:
         # The route's pattern, never the address, which may hold a title or a query.
         method, route = (request.method, request.url_rule.rule) if request.url_rule else ("other", "other")
         if route not in _PROBES:
-            metrics.LATENCY.labels(method, route, response.status_code).observe(seconds)
+            metrics.time_request(method, route, response.status_code, seconds)
             if logs_requests:
                 fields = {
                     "method": method,
