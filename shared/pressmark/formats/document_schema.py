@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from typing import Any
 
+import orjson
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from pressmark.document import MAX_CHARACTERS, Document
@@ -66,8 +67,9 @@ class DocumentSchema(Schema):
     def load(self, data: Any, **options: Any) -> Any:
         """Most documents are plain texts, for which going through every field would change nothing."""
         if type(data) is dict and not options.get("many") and all(map(_is_plain, data, data.values())):
-            with suppress(ValidationError):
-                return self._document(data)
+            with suppress(orjson.JSONEncodeError):  # half of a surrogate pair
+                if len(orjson.dumps(data)) < MAX_CHARACTERS // 2:
+                    return Document.from_json(data)
         return super().load(data, **options)
 
     @post_load

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pressmark.subjects.vocabulary import Subject, Vocabulary
 from pressmark.text.analyser import Analyser
-from pressmark.text.words import WORD
+from pressmark.text.words import WORD, spelling
 
 
 def names(subject: Subject, language: str) -> Iterator[str]:
@@ -28,7 +28,7 @@ def vocabulary_terms(vocabulary: Vocabulary, analyser: Analyser) -> set[str]:
 def spellings(text: str, analyser: Analyser) -> list[str]:
     lexicon = analyser.lexicon
     return [
-        lexicon.spelling(stem, run[start:end])
+        spelling(stem, lexicon.fold(run[start:end]))
         for run in text.split()
         for kind, stem, start, end in lexicon.pieces[run]
         if kind == WORD

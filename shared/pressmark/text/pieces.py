@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pressmark.compiling import INTS, INTS_OUT, KEYS, compiled
+from pressmark.compiling import INTS, INTS_OUT, KEYS, array_of, compiled
 from pressmark.text.keys import SLOTS, Ints, Keys, empty_slots, file_values, keys_of, slot_of
 from pressmark.text.runs import GAP_KEY, HYPHEN_KEY, split
-from pressmark.text.words import GAP, LINK, WORD, Lexicon
+from pressmark.text.words import GAP, LINK, WORD, Lexicon, spelling
 
 SHARED_PIECES = 400_000
 """A table that outgrows this is left to those who hold it, and the next text starts a new one."""
@@ -58,24 +58,22 @@ class PieceTable:
         return Cut(rows[:count], row_starts[:count], ends)
 
     def _add(self, keys: Keys, runs: list[str]) -> None:
-        cut, spelling = self._lexicon.cut, self._lexicon.spelling
+        lexicon = self._lexicon
         stems: list[str] = []
         written, spellings, facts, spans = [], [], [], []
-        for run in runs:
+        for run, ordinary in zip(runs, lexicon.ordinary_stems(runs), strict=True):
             first = len(stems)
-            for kind, stem, start, end in cut(run):
+            for kind, stem, start, end in ((WORD, ordinary, 0, len(run)),) if ordinary else lexicon.cut(run):
                 stems.append(stem)
                 written.append(word := run[start:end])
-                spellings.append(spelling(stem, word) if kind == WORD else "")
-                facts.append((kind, start << 32 | end))
+                spellings.append(spelling(stem, word.lower() if ordinary else lexicon.fold(word)))
+                facts += [kind, start << 32 | end]
             spans.append(first << 32 | len(stems) - first)
         with self._adding:
             before, after = len(self.stems), len(self.stems) + len(stems)
             if after > len(self.rows):
                 self.rows = np.pad(self.rows, ((0, after), (0, 0)))
-            if stems:
-                self.rows[before:after, :KIND] = keys_of(stems + spellings).reshape(2, -1).T
-                self.rows[before:after, KIND:] = facts
+            _fill(self.rows[before:after], keys_of(stems + spellings), np.array(facts, np.uint64))
             self.stems += stems
             self.written += written
             if max(before, self._runs) <= SHARED_PIECES < max(after, self._runs + len(runs)):
@@ -92,6 +90,13 @@ class PieceTable:
 
 
 piece_table = lru_cache(maxsize=8)(PieceTable)
+
+
+@compiled(array_of("uint64", 2, writable=True), KEYS, KEYS)
+def _fill(rows: Keys, keys: Keys, facts: Keys) -> None:
+    for row in range(len(rows)):
+        rows[row, STEM], rows[row, SPELLING] = keys[row], keys[len(rows) + row]
+        rows[row, KIND], rows[row, PLACE] = facts[2 * row], facts[2 * row + 1]
 
 
 @compiled(SLOTS, KEYS, INTS_OUT)

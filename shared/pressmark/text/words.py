@@ -7,6 +7,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable
+from string import ascii_lowercase
 from typing import Generic, NamedTuple, TypeVar
 
 import Stemmer
@@ -28,6 +29,8 @@ _CACHED = 100_000
 _ELIDING = {"ca", "fr", "it"}
 _ACCENTS_ARE_OPTIONAL = {"ca", "de", "es", "fr", "it", "nl", "pt"}
 _is_weak = re.compile(r"[\d.,⁄]+(?:st|nd|rd|th)?|.|x{0,3}(?:ix|iv|v?i{0,3})").fullmatch
+_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_NUMERALS = ["x" * tens + ones for tens in range(4) for ones in _ONES]
 _LETTER_NAMES = ("c", "r")
 """Programming languages, and so words unless a full stop makes them initials."""
 _MARK = "\u0300"
@@ -97,6 +100,17 @@ def without_marks(text: str, keep: str = "") -> str:
     return unicodedata.normalize("NFC", "".join(letters))
 
 
+def spelling(stem: str, folded: str) -> str:
+    """A term for how a word is spelt: "animals" and "animation" share only a stem.
+
+    It is crude, which is enough: it only has to give one term to a word and its plural.
+    """
+    word = folded.removesuffix("'s")
+    return (
+        stem + SPELT + (word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s").removesuffix("e"))
+    )
+
+
 class Lexicon:
     """The words of one language. It is safe to share between threads."""
 
@@ -109,6 +123,9 @@ class Lexicon:
         self._stop_words = frozenset(map(self.fold, stop_words))
         self._links = {self.fold(link).rstrip("'"): link for link in links}
         self._acronyms = frozenset(acronyms)
+        self._unusual = self._stop_words.union(
+            self._links, map(str.lower, self._acronyms), ascii_lowercase, _NUMERALS
+        )
         word = _RUN if language in _ELIDING else rf"{_RUN}(?:'{_RUN})*"
         self._words = re.compile(f"{_SPECIAL}|{word}", re.IGNORECASE)
         self.pieces = Memo(self.cut)
@@ -135,6 +152,26 @@ class Lexicon:
         if shape[position:].strip(_MARK):
             pieces.append(_GAP)
         return tuple(pieces)
+
+    def ordinary_stems(self, runs: list[str]) -> list[str]:
+        """`read`, for many runs at once: the stem of each that is an ordinary ASCII word, and else ""."""
+        small = [
+            run.lower() if run.isascii() and run.isalpha() and len(run) <= LONGEST_WORD else ""
+            for run in runs
+        ]
+        with self._stemming:
+            stems: list[str] = self._stemmer.stemWords(small)
+        unusual, is_turkish = self._unusual, self._language == "tr"
+        return [
+            ""
+            if is_turkish
+            or word in unusual
+            or stem in unusual
+            or not stem.isascii()
+            or len(stem) > LONGEST_WORD
+            else stem
+            for word, stem in zip(small, stems, strict=True)
+        ]
 
     def fold(self, word: str) -> str:
         """The word without the differences that readers overlook: case, ligatures, soft hyphens."""
@@ -165,15 +202,6 @@ class Lexicon:
         if _is_weak(folded):
             return WEAK, folded
         return WORD, self._stem(folded)
-
-    def spelling(self, stem: str, word: str) -> str:
-        """A term for how a word is spelt: "animals" and "animation" share only a stem.
-
-        It is crude, which is enough: it only has to give one term to a word and its plural.
-        """
-        word = self.fold(word).removesuffix("'s")
-        singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s").removesuffix("e")
-        return stem + SPELT + singular
 
     def _stem(self, folded: str) -> str:
         if not folded[-1].isalpha() and folded.isascii():

@@ -1,6 +1,7 @@
 """One Flask application for one service, or for several behind one port."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from flask import Blueprint, Flask
 from flask.json.provider import DefaultJSONProvider
@@ -13,6 +14,12 @@ from pressmark.runtime.http.observing import add_probes, follow_requests
 from pressmark.runtime.http.problems import answer_errors
 from pressmark.runtime.jobs.store import Jobs
 from pressmark.runtime.service import Service
+
+
+class _Flask(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view or hook is a coroutine, and Flask would inspect each of them on every request."""
+        return func
 
 
 class _Json(DefaultJSONProvider):
@@ -28,7 +35,7 @@ class _AnyText(BaseConverter):
 
 def create_app(services: Sequence[Service], pages: Sequence[Blueprint] = ()) -> Flask:
     """`pages` serve files that hold no data, and need no key."""
-    app = Flask("pressmark", static_folder=None)
+    app = _Flask("pressmark", static_folder=None)
     app.json = _Json(app)
     app.url_map.merge_slashes = False
     app.url_map.converters["text"] = _AnyText

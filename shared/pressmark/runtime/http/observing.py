@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from flask import Flask, Response, request
@@ -37,23 +38,29 @@ def follow_requests(app: Flask) -> None:
 
     @app.after_request
     def end(response: Response) -> Response:
-        token, started = request.environ["pressmark.begun"]
-        seconds = time.perf_counter() - started
-        response.headers[logs.REQUEST_ID_HEADER] = logs.request_id.get() or ""
-        # The route's pattern, never the address, which may hold a title or a query.
-        method, route = (request.method, request.url_rule.rule) if request.url_rule else ("other", "other")
-        if route not in _PROBES:
-            metrics.time_request(method, route, response.status_code, seconds)
-            if logs_requests:
-                fields = {
-                    "method": method,
-                    "route": route,
-                    "status": response.status_code,
-                    "key": request.environ.get(CALLER),
-                }
-                log.info("Request", extra={"fields": {**fields, "seconds": round(seconds, 6)}})
+        environ, rule, request_id = request.environ, request.url_rule, logs.request_id.get()
+        token, started = environ["pressmark.begun"]
+        seconds, status = time.perf_counter() - started, response.status_code
+        response.headers[logs.REQUEST_ID_HEADER] = request_id or ""
         logs.request_id.reset(token)
+        # The route's pattern, never the address, which may hold a title or a query.
+        method, route = (request.method, rule.rule) if rule else ("other", "other")
+        if route in _PROBES:
+            return response
+        metrics.time_request(method, route, status, seconds)
+        if logs_requests:
+            fields = {"method": method, "route": route, "status": status, "key": environ.get(CALLER)}
+            write = partial(_log_request, request_id, {**fields, "seconds": round(seconds, 6)})
+            if response.direct_passthrough:  # a file, whose closing calls nothing
+                write()
+            else:  # the caller need not wait for it
+                response.call_on_close(write)
         return response
+
+
+def _log_request(request_id: str | None, fields: dict[str, Any]) -> None:
+    with logs.on_behalf_of(request_id):
+        log.info("Request", extra={"fields": fields})
 
 
 def add_probes(app: Flask, services: Sequence[Service]) -> None:
