@@ -116,7 +116,7 @@ def test_the_chunks_of_a_large_corpus_add_up(api, house):
     books = list(themed_books(2100, words=30))
     job = api.post(f"/v1/classifiers/{house.classifier}/coverage", {"corpus": api.corpus(books)})
     found = api.result(job)
-    assert api.job(job)["progress"]["total"] == 2
+    assert api.job(job)["progress"]["total"] == 3
     assert (found["books"], found["tokens"]) == (2100, 2100 * 30)
     listed = api.items(f"/v1/reports/{job['id']}/books", subject="chess", limit=400)
     assert sorted(book["id"] for book in listed) == [book["id"] for book in books[3::4]]

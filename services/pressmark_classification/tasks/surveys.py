@@ -19,7 +19,7 @@ _LISTED_BRANCHES = 1000
 
 
 def _split(attempt: Attempt) -> FanOut:
-    chunks = bulk.write_chunks(attempt, selected_books(attempt))
+    chunks = bulk.write_chunks(attempt, selected_books(attempt).lines())
     return FanOut(SURVEY_CHUNK, [{"target": attempt.params["target"], "chunk": chunk} for chunk in chunks])
 
 

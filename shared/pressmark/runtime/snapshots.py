@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,20 +37,27 @@ class Snapshot:
         return self.documents
 
 
+@contextmanager
+def arriving(attempt: Attempt, corpus: str, query: str | None) -> Iterator[tuple[Iterator[bytes], int, int]]:
+    """The corpus as it is now: blocks of its lines, the number of those, and its revision."""
+    attempt.progress(0, None, stage="snapshot")
+    with peers.streaming("corpora", corpus, "snapshot", q=query) as response:
+        documents, revision = (int(response.headers[name]) for name in (COUNT_HEADER, REVISION_HEADER))
+        yield response.iter_bytes(1 << 20), documents, revision
+
+
 def take_snapshot(attempt: Attempt, corpus: str, query: str | None = None) -> Snapshot:
     """The job's one snapshot: a later attempt gets the same books as the first."""
     key = f"{attempt.work}/snapshot-{attempt.job.attempt}.jsonl.gz"
     if "snapshot" not in attempt.params:
-        attempt.progress(0, None, stage="snapshot")
         with (
             attempt.blobs.writing(key) as path,
             gzip.open(path, "wb", compresslevel=1) as file,
-            peers.streaming("corpora", corpus, "snapshot", q=query) as response,
+            arriving(attempt, corpus, query) as (blocks, documents, revision),
         ):
-            for block in response.iter_bytes(1 << 20):
+            for block in blocks:
                 attempt.check()
                 file.write(block)
-        documents, revision = (int(response.headers[name]) for name in (COUNT_HEADER, REVISION_HEADER))
         with attempt.write() as db:
             attempt.remember(db, snapshot=[key, documents, revision])
     key, documents, revision = attempt.params["snapshot"]

@@ -15,7 +15,7 @@ from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.encoder import Encoder
 from pressmark.subjects.evidence import Witness
 from pressmark.subjects.hierarchy import Hierarchy
-from pressmark.subjects.kernels import Ints
+from pressmark.subjects.kernels import Ints, greatest
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
 from pressmark.subjects.question import Question
 from pressmark.subjects.reading import SWEEPS, Reader, Reading
@@ -133,7 +133,7 @@ class Classifier:
 
     def _name_topic(self, topic: int) -> tuple[str, ...]:
         assert self.model is not None
-        likeliest = np.argsort(-self.model.phi[topic], kind="stable")[:_TOPIC_TERMS]
+        likeliest = greatest(np.ascontiguousarray(self.model.phi[topic]), _TOPIC_TERMS)[0]
         return tuple(self.model.dictionary.written[term] for term in likeliest)
 
     def to_artefact(self) -> Artefact:

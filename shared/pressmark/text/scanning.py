@@ -28,6 +28,8 @@ class Tokens:
     keys: Keys
     places: Ints
     table: PieceTable
+    trimmed: list[int]
+    """The passages that were not read just as they stand."""
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -61,12 +63,16 @@ def _scan(books: list[list[Passage]], analyser: Analyser) -> list[Tokens]:
     texts: list[str] = []
     origins: list[int] = []
     joined = 0
+    trimmed: list[list[int]] = [[] for _ in books]
     for book, passages in enumerate(books):
         for number, (field, _, text) in enumerate(passages):
+            entry = ""
             for offset, entry in analyser.entries(text, field):
                 texts.append(entry)
                 origins += book, number, offset - joined
                 joined += len(entry) + 1
+            if entry != text:
+                trimmed[book].append(number)
     table = piece_table(analyser.lexicon)
     rows, starts, ends = table.cut(texts)
     keys, places = np.empty(2 * len(rows), np.uint64), np.empty((2 * len(rows), LAST + 1), np.int32)
@@ -75,7 +81,7 @@ def _scan(books: list[list[Passage]], analyser: Analyser) -> list[Tokens]:
         table.rows, rows, starts, ends, np.array(origins, np.int32), analyser.biwords, keys, places, lengths
     )
     bounds = pairwise(accumulate(lengths.tolist(), initial=0))
-    return [Tokens(book, keys[a:b], places[a:b], table) for book, (a, b) in zip(books, bounds, strict=True)]
+    return [Tokens(books[n], keys[a:b], places[a:b], table, trimmed[n]) for n, (a, b) in enumerate(bounds)]
 
 
 @compiled(

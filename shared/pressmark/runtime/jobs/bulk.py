@@ -1,6 +1,5 @@
 """A job that gives every book of a corpus a result, in chunks that spread over the workers."""
 
-import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,10 +13,10 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind, Queue
-from pressmark.runtime.snapshots import Snapshot, take_snapshot
+from pressmark.runtime.snapshots import arriving, no_documents
 
 RESULTS = "results.jsonl"
-_CHUNK_DOCUMENTS = 2000
+_CHUNK_DOCUMENTS = 1000
 _CHUNK_BYTES = 16 << 20
 _PAGE_BYTES = 16 << 20
 
@@ -41,8 +40,15 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
     part = JobKind(f"{name}-chunk", queue, run_part)
 
     def split(attempt: Attempt) -> FanOut:
-        snapshot = take_snapshot(attempt, attempt.params["corpus"], attempt.params.get("q"))
-        return FanOut(part, [{**attempt.params, "chunk": chunk} for chunk in write_chunks(attempt, snapshot)])
+        """The chunks are the job's snapshot. One that is cut short is begun afresh."""
+        corpus, query = attempt.params["corpus"], attempt.params.get("q")
+        with arriving(attempt, corpus, query) as (blocks, documents, revision):
+            chunks = list(write_chunks(attempt, _lines(blocks)))
+        if not documents:
+            raise no_documents(corpus, query)
+        with attempt.write() as db:
+            attempt.remember(db, snapshot=[None, documents, revision])
+        return FanOut(part, [{**attempt.params, "chunk": chunk} for chunk in chunks])
 
     def gather(attempt: Attempt, results: list[Mapping[str, Any]]) -> Done:
         with attempt.keeping(RESULTS) as path, path.open("wb") as whole:
@@ -66,18 +72,25 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
     return JobKind(name, queue, split, gather), part
 
 
-def write_chunks(attempt: Attempt, books: Snapshot) -> Iterator[str]:
-    """Gives the name of each, for the `chunk` in a part's params."""
-    for number, lines in enumerate(batches(books.lines(), _CHUNK_DOCUMENTS, len, _CHUNK_BYTES)):
+def write_chunks(attempt: Attempt, books: Iterable[bytes]) -> Iterator[str]:
+    """From lines of JSON. Gives the name of each, for the `chunk` in a part's params."""
+    for number, lines in enumerate(batches(books, _CHUNK_DOCUMENTS, len, _CHUNK_BYTES)):
         attempt.check()
         with attempt.blobs.writing(f"{attempt.work}/chunk-{number}") as path:
             path.write_bytes(b"".join(lines))
         yield f"chunk-{number}"
 
 
+def _lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    rest = b""
+    for block in blocks:
+        *whole, rest = (rest + block).split(b"\n")
+        yield from (line + b"\n" for line in whole)
+
+
 def read_chunk(attempt: Attempt) -> list[Document]:
     with attempt.blobs.path(f"{attempt.work}/{attempt.params['chunk']}").open("rb") as lines:
-        return [Document.from_json(json.loads(line)) for line in lines]
+        return [Document.from_json(orjson.loads(line)) for line in lines]
 
 
 def page(path: Path, cursor: int, limit: int) -> dict[str, Any]:

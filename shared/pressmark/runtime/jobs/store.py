@@ -105,7 +105,7 @@ class Jobs:
         """The job stays running, with no lease and no worker, until its parts have ended."""
         for number, params in enumerate(plan.parts):
             self.add(db, f"{job.id}-{number:06d}", plan.kind, params, parent=job.id)
-        self.change(db, job.id, lease_until=None, done=0, total=len(plan.parts))
+        self.change(db, job.id, lease_until=None, done=0, total=len(plan.parts), detail={"stage": "parts"})
 
     def cancel(self, db: Connection, job: Job) -> None:
         """A job that a worker has stops at its next report of progress; any other, at once."""
