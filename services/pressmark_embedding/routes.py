@@ -5,7 +5,7 @@ from typing import Any
 from flask import Response
 
 from pressmark.runtime.http.access import needs
-from pressmark.runtime.http.blueprint import Blueprint, quick_json
+from pressmark.runtime.http.blueprint import Blueprint, books_request, quick_json
 from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.metrics import count_books
@@ -15,16 +15,21 @@ from pressmark_embedding.tables import resources
 
 blueprint = Blueprint("embeddings", __name__, url_prefix="/v1/embeddings", description="Books as topics.")
 
+_JSON = schemas.EmbeddingRequestSchema()
+_BODY = {"schema": _JSON, "example": {"model": "topics", "documents": [EXAMPLE_BOOK]}}
+
 
 @blueprint.post("")
-@blueprint.arguments(schemas.EmbeddingRequestSchema, example={"model": "topics", "documents": [EXAMPLE_BOOK]})
+@blueprint.doc(requestBody={"required": True, "content": {"application/json": _BODY}})
 @blueprint.response(200, schemas.EmbeddingsSchema)
 @needs("classify")
-def embed_documents(body: dict[str, Any]) -> Response:
+def embed_documents() -> Response:
     """Embed books in a model's topics
 
     The same book and model always give the same numbers.
     """
+    body = books_request(_JSON)
+    schemas.check_work(body)
     pinned, model = store.models.get(body["model"])
     results = tasks.results(model, body["documents"], body.get("iterations"))
     count_books("embedding", (result["status"] for result in results))

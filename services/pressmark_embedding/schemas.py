@@ -4,6 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
+from pressmark.errors import InputError
 from pressmark.formats.document_schema import DocumentSchema
 from pressmark.lda.fold_in import MAX_FOLD_IN_ITERATIONS
 from pressmark.runtime.http.schemas import (
@@ -27,13 +28,13 @@ class FoldInSchema(Schema):
 class EmbeddingRequestSchema(FoldInSchema):
     documents = documents_field(required=True)
 
-    @validates_schema
-    def _is_quick(self, values: dict[str, Any], **_: Any) -> None:
-        if "iterations" in values:
-            characters = sum(len(each.text) for book in values["documents"] for each in book.passages())
-            if characters * values["iterations"] > MAX_WORK:
-                message = f"Characters times iterations may be at most {MAX_WORK:,}. Send less, or use a job."
-                raise ValidationError(message, "iterations")
+
+def check_work(request: dict[str, Any]) -> None:
+    if "iterations" in request:
+        characters = sum(len(each.text) for book in request["documents"] for each in book.passages())
+        if characters * request["iterations"] > MAX_WORK:
+            message = f"Characters times iterations may be at most {MAX_WORK:,}. Send less, or use a job."
+            raise InputError(message, field="iterations")
 
 
 class CorpusEmbeddingSchema(FoldInSchema, CorpusSelectionSchema):

@@ -91,7 +91,7 @@ def test_a_whole_corpus_gets_the_answers_of_single_requests(api, themed):
     classifier = api.build("classifiers", vocabulary=vocabulary, model=model)
     job = api.post(f"/v1/classifiers/{classifier}/bulk", {"corpus": api.corpus(books), "limit": 2})
     result = api.result(job)
-    assert api.job(job)["progress"] == {"done": 2, "total": 2}
+    assert api.job(job)["progress"] == {"done": 3, "total": 3}
     downloaded = [json.loads(line) for line in api.download(result["url"]).splitlines()]
     assert [each["id"] for each in downloaded] == [book["id"] for book in books]
     assert api.items(result["results_url"], limit=1000) == downloaded

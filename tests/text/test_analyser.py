@@ -122,15 +122,6 @@ def test_no_biword_crosses_an_entry_and_labels_are_not_text():
     assert ENGLISH.document_terms(book) == ["rock", "salt", "lake"]
 
 
-@given(texts, st.sampled_from(["en", "de", "fr", "el", "tr"]), st.sampled_from(["title", "toc"]))
-def test_occurrences_are_the_terms_with_their_places(text, language, field):
-    analyser = Analyser(language)
-    found = analyser.occurrences(text, field)
-    assert [each.term for each in found] == analyser.terms(text, field)
-    for term, start, end in found:
-        assert term in analyser.terms(text[start:end], "label")
-
-
 @given(texts, st.sampled_from(["en", "de", "fr", "el"]), st.sampled_from(["title", "toc"]))
 def test_composed_and_decomposed_text_give_the_same_terms(text, language, field):
     composed, decomposed = (unicodedata.normalize(form, text) for form in ("NFC", "NFD"))

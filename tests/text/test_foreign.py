@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pressmark.document import Document
+from pressmark.text import foreign
 from pressmark.text.foreign import foreign_language
 from tests.keywords.catalogue import real_books
 
@@ -38,3 +41,18 @@ def test_real_books_are_told_apart_by_their_text(shared_data):
     print(f"flagged as not English: {english:.2%} of English books, {german:.1%} of German ones")
     assert english < 0.01
     assert german > 0.8
+
+
+WORDS = "the The of und der DIE la les και της İn rock -the the-end _of 3 漢字 ηφαίστεια история и’"
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join),
+    st.sampled_from(["en", "de", "el", "cs"]),
+)
+def test_the_quick_look_changes_no_verdict(title, expected):
+    found = foreign_language(Document(title=title), expected)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(foreign, "_is_plainly_native", lambda *_: False)
+        assert foreign_language(Document(title=title), expected) == found

@@ -9,7 +9,7 @@ from flask import Response, request
 
 from pressmark.formats.books.whole import read_whole
 from pressmark.runtime.http.access import needs
-from pressmark.runtime.http.blueprint import Blueprint, parser, quick_json
+from pressmark.runtime.http.blueprint import Blueprint, books_request, parser, quick_json
 from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.metrics import count_books
@@ -45,7 +45,7 @@ def classify(reference: str) -> Response:
         return quick_json(
             {"classifier": pinned, **_of_file(classifier, parser.parse(_FORM, location="files"))}
         )
-    body = parser.parse(_JSON, location="json")
+    body = books_request(_JSON)
     results = classifier.classify(body["documents"], answers.options_of(body))
     count_books("classification", (result.status for result in results))
     return quick_json({"classifier": pinned, "results": [result.to_json() for result in results]})

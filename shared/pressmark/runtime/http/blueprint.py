@@ -3,20 +3,25 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import flask_smorest
 import orjson
 from flask import Request, Response, request
-from marshmallow import EXCLUDE, RAISE, Schema
+from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 from webargs.multidictproxy import MultiDictProxy
 from werkzeug.datastructures import CombinedMultiDict
 from werkzeug.exceptions import BadRequest
 
 from pressmark.errors import InputError
+from pressmark.formats.document_schema import parse_document
+from pressmark.runtime.http.schemas import MAX_BATCH
 
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
+_SHORT_OPTIONS = 2000
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -57,16 +62,20 @@ def _check_text(fields: dict[str, Any]) -> None:
                 raise InputError("A null character or half of a surrogate pair is no text.", field=field)
 
 
+def _without_nulls(body: dict[str, Any]) -> dict[str, Any]:
+    # Many clients write null for an option that is not set.
+    body = {name: value for name, value in body.items() if value is not None}
+    # Documents are checked one by one, and stored as JSON, which can hold a null character.
+    _check_text({name: value for name, value in body.items() if name not in ("document", "documents")})
+    return body
+
+
 class _Parser(FlaskParser):
     # A misspelt option is an error: ignoring it would give a wrong result without a word.
     DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": RAISE, "files": RAISE, "form": EXCLUDE}  # noqa: RUF012
 
     def load_json(self, req: Request, schema: Schema) -> Any:
-        # Many clients write null for an option that is not set.
-        body = {name: value for name, value in json_body().items() if value is not None}
-        # Documents are checked one by one, and stored as JSON, which can hold a null character.
-        _check_text({name: value for name, value in body.items() if name not in ("document", "documents")})
-        return body
+        return _without_nulls(json_body())
 
     def load_files(self, req: Request, schema: Schema) -> Any:
         """A multipart form's files and fields together."""
@@ -77,6 +86,25 @@ class _Parser(FlaskParser):
 
 
 parser = _Parser()
+
+
+def books_request(schema: Schema) -> dict[str, Any]:
+    """A JSON body of `documents` and options. Callers repeat their options, so those are checked once."""
+    body = json_body()
+    documents = body.pop("documents", None)
+    if (
+        type(documents) is list
+        and len(documents) <= MAX_BATCH
+        and len(key := json.dumps(body)) < _SHORT_OPTIONS
+    ):
+        with suppress(ValidationError, InputError):
+            return {**_options(schema, key), "documents": list(map(parse_document, documents))}
+    return parser.parse(schema, location="json")  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=256)
+def _options(schema: Schema, key: str) -> dict[str, Any]:
+    return schema.load({**_without_nulls(json.loads(key)), "documents": []})  # type: ignore[no-any-return]
 
 
 class Blueprint(flask_smorest.Blueprint):

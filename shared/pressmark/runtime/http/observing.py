@@ -2,10 +2,10 @@
 
 import logging
 import re
-import secrets
 import time
 from collections.abc import Sequence
 from functools import partial
+from random import randbytes
 from typing import Any
 
 from flask import Flask, Response, request
@@ -32,9 +32,10 @@ def follow_requests(app: Flask) -> None:
 
     @app.before_request
     def begin() -> None:
-        given = request.environ.get("HTTP_X_REQUEST_ID", "")
-        token = logs.request_id.set(given if _USABLE_ID.fullmatch(given) else secrets.token_hex(8))
-        request.environ["pressmark.begun"] = token, time.perf_counter()
+        environ = request.environ
+        given = environ.get("HTTP_X_REQUEST_ID")
+        token = logs.request_id.set(given if given and _USABLE_ID.fullmatch(given) else randbytes(8).hex())
+        environ["pressmark.begun"] = token, time.perf_counter()
 
     @app.after_request
     def end(response: Response) -> Response:
