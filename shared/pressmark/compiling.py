@@ -16,6 +16,10 @@ def array_of(kind: str, dimensions: int = 1, *, writable: bool = False) -> Any:
     return numba.types.Array(getattr(numba, kind), dimensions, "C", readonly=not writable)
 
 
+def tuple_of(*members: Any) -> Any:
+    return numba.types.Tuple(members)  # type: ignore[no-untyped-call]
+
+
 FLOATS, INTS, OFFSETS, KEYS = map(array_of, ("float32", "int32", "int64", "uint64"))
 FLOATS_OUT, INTS_OUT, KEYS_OUT = (array_of(kind, writable=True) for kind in ("float32", "int32", "uint64"))
 """A kernel fills these in: numba takes longer to hand back an array than numpy does to make one."""

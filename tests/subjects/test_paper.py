@@ -6,7 +6,7 @@ import pytest
 from pressmark.document import Document
 from pressmark.lda.fold_in import embed
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.coverage import topic_subjects
+from pressmark.subjects.topics import topic_subjects
 from tests.subjects.invented import SCIENCES, classify, scores, vocabulary
 
 SMALL = vocabulary(
@@ -49,5 +49,7 @@ def test_topics_carries_the_terms_through_the_model(model):
     assert scores(classifier, book, depth=1) == pytest.approx(
         dict(zip(roots, expected, strict=True)), abs=1e-5
     )
-    named = [topic["subjects"][0]["probability"] for topic in topic_subjects(classifier, depth=1)]
+    named = [
+        topic["subjects"][0]["probability"] for topic in topic_subjects(classifier, classifier.model, [1])[0]
+    ]
     assert named == pytest.approx(given_topic.max(axis=1), abs=1e-3)

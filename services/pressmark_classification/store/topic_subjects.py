@@ -1,5 +1,6 @@
 """Pr(subject | topic) for a classifier and a model: worked out once, and kept with the classifier."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -8,11 +9,15 @@ from pressmark.errors import InputError
 from pressmark.lda.model import TopicModel
 from pressmark.runtime import peers
 from pressmark.runtime.copies import fetch_artefact
-from pressmark.subjects.coverage import topic_subjects
+from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.topics import topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tables import resources
 
 MAX_SUBJECTS_OF_TOPIC = 10
+_OWN = "own"
+_USUAL_DEPTHS = (None, 1)
+"""An explorer names topics by the one and colours them by the other. A further depth costs little."""
 
 
 def fetch_model(pinned: str) -> TopicModel:
@@ -22,25 +27,40 @@ def fetch_model(pinned: str) -> TopicModel:
 def of(classifier: str, model: str | None, depth: int | None) -> dict[str, Any]:
     """Without `model`, the classifier's own, which needs no other service."""
     version = versions.get(classifier)
+    pinned, identity = version.summary["model"], _OWN
     if model:
         other = peers.get("models", model, field="model")
-        model, identity = other["reference"], other["checksum"]
-    elif not version.summary["model"]:
-        raise InputError("The classifier has no topic model. Name one.", field="model")
-    else:
-        identity = "own"
-    key = f"{version.folder}/topics-{identity}-{depth or 'default'}.json"
+        pinned, identity = other["reference"], other["checksum"]
+    key = _key(version.folder, identity, depth)
     if not resources.blobs.exists(key):
-        topics = topic_subjects(
-            loaded.get(version.reference)[1],
-            fetch_model(model) if model else None,
-            depth=depth,
-            limit=MAX_SUBJECTS_OF_TOPIC,
-        )
-        with resources.blobs.writing(key) as path:
-            path.write_bytes(orjson.dumps(topics))
-    return {
-        "classifier": version.reference,
-        "model": model or version.summary["model"],
-        "topics": orjson.loads(resources.blobs.path(key).read_bytes()),
-    }
+        found = loaded.get(version.reference)[1]
+        if (topic_model := fetch_model(pinned) if model else found.model) is None:
+            raise InputError("The classifier has no topic model. Name one.", field="model")
+        _keep(version.folder, [identity], found, topic_model, list({depth, *_USUAL_DEPTHS}))
+    topics = orjson.loads(resources.blobs.path(key).read_bytes())
+    return {"classifier": version.reference, "model": pinned, "topics": topics}
+
+
+def keep_own(folder: str, classifier: Classifier) -> None:
+    """So that the first look at a new classifier's topics need not wait."""
+    if model := classifier.model:
+        _keep(folder, [_OWN, model.checksum], classifier, model, _USUAL_DEPTHS)
+
+
+def _keep(
+    folder: str,
+    identities: list[str],
+    classifier: Classifier,
+    model: TopicModel,
+    depths: Sequence[int | None],
+) -> None:
+    for depth, topics in zip(
+        depths, topic_subjects(classifier, model, depths, MAX_SUBJECTS_OF_TOPIC), strict=True
+    ):
+        for identity in identities:
+            with resources.blobs.writing(_key(folder, identity, depth)) as path:
+                path.write_bytes(orjson.dumps(topics))
+
+
+def _key(folder: str, identity: str, depth: int | None) -> str:
+    return f"{folder}/topics-{identity}-{depth or 'default'}.json"

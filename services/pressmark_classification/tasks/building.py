@@ -7,7 +7,7 @@ from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark.runtime.snapshots import model_snapshot
 from pressmark.runtime.versions import ARTEFACT
 from pressmark.subjects.build import build_classifier
-from pressmark_classification.store import classifiers
+from pressmark_classification.store import classifiers, topic_subjects
 from pressmark_classification.tasks.labels import labelled_books
 
 
@@ -26,6 +26,7 @@ def _build(attempt: Attempt) -> Done:
         encoder=params.get("encoder"),
         progress=lambda done, total: attempt.progress(done, total, stage="building"),
     )
+    topic_subjects.keep_own(attempt.folder, classifier)
     with attempt.keeping(ARTEFACT) as path:
         summary = classifiers.write(classifier, report, params, path)
         return classifiers.versions.built(attempt, {**summary, "feedback": labelled.feedback})

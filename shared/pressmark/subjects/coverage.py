@@ -1,24 +1,21 @@
-"""How well a vocabulary and a collection fit each other, and which subjects explain each topic."""
+"""How well a vocabulary and a collection fit each other."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pressmark.errors import InputError
-from pressmark.subjects.answers import Options
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.metrics import ratio
-from pressmark.subjects.paper import TermsScorer, count_subject_terms
+from pressmark.subjects.paper import count_subject_terms
 from pressmark.subjects.profiles import describe
-from pressmark.subjects.selection import best
 from pressmark.subjects.survey import Survey
+from pressmark.subjects.topics import topic_subjects
 
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
 UNEXPLAINED_BELOW = 0.12
 """A topic is unexplained if no root accounts for this part of its tokens."""
-_TOPIC_TERMS = 10
 
 
 def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" = None) -> dict[str, Any]:
@@ -40,7 +37,7 @@ def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" 
     touched = survey.touching_books > 0
     parents = classifier.vocabulary.parents
     model = model or classifier.model
-    topics = topic_subjects(classifier, model, depth=1) if model else []
+    topics = topic_subjects(classifier, model, [1])[0] if model else []
     return {
         "books": survey.books,
         "no_evidence": survey.books - survey.classified,
@@ -70,42 +67,3 @@ def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" 
             key=lambda t: t["explained"],
         ),
     }
-
-
-def topic_subjects(
-    classifier: Classifier, model: "TopicModel | None" = None, *, depth: int | None = None, limit: int = 3
-) -> list[dict[str, Any]]:
-    """Each topic's likeliest subjects of one level: Pr(s|t) = sum_w Pr(w|t) Pr(s|w), normalised.
-
-    `coverage` is the part of the topic's tokens that the vocabulary knows, and `explained` the part that its
-    best subject accounts for. Without `depth`, the level is the second, where there is one.
-    """
-    if (model := model or classifier.model) is None:
-        raise InputError("The classifier has no topic model. Name one.", field="model")
-    classifier.check(Options(depth=depth, limit=limit))
-    hierarchy = classifier.hierarchy
-    level = hierarchy.levels[(depth or min(2, hierarchy.depth)) - 1]
-    by_terms = TermsScorer.build(hierarchy, model.analyser)
-    shared = [term for term in by_terms.lexicon.index if term in model.dictionary.index]
-    rows = np.array([by_terms.lexicon.index[term] for term in shared], np.int32)
-    columns = model.dictionary.encode(shared)
-    sizes = model.topic_sizes / model.topic_sizes.sum()
-    topics = []
-    for topic in range(model.topics):
-        phi = np.ascontiguousarray(model.phi[topic], np.float32)
-        weights = by_terms.subject_given_term.sum(rows, phi[columns])
-        total = float(weights[level].sum())
-        topics.append(
-            {
-                "topic": topic,
-                "size": round(float(sizes[topic]), 6),
-                "terms": [model.dictionary.written[w] for w in best(phi, np.arange(len(phi)), _TOPIC_TERMS)],
-                "coverage": round(float(phi[columns].sum()), 4),
-                "explained": round(float(weights[level].max()), 4),
-                "subjects": [
-                    {**describe(classifier, each), "probability": ratio(float(weights[each]), total)}
-                    for each in best(weights, level, limit)
-                ],
-            }
-        )
-    return topics

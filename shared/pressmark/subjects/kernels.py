@@ -7,7 +7,17 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from pressmark.compiling import FLOATS, FLOATS_OUT, INTS, INTS_OUT, OFFSETS, compiled, in_any_order, inlined
+from pressmark.compiling import (
+    FLOATS,
+    FLOATS_OUT,
+    INTS,
+    INTS_OUT,
+    OFFSETS,
+    compiled,
+    in_any_order,
+    inlined,
+    tuple_of,
+)
 from pressmark.lda.lanes import prefetch
 
 Floats = NDArray[np.float32]
@@ -18,7 +28,7 @@ Table = tuple[Offsets, Ints, Floats]
 Links = tuple[Ints, Ints, Floats]
 """Children, parents, and the part of the child that goes to that parent."""
 
-TABLE, LINKS = numba.types.Tuple((OFFSETS, INTS, FLOATS)), numba.types.Tuple((INTS, INTS, FLOATS))
+TABLE, LINKS = tuple_of(OFFSETS, INTS, FLOATS), tuple_of(INTS, INTS, FLOATS)
 NO_FLOATS = np.empty(0, np.float32)
 _INSERTED = 200
 """Beyond so many greatest entries, sorting beats inserting."""
@@ -38,7 +48,7 @@ def entry(table: Table, row: int, column: int) -> np.float32:
     while start < stop:
         middle = (start + stop) >> np.uint64(1)
         start, stop = (middle + np.uint64(1), stop) if columns[middle] < column else (start, middle)
-    return values[start] if start < end and columns[start] == column else np.float32(0)  # type: ignore[no-any-return]
+    return values[start] if start < end and columns[start] == column else np.float32(0)
 
 
 @compiled(TABLE, INTS, FLOATS, FLOATS_OUT)

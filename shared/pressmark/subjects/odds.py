@@ -5,14 +5,14 @@ from math import factorial, log
 import numba
 import numpy as np
 
-from pressmark.compiling import FLOATS, FLOATS_OUT, array_of, compiled, in_any_order, inlined
+from pressmark.compiling import FLOATS, FLOATS_OUT, array_of, compiled, in_any_order, inlined, tuple_of
 from pressmark.subjects.kernels import NO_FLOATS, Floats, total_of
 
 Scaled = tuple[Floats, float]
 """Each subject's value, and a factor for them all."""
 NOTHING: Scaled = (NO_FLOATS, 0.0)
 
-_SCALED = numba.types.Tuple((FLOATS, numba.float64))
+_SCALED = tuple_of(FLOATS, numba.float64)
 _LEAST = np.float32(-80)
 """Below this the exponential is taken as 0, for numbers too small to be normal are slow."""
 _LOWEST = np.finfo(np.float32).min
@@ -35,7 +35,7 @@ def _exp(value: np.float32) -> np.float32:
     rest, series = value - octaves * _OCTAVE[0] - octaves * _OCTAVE[1], np.float32(0)
     for factor in _SERIES:
         series = series * rest + factor
-    return series * np.int32((np.int32(octaves) + 127) << 23).view(np.float32)  # type: ignore[no-any-return]
+    return series * np.int32((np.int32(octaves) + 127) << 23).view(np.float32)
 
 
 @in_any_order

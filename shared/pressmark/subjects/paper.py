@@ -8,28 +8,35 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pressmark.batches import batches
+from pressmark.document import Passage
 from pressmark.errors import InputError
 from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats
 from pressmark.subjects.reading import Reading
 from pressmark.subjects.rows import Lexicon, Rows, TermRows
 from pressmark.subjects.scoring import Scores
-from pressmark.subjects.terms import subject_terms
+from pressmark.subjects.terms import subject_texts
 from pressmark.subjects.weighing import counted_terms
 from pressmark.text.analyser import Analyser
+from pressmark.text.scanning import scan_passages
 
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
 MAX_TOPIC_CELLS = 200_000_000
 _FEW_TOKENS = 3
+_SUBJECTS_AT_ONCE, _TEXTS_AT_ONCE = 1000, 20_000
 
 
 def count_subject_terms(hierarchy: Hierarchy, analyser: Analyser) -> tuple[Lexicon, sparse.csr_array]:
     """[subject, term]: how often each term stands among the subject's own."""
+    texts = (subject_texts(subject, analyser.language) for subject in hierarchy.vocabulary.subjects)
     rows = TermRows()
-    for subject in hierarchy.vocabulary.subjects:
-        rows.add(Counter(subject_terms(subject, analyser)))
+    for some in batches(texts, _SUBJECTS_AT_ONCE, len, _TEXTS_AT_ONCE):
+        # No biword spans a comma.
+        for tokens in scan_passages([[Passage("label", 0, " , ".join(each))] for each in some], analyser):
+            rows.add(Counter(tokens.terms()))
     return rows.finish()
 
 

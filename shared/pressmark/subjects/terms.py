@@ -15,14 +15,14 @@ def names(subject: Subject, language: str) -> Iterator[str]:
             yield label
 
 
-def subject_terms(subject: Subject, analyser: Analyser) -> list[str]:
-    """With repeats. A label counts as one of the subject's terms."""
-    texts = (*names(subject, analyser.language), *subject.terms)
-    return [term for text in texts for term in analyser.terms(text, "label")]
+def subject_texts(subject: Subject, language: str) -> tuple[str, ...]:
+    """A label counts as one of the subject's terms."""
+    return *names(subject, language), *subject.terms
 
 
 def vocabulary_terms(vocabulary: Vocabulary, analyser: Analyser) -> set[str]:
-    return {term for subject in vocabulary.subjects for term in subject_terms(subject, analyser)}
+    texts = (text for subject in vocabulary.subjects for text in subject_texts(subject, analyser.language))
+    return {term for text in texts for term in analyser.terms(text, "label")}
 
 
 def spellings(text: str, analyser: Analyser) -> list[str]:

@@ -46,7 +46,7 @@ class Tokens:
 
 
 def scan(document: Document, analyser: Analyser) -> Tokens:
-    return _scan([list(document.passages())], analyser)[0]
+    return scan_passages([list(document.passages())], analyser)[0]
 
 
 def scan_in_batches(
@@ -55,11 +55,11 @@ def scan_in_batches(
     """Taking a batch through one step after another keeps each step's code and tables in the CPU's cache."""
     books = ((document, list(document.passages())) for document in documents)
     for batch in batches(books, _BATCH, lambda book: sum([len(each.text) for each in book[1]]), _CHARACTERS):
-        found = _scan([passages for _, passages in batch], analyser)
+        found = scan_passages([passages for _, passages in batch], analyser)
         yield [(document, tokens) for (document, _), tokens in zip(batch, found, strict=True)]
 
 
-def _scan(books: list[list[Passage]], analyser: Analyser) -> list[Tokens]:
+def scan_passages(books: list[list[Passage]], analyser: Analyser) -> list[Tokens]:
     texts: list[str] = []
     origins: list[int] = []
     joined = 0
@@ -102,7 +102,7 @@ def _join(
     count = entry = last_kind = last_row = last_start = 0
     for piece, row in enumerate(rows):
         entry += piece == ends[entry]
-        kind, place = np.int64(table[row, KIND]), np.int64(table[row, PLACE])
+        kind, place = int(np.int64(table[row, KIND])), np.int64(table[row, PLACE])
         if kind == LINK:
             continue
         book, passage, base = (

@@ -110,7 +110,7 @@ def _options(schema: Schema, key: str) -> dict[str, Any]:
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = parser
 
-    def arguments(self, schema: type[Schema], **options: Any) -> Callable[[View], View]:  # type: ignore[override]
+    def arguments(self, schema: type[Schema], **options: Any) -> Callable[[View], View]:
         """Given a class, webargs would build the schema and those nested in it for each request."""
         return super().arguments(schema(), **options)  # type: ignore[no-any-return, no-untyped-call]
 

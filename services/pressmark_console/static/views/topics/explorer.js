@@ -11,7 +11,7 @@ import { topicList } from "./list.js";
 import { readTopics } from "./model.js";
 import { termPanel } from "./terms.js";
 
-/** `source` gives `books(topic)`, `bookLink(book)`, `spread(term)` and, where names can change, `rename`. */
+/** `source` gives `books(topic)`, `bookLink(book)`, `spread(term)`, `trace()` and perhaps `rename`. */
 export function explorer(place, data, source) {
   const { topics, legend } = readTopics(data);
   const { terms, salient } = data.overview;
@@ -83,7 +83,7 @@ export function explorer(place, data, source) {
   async function shelf() {
     if (!topic) {
       const note = "Log-likelihood per token, by sweep. A curve that still climbs wants more sweeps.";
-      return card({ title: "Training", note }, finishedTrace(data.trace));
+      return card({ title: "Training", note }, finishedTrace(await source.trace()));
     }
     const row = (book) => h("li", {}, source.bookLink(book), meter(book.share));
     const books = h("ul", { class: "books" }, (await source.books(topic.topic)).map(row));

@@ -7,16 +7,13 @@ const TERMS_SHOWN = 30;
 const LEAST_NAMING_PROBABILITY = 0.1;
 
 export class Topic {
+  #all;
+
   constructor(entry, terms, subjects = []) {
     Object.assign(this, entry, { subjects, colour: OTHER });
     this.subject = subjects.find((subject) => subject.probability >= LEAST_NAMING_PROBABILITY);
-    this.terms = entry.terms.map((place, at) => ({
-      ...terms[place],
-      probability: entry.probabilities[at],
-      lift: entry.lifts[at],
-      frequency: entry.probabilities[at] * entry.tokens,
-    }));
-    this.words = this.ranked(0.6).map(({ term }) => term);
+    this.words = this.#order(0.6).map((at) => terms[entry.terms[at]].term);
+    this.#all = terms;
   }
 
   /** Its likeliest subject names it until a person does. */
@@ -26,8 +23,17 @@ export class Topic {
 
   /** The most relevant terms, as Sievert and Shirley define relevance. */
   ranked(lambda) {
-    const relevance = (term) => lambda * Math.log(term.probability) + (1 - lambda) * Math.log(term.lift);
-    return this.terms.toSorted((a, b) => relevance(b) - relevance(a)).slice(0, TERMS_SHOWN);
+    return this.#order(lambda).map((at) => ({
+      ...this.#all[this.terms[at]],
+      frequency: this.probabilities[at] * this.tokens,
+    }));
+  }
+
+  #order(lambda) {
+    const relevance = this.lifts.map(
+      (lift, at) => lambda * Math.log(this.probabilities[at]) + (1 - lambda) * Math.log(lift),
+    );
+    return [...relevance.keys()].sort((a, b) => relevance[b] - relevance[a]).slice(0, TERMS_SHOWN);
   }
 }
 

@@ -9,6 +9,7 @@ import { explorer } from "./explorer.js";
 const data = JSON.parse(document.getElementById("data").textContent);
 const source = {
   books: async (topic) => data.books[topic],
+  trace: async () => data.trace,
   bookLink: (book) => h("span", { class: "title" }, titleOf(book)),
   spread(term) {
     throw new Error(`“${term}” is not among the topics' top terms, which are all that this file holds.`);

@@ -8,12 +8,13 @@ import { bookLinks } from "../../ui/books.js";
 import { button, picker } from "../../ui/controls.js";
 import { heading } from "../../ui/layout.js";
 import { empty, notice } from "../../ui/states.js";
-import { explorer } from "./explorer.js";
 
 const BOOKS_OF_TOPIC = 12;
 const NAMING_MILLISECONDS = 200;
 
 export async function show(place) {
+  // The charts load while the data does.
+  const charts = import("./explorer.js");
   const [models, classifiers] = await Promise.all([list("models"), list("classifiers")]);
   const model = await chosen("models", models, place.get("model"), newest(models));
   if (!model) {
@@ -26,9 +27,10 @@ export async function show(place) {
 
   const path = v1`/models/${model.reference}`;
   const naming = subjectsOfTopics(place.get("classifier"), model.reference);
-  const [overview, trace] = await Promise.all([get(`${path}/overview`), every(`${path}/trace`)]);
+  const [overview, { explorer }] = await Promise.all([get(`${path}/overview`), charts]);
+  const trace = () => every(`${path}/trace`);
   const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
-  const data = { overview, trace, summary };
+  const data = { overview, summary };
   const books = async (topic) =>
     (await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC })).items;
 
@@ -40,7 +42,7 @@ export async function show(place) {
         saving.textContent = `Exporting ${topic + 1} of ${model.topics}`;
         shelves.push(await patiently(() => books(topic)));
       }
-      await exportExplorer({ ...data, ...(await naming), books: shelves });
+      await exportExplorer({ ...data, ...(await naming), books: shelves, trace: await trace() });
     } finally {
       saving.textContent = "Export as HTML";
     }
@@ -48,6 +50,7 @@ export async function show(place) {
 
   const source = {
     books,
+    trace,
     bookLink: bookLinks(place, model.corpus, {
       model: model.reference,
       classifier: place.get("classifier"),
@@ -91,7 +94,8 @@ async function subjectsOfTopics(classifier, model) {
     return topics.map((topic) => topic.subjects);
   };
   try {
-    const [subjects, roots] = await Promise.all([ask({}), ask({ depth: 1 })]);
+    // In turn, because the first call works out both.
+    const [subjects, roots] = [await ask({}), await ask({ depth: 1 })];
     return { subjects, roots: [...new Map(roots.flat().map((root) => [root.id, root.label]))] };
   } catch (error) {
     return { fault: error.message };
