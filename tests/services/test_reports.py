@@ -128,6 +128,11 @@ def test_any_classifier_names_the_topics_of_any_model(api, house, sample):
     model = api.build("models", corpus=corpus, topics=5, seed=1, iterations=100)
     path = f"/v1/classifiers/{house.classifier}/topic-subjects"
     named = api.get(path, model=model, limit=1)
+    assert (
+        {each["path"][0] for topic in named["topics"] for each in topic["subjects"]}
+        <= set(named["roots"])
+        != set()
+    )
     assert named == api.get(path, model=f"{model}@1", limit=1)
     assert named["model"] == f"{model}@1"
     explained = [topic for topic in named["topics"] if topic["explained"] > 0.2]

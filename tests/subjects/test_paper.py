@@ -50,6 +50,6 @@ def test_topics_carries_the_terms_through_the_model(model):
         dict(zip(roots, expected, strict=True)), abs=1e-5
     )
     named = [
-        topic["subjects"][0]["probability"] for topic in topic_subjects(classifier, classifier.model, [1])[0]
+        topic["subjects"][0]["probability"] for topic in topic_subjects(classifier, classifier.model, depth=1)
     ]
     assert named == pytest.approx(given_topic.max(axis=1), abs=1e-3)

@@ -49,6 +49,12 @@ class ExplainedTopicsSchema(Schema):
     classifier = fields.String(required=True)
     model = fields.String(required=True)
     topics = many(ExplainedTopicSchema)
+    roots = fields.Dict(
+        fields.String(),
+        fields.String(),
+        required=True,
+        metadata=about("The labels of the subjects' roots, by id."),
+    )
 
 
 class CoveredSubjectSchema(PlacedSubjectSchema):

@@ -1,6 +1,5 @@
 """Pr(subject | topic) for a classifier and a model: worked out once, and kept with the classifier."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -16,8 +15,6 @@ from pressmark_classification.tables import resources
 
 MAX_SUBJECTS_OF_TOPIC = 10
 _OWN = "own"
-_USUAL_DEPTHS = (None, 1)
-"""An explorer names topics by the one and colours them by the other. A further depth costs little."""
 
 
 def fetch_model(pinned: str) -> TopicModel:
@@ -36,31 +33,30 @@ def of(classifier: str, model: str | None, depth: int | None) -> dict[str, Any]:
         found = loaded.get(version.reference)[1]
         if (topic_model := fetch_model(pinned) if model else found.model) is None:
             raise InputError("The classifier has no topic model. Name one.", field="model")
-        _keep(version.folder, [identity], found, topic_model, list({depth, *_USUAL_DEPTHS}))
-    topics = orjson.loads(resources.blobs.path(key).read_bytes())
-    return {"classifier": version.reference, "model": pinned, "topics": topics}
+        _keep(version.folder, [identity], found, topic_model, depth)
+    kept = orjson.loads(resources.blobs.path(key).read_bytes())
+    return {"classifier": version.reference, "model": pinned, **kept}
 
 
 def keep_own(folder: str, classifier: Classifier) -> None:
     """So that the first look at a new classifier's topics need not wait."""
     if model := classifier.model:
-        _keep(folder, [_OWN, model.checksum], classifier, model, _USUAL_DEPTHS)
+        _keep(folder, [_OWN, model.checksum], classifier, model, None)
 
 
 def _keep(
-    folder: str,
-    identities: list[str],
-    classifier: Classifier,
-    model: TopicModel,
-    depths: Sequence[int | None],
+    folder: str, identities: list[str], classifier: Classifier, model: TopicModel, depth: int | None
 ) -> None:
-    for depth, topics in zip(
-        depths, topic_subjects(classifier, model, depths, MAX_SUBJECTS_OF_TOPIC), strict=True
-    ):
-        for identity in identities:
-            with resources.blobs.writing(_key(folder, identity, depth)) as path:
-                path.write_bytes(orjson.dumps(topics))
+    topics, vocabulary = (
+        topic_subjects(classifier, model, depth, MAX_SUBJECTS_OF_TOPIC),
+        classifier.vocabulary,
+    )
+    ids = sorted({subject["path"][0] for topic in topics for subject in topic["subjects"]})
+    roots = {root: vocabulary.subjects[vocabulary.index[root]].label for root in ids}
+    for identity in identities:
+        with resources.blobs.writing(_key(folder, identity, depth)) as path:
+            path.write_bytes(orjson.dumps({"topics": topics, "roots": roots}))
 
 
 def _key(folder: str, identity: str, depth: int | None) -> str:
-    return f"{folder}/topics-{identity}-{depth or 'default'}.json"
+    return f"{folder}/topic-subjects-{identity}-{depth or 'default'}.json"

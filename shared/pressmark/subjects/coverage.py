@@ -37,7 +37,7 @@ def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" 
     touched = survey.touching_books > 0
     parents = classifier.vocabulary.parents
     model = model or classifier.model
-    topics = topic_subjects(classifier, model, [1])[0] if model else []
+    topics = topic_subjects(classifier, model, depth=1) if model else []
     return {
         "books": survey.books,
         "no_evidence": survey.books - survey.classified,

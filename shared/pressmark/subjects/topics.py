@@ -1,12 +1,13 @@
 """Which subjects explain each topic of a model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pressmark.subjects.answers import Options
 from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.kernels import Floats, greatest
 from pressmark.subjects.metrics import ratio
 from pressmark.subjects.paper import TermsScorer
 from pressmark.subjects.profiles import describe
@@ -22,41 +23,43 @@ _TOPICS_AT_ONCE = 16
 
 
 def topic_subjects(
-    classifier: Classifier, model: "TopicModel", depths: Sequence[int | None], limit: int = 3
-) -> list[list[dict[str, Any]]]:
-    """For each depth, each topic's likeliest subjects: Pr(s|t) = sum_w Pr(w|t) Pr(s|w), normalised.
+    classifier: Classifier, model: "TopicModel", depth: int | None = None, limit: int = 3
+) -> list[dict[str, Any]]:
+    """Each topic's likeliest subjects of one level: Pr(s|t) = sum_w Pr(w|t) Pr(s|w), normalised.
 
     `coverage` is the part of the topic's tokens that the vocabulary knows, and `explained` the part that its
-    best subject accounts for. The depth None is the second level, where there is one.
+    best subject accounts for. Without `depth`, the level is the second, where there is one.
     """
+    classifier.check(Options(depth=depth, limit=limit))
     hierarchy = classifier.hierarchy
-    for depth in depths:
-        classifier.check(Options(depth=depth, limit=limit))
-    levels = [hierarchy.levels[(depth or min(2, hierarchy.depth)) - 1] for depth in depths]
+    level = hierarchy.levels[(depth or min(2, hierarchy.depth)) - 1]
     by_terms = TermsScorer.build(hierarchy, model.analyser)
     numbers = by_terms.lexicon.table.find(keys_of(model.dictionary.terms))
-    every, columns = np.arange(len(numbers)), np.flatnonzero(numbers >= 0)
+    columns = np.flatnonzero(numbers >= 0)
     columns = columns[np.argsort(numbers[columns])]
     rows = numbers[columns]
-    found: list[list[dict[str, Any]]] = [[] for _ in depths]
-    for first in range(0, model.topics, _TOPICS_AT_ONCE):
-        some = np.ascontiguousarray(model.word_topics[:, first : first + _TOPICS_AT_ONCE])
-        for topic, phi in enumerate(np.ascontiguousarray(some.T), first):
-            known = phi.take(columns)
-            weights = by_terms.subject_given_term.sum(rows, known)
-            about = {
+    topics = []
+    for topic, phi in enumerate(_each_topic(model)):
+        known = phi.take(columns)
+        weights = by_terms.subject_given_term.sum(rows, known)
+        total = float(weights[level].sum())
+        topics.append(
+            {
                 "topic": topic,
                 "size": round(float(model.topic_shares[topic]), 6),
-                "terms": [model.dictionary.written[word] for word in best(phi, every, _TOPIC_TERMS)],
+                "terms": [model.dictionary.written[word] for word in greatest(phi, _TOPIC_TERMS)[0]],
                 "coverage": round(float(known.sum()), 4),
-            }
-            for level, topics in zip(levels, found, strict=True):
-                total = float(weights[level].sum())
-                subjects = [
+                "explained": round(float(weights[level].max()), 4),
+                "subjects": [
                     {**describe(classifier, each), "probability": ratio(float(weights[each]), total)}
                     for each in best(weights, level, limit)
-                ]
-                topics.append(
-                    {**about, "explained": round(float(weights[level].max()), 4), "subjects": subjects}
-                )
-    return found
+                ],
+            }
+        )
+    return topics
+
+
+def _each_topic(model: "TopicModel") -> Iterator[Floats]:
+    for first in range(0, model.topics, _TOPICS_AT_ONCE):
+        some = np.ascontiguousarray(model.word_topics[:, first : first + _TOPICS_AT_ONCE], np.float32)
+        yield from np.ascontiguousarray(some.T)

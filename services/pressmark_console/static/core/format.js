@@ -1,12 +1,7 @@
 // Numbers, times and names as the console writes them.
 
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const TIME = new Intl.DateTimeFormat("en-GB", {
-  day: "numeric",
-  month: "short",
-  hour: "2-digit",
-  minute: "2-digit",
-});
+const TIME = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
 
 export const count = (number) => WHOLE.format(number);
 
@@ -16,7 +11,7 @@ export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%
 
 export const decimal = (number, digits = 2) => number.toFixed(digits).replace("-", "−");
 
-export const when = (timestamp) => TIME.format(new Date(timestamp));
+export const when = (timestamp) => new Date(timestamp).toLocaleString("en-GB", TIME);
 
 export const titleOf = (book) => book.title || book.id || book.document || "Untitled";
 

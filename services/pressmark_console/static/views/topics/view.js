@@ -4,7 +4,6 @@ import { every, get, patiently, pause, send, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { count, counted } from "../../core/format.js";
 import { chosen, list, newest } from "../../core/inventory.js";
-import { bookLinks } from "../../ui/books.js";
 import { button, picker } from "../../ui/controls.js";
 import { heading } from "../../ui/layout.js";
 import { empty, notice } from "../../ui/states.js";
@@ -13,8 +12,8 @@ const BOOKS_OF_TOPIC = 12;
 const NAMING_MILLISECONDS = 200;
 
 export async function show(place) {
-  // The charts load while the data does.
-  const charts = import("./explorer.js");
+  // These load while the data does.
+  const parts = Promise.all([import("./explorer.js"), import("../../ui/books.js")]);
   const [models, classifiers] = await Promise.all([list("models"), list("classifiers")]);
   const model = await chosen("models", models, place.get("model"), newest(models));
   if (!model) {
@@ -27,7 +26,7 @@ export async function show(place) {
 
   const path = v1`/models/${model.reference}`;
   const naming = subjectsOfTopics(place.get("classifier"), model.reference);
-  const [overview, { explorer }] = await Promise.all([get(`${path}/overview`), charts]);
+  const [overview, [{ explorer }, { bookLinks }]] = await Promise.all([get(`${path}/overview`), parts]);
   const trace = () => every(`${path}/trace`);
   const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
   const data = { overview, summary };
@@ -89,14 +88,9 @@ export async function show(place) {
 
 /** Each topic's likeliest subjects, and the roots' labels. The map is of use without them too. */
 async function subjectsOfTopics(classifier, model) {
-  const ask = async (query) => {
-    const { topics } = await get(v1`/classifiers/${classifier}/topic-subjects`, { model, ...query });
-    return topics.map((topic) => topic.subjects);
-  };
   try {
-    // In turn, because the first call works out both.
-    const [subjects, roots] = [await ask({}), await ask({ depth: 1 })];
-    return { subjects, roots: [...new Map(roots.flat().map((root) => [root.id, root.label]))] };
+    const { topics, roots } = await get(v1`/classifiers/${classifier}/topic-subjects`, { model });
+    return { subjects: topics.map((topic) => topic.subjects), roots: Object.entries(roots) };
   } catch (error) {
     return { fault: error.message };
   }
