@@ -1,8 +1,11 @@
 """A corpus's term counts. They are most of a keyword search's work, so they are kept until it changes."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from importlib import import_module
 
 from sqlalchemy import select
 
@@ -26,6 +29,17 @@ _LATER_QUIET_SECONDS = 600
 
 def bags_of(corpus_id: str, progress: Callable[[int, int], None]) -> tuple[Corpus, Bags]:
     """The corpus as it is now, and its counts. `progress` gets the books read and their number."""
+    with _counting(corpus_id):
+        return _read_or_count(corpus_id, progress)
+
+
+@lru_cache(maxsize=16)
+def _counting(_corpus_id: str) -> threading.Lock:
+    """A search that finds its corpus being counted waits for those counts, rather than count beside them."""
+    return threading.Lock()
+
+
+def _read_or_count(corpus_id: str, progress: Callable[[int, int], None]) -> tuple[Corpus, Bags]:
     from pressmark.keywords.counts import keyword_bags  # brings in scipy
 
     blobs = resources.blobs
@@ -61,6 +75,8 @@ def count_ahead() -> None:
     )
     with resources.database.read() as db:
         found = db.execute(large).all()
+    if found:
+        import_module("pressmark.keywords.discovery")  # which takes a second
     for corpus in found:
         kept = resources.blobs.list(corpora.derived(corpus.number))
         quiet = _LATER_QUIET_SECONDS if kept else _FIRST_QUIET_SECONDS

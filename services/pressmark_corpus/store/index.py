@@ -16,6 +16,7 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 from pressmark.document import Document
 from pressmark.keywords import index, query
 from pressmark.keywords.postings import postings_of
+from pressmark.runtime.database import insert_many
 from pressmark.text.analyser import Analyser
 from pressmark_corpus.store import corpora
 from pressmark_corpus.store.corpora import Corpus
@@ -23,7 +24,7 @@ from pressmark_corpus.store.documents import at_revisions, changes, live, parse,
 from pressmark_corpus.tables import corpora as corpora_table
 from pressmark_corpus.tables import documents, postings, resources, segments
 
-_SEGMENT_REVISIONS = 2000
+_SEGMENT_REVISIONS = 8000
 _SEGMENT_CHARACTERS = 16_000_000
 _SMALL_SEGMENT = 200
 """A last segment with fewer revisions is written again with the next ones, so that segments stay few."""
@@ -156,9 +157,4 @@ def _write(db: Connection, corpus: Corpus, segment: _Segment) -> None:
     if not count:
         return
     db.execute(insert(segments).values(corpus=corpus.number, start=start, stop=stop, documents=count))
-    rows = [
-        {"corpus": corpus.number, "segment": start, "key": key, "revisions": at}
-        for key, at in sorted(offsets.items())
-    ]
-    if rows:
-        db.execute(insert(postings), rows)
+    insert_many(db, postings, [(corpus.number, start, *filed) for filed in sorted(offsets.items())])

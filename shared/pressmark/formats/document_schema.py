@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -92,9 +93,17 @@ _PLAIN = {
 _PLAIN_LISTS = {name for name, field in _SCHEMA.fields.items() if isinstance(field, fields.List)}
 
 
+def _are_texts(values: Iterable[object]) -> bool:
+    return set(map(type, values)) <= {str}
+
+
 def _is_plain(name: str, value: object) -> bool:
     if type(value) is list:
-        return name in _PLAIN_LISTS and set(map(type, value)) <= {str}
+        return name in _PLAIN_LISTS and _are_texts(value)
+    if name == "subjects" and type(value) is dict:
+        return _are_texts(value) and all(
+            type(codes) is list and _are_texts(codes) for codes in value.values()
+        )
     if name == "id" and type(value) is str:
         return 0 < len(value) <= MAX_ID_LENGTH and value.isprintable() and not value.isspace()
     return name in _PLAIN and type(value) is str

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, String, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, String, Table, create_engine, event, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.compiler import compiles
@@ -113,3 +113,13 @@ def _by_code_point(column: CreateColumn, compiler: Any, **options: Any) -> str:
     """Text sorts as it does in SQLite and Python, so that pages and snapshots have one order everywhere."""
     text: str = compiler.visit_create_column(column, **options)
     return f'{text} COLLATE "C"' if isinstance(column.element.type, String) else text
+
+
+def insert_many(db: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    """Rows of plain values, in the order of the columns. They skip SQLAlchemy's handling of each value."""
+    statement = table.insert().compile(db)
+    if rows:
+        named = (
+            None if statement.positional else [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
+        )
+        db.exec_driver_sql(str(statement), named or rows)

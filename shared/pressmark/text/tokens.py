@@ -135,6 +135,8 @@ class Tokeniser:
         if not code:
             return self.spellings[last]
         code, first = divmod(code, 1 << _WORD_BITS)
+        if not code:  # as most biwords are
+            return f"{self.spellings[first]} {self.spellings[last]}"
         code, near = divmod(code, 1 << _LINK_BITS)
         hyphenated, far = divmod(code, 1 << _LINK_BITS)
         joint = "-" if hyphenated else " "
