@@ -10,6 +10,7 @@ from scipy.special import betaln, softmax
 
 from pressmark.lda.chain import Chain
 from pressmark.lda.priors import log_joint
+from pressmark.lda.team import Team
 from tests.lda import twins
 from tests.lda.corpora import KERNELS, bags_of, on_a_grid, plant
 
@@ -22,7 +23,7 @@ def chain_of(bags, topics, tuning, seed=0):
 def samples(chain, alpha, beta, count, gap):
     kept = []
     for number in range(count * gap):
-        chain.sweep(alpha, beta, 7, number)
+        chain.sweep(alpha, beta, 7, number, Team())
         if number % gap == gap - 1:
             kept.append(chain.sample())
     return np.array(kept, np.int64)

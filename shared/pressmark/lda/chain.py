@@ -1,8 +1,7 @@
 """The Markov chain over a corpus's topic assignments: a kernel, run over the diagonals of the grid."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from pressmark.lda.lanes import aligned_zeros, padded
 from pressmark.lda.priors import Histogram, Statistics, histogram
 from pressmark.lda.sparse import SparseSampler
 from pressmark.lda.tally import occurrences
+from pressmark.lda.team import Team
 from pressmark.lda.tuning import Tuning
-
-Mapper = Callable[[Callable[[int], None], Iterable[int]], Iterable[Any]]
-"""The built-in `map`, or a thread pool's."""
 
 
 class Chain:
@@ -42,13 +39,13 @@ class Chain:
         self._cell_totals = aligned_zeros(self.parts * padded(topics), np.int32).reshape(self.parts, -1)
         self._alpha = aligned_zeros(padded(topics), np.float32)
 
-    def sweep(self, alpha: Array, beta: float, seed: int, number: int, run: Mapper = map) -> None:
+    def sweep(self, alpha: Array, beta: float, seed: int, number: int, team: Team) -> None:
         """Resamples every token. Each cell has its own random stream and its own copy of n_k."""
         topics = len(alpha)
         self._alpha[:topics] = alpha
         for shift in range(self.parts):
             self._cell_totals[:, :topics] = self._totals
-            list(run(partial(self._sample, shift, beta, seed, number), range(self.parts)))
+            team.share(partial(self._sample, shift, beta, seed, number), self.parts)
             self._totals += (self._cell_totals[:, :topics] - self._totals).sum(axis=0)
 
     def _sample(self, shift: int, beta: float, seed: int, number: int, part: int) -> None:

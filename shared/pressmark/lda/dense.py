@@ -16,13 +16,13 @@ from pressmark.lda.grid import Axis, cell_keys, interleaved, sort_tokens
 from pressmark.lda.lanes import (
     LANES,
     aligned_zeros,
+    claim,
     item,
     kernel,
     load,
     load_counts,
     lowest_bit,
     padded,
-    prefetch,
     put,
     spread,
     step,
@@ -115,8 +115,8 @@ def _weigh(
     next_document, next_word = item(counts.documents, coming) * width, item(counts.words, coming) * width
     running, block, sums = spread(0), 0, row(batch, lane)
     while True:  # LLVM unrolls a loop that tests first, which costs more than it gains here
-        prefetch(counts.document_topics, next_document + block)
-        prefetch(counts.word_topics, next_word + block)
+        claim(counts.document_topics, next_document + block)
+        claim(counts.word_topics, next_word + block)
         in_document = to_floats(load_counts(counts.document_topics, document + block)) + load(
             priors.alpha, block
         )

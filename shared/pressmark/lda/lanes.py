@@ -153,15 +153,24 @@ def put(typing: Any, array: Any, index: Any, value: Any) -> Any:
     return types.void(array, types.intp, array.dtype), build
 
 
+def _prefetching(array: Any, writing: bool) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(int(writing)), _INT(3), _INT(1))
+
+    return types.void(array, types.intp), build
+
+
 @intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Asks for the cache line of array[index]. An index out of range does no harm."""
+    return _prefetching(array, writing=False)
 
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
-    return types.void(array, types.intp), build
+@intrinsic
+def claim(typing: Any, array: Any, index: Any) -> Any:
+    """As `prefetch`, for a line that will be written: any other core gives up its copy now, not then."""
+    return _prefetching(array, writing=True)
 
 
 @intrinsic

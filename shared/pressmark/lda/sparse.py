@@ -19,6 +19,7 @@ from pressmark.lda.grid import Axis, cell_keys, interleaved, sort_tokens
 from pressmark.lda.lanes import (
     LANES,
     aligned_zeros,
+    claim,
     cumulative,
     either,
     first_equal,
@@ -29,7 +30,6 @@ from pressmark.lda.lanes import (
     load,
     lowest_bit,
     padded,
-    prefetch,
     put,
     spread,
     step,
@@ -178,12 +178,12 @@ def _weigh(
 
 @step
 def _prefetch_lists(runs: Runs, in_documents: DocumentTopics, token: int, last_token: int) -> None:
-    prefetch(in_documents.spans, 2 * item(runs.documents, min(token + 2 * PREFETCH_TOKENS, last_token)))
+    claim(in_documents.spans, 2 * item(runs.documents, min(token + 2 * PREFETCH_TOKENS, last_token)))
     start, width = span(
         in_documents, np.int64(item(runs.documents, min(token + PREFETCH_TOKENS, last_token)))
     )
-    prefetch(in_documents.slots, start)
-    prefetch(in_documents.slots, start + width - LANES)
+    claim(in_documents.slots, start)
+    claim(in_documents.slots, start + width - LANES)
 
 
 @step
@@ -220,8 +220,8 @@ def _sample(
     for run in range(first_run, end_run):
         word, size = item(runs.words, run), item(runs.batches, run)
         coming = item(in_words.starts, item(runs.words, min(run + 2, end_run - 1)))
-        prefetch(in_words.topics, coming)
-        prefetch(in_words.counts, coming)
+        claim(in_words.topics, coming)
+        claim(in_words.counts, coming)
         prior_mass += take_up(term, priors, in_words, word)
         touched = np.int64(item(in_words.lengths, word))
         token, end = item(runs.starts, run), item(runs.starts, run + 1)

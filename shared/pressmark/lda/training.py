@@ -1,7 +1,6 @@
 """Trains a topic model: sweeps the chain, learns the priors, and keeps the best sample."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from pressmark.lda.model import TopicModel, TracePoint
 from pressmark.lda.priors import learn_priors, log_joint
 from pressmark.lda.settings import AVERAGED_SAMPLES, TrainingSettings, check_corpus
 from pressmark.lda.tally import thinned_corpus, topic_lists
+from pressmark.lda.team import Team
 from pressmark.lda.tuning import TUNING, Tuning
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags
@@ -121,12 +121,9 @@ def _run_chain(
     else:
         progress = _Progress(start.alpha, start.beta, start)
     averaged = _averaged_sweeps(settings, tuning)
-    threads = min(threads or usable_cpus(), usable_cpus(), chain.parts)
-    with ThreadPoolExecutor(threads, "gibbs") as pool:
+    with Team(min(threads or usable_cpus(), usable_cpus(), chain.parts)) as team:
         for number in range(progress.sweep + 1, settings.iterations + 1):
-            chain.sweep(
-                progress.alpha, progress.beta, settings.seed, number, pool.map if threads > 1 else map
-            )
+            chain.sweep(progress.alpha, progress.beta, settings.seed, number, team)
             progress.sweep = number
             likelihood = _review(chain, progress, settings, tuning)
             if number in averaged:

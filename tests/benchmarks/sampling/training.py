@@ -17,6 +17,7 @@ from tests.benchmarks.sampling.samplers import MALLET, OURS, OURS_AVX2, TOMOTOPY
 SPEED_UP = 2.0
 LIKELIHOOD_MARGIN = 0.005
 SECOND_THREAD = 1.6
+PAIRS_A_SEED = 3
 PLOTTED_SWEEPS = (1, 2, 5, 10, 20, 40, 70, 100, 150)
 
 
@@ -104,33 +105,29 @@ class _Contest:
 
 
 def second_thread(bench):
-    name, target, sweeps = (
-        f"A second thread, K = {USUAL_TOPICS}",
-        f"{SECOND_THREAD}x",
-        max(1, bench.sweeps // 2),
-    )
+    """Many short pairs of runs, since a shared machine's speed changes from one minute to the next."""
+    name, target = f"A second thread, K = {USUAL_TOPICS}", f"{SECOND_THREAD}x"
     if usable_cpus() < 2:
         return [Row(name, "", "", "not measured", target, note="this process may use one CPU")]
-    bags, seconds, checksums = bench.words.bags, {1: [], 2: []}, set()
-    for seed in bench.seeds:
-        for threads, times in seconds.items():
+    bags, sweeps = bench.words.bags, max(1, bench.sweeps // 4)
+    seconds, checksums = {1: [], 2: []}, set()
+    for pair, seed in enumerate([*bench.seeds] * PAIRS_A_SEED):
+        for threads in (2, 1) if pair % 2 else (1, 2):
             started = time.perf_counter()
             model = train(bags, Analyser(), fixed_priors(USUAL_TOPICS, sweeps, seed), threads=threads).model
-            times.append(time.perf_counter() - started)
+            seconds[threads].append(time.perf_counter() - started)
             checksums.add((seed, model.checksum))
-    one, two, same = median(seconds[1]), median(seconds[2]), len(checksums) == len(bench.seeds)
-    note = f"{sweeps} sweeps with set-up and estimates; {'the same model' if same else 'THE MODELS DIFFER'}"
-    figures = {"seconds": seconds, "ratio": one / two, "same_model": same}
-    holds = same and one / two >= SECOND_THREAD
-    return [
-        Row(
-            name,
-            f"{two:.1f} s",
-            f"one thread: {one:.1f} s",
-            f"{one / two:.2f}x",
-            target,
-            holds,
-            note,
-            figures,
-        )
-    ]
+    ratios = [one / two for one, two in zip(seconds[1], seconds[2], strict=True)]
+    ratio, same = median(ratios), len(checksums) == len(bench.seeds)
+    row = Row(
+        name,
+        f"{median(seconds[2]):.1f} s",
+        f"one thread: {median(seconds[1]):.1f} s",
+        f"{ratio:.2f}x",
+        target,
+        same and ratio >= SECOND_THREAD,
+        f"{sweeps} sweeps with set-up and estimates; median of {len(ratios)} pairs, from {min(ratios):.2f}x "
+        f"to {max(ratios):.2f}x; {'the same model' if same else 'THE MODELS DIFFER'}",
+        {"seconds": seconds, "ratio": ratio, "same_model": same},
+    )
+    return [row]
