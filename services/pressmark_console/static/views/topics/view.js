@@ -30,8 +30,12 @@ export async function show(place) {
   const trace = () => every(`${path}/trace`);
   const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
   const data = { overview, summary };
-  const books = async (topic) =>
-    (await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC })).items;
+  const seen = new Map();
+  async function books(topic) {
+    if (!seen.has(topic))
+      seen.set(topic, await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC }));
+    return seen.get(topic).items;
+  }
 
   async function save() {
     const { exportExplorer } = await import("./export.js");
