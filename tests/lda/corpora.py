@@ -22,9 +22,9 @@ KERNELS = {
 }
 
 
-def on_a_grid(kernel):
-    """Samples a corpus of 8,000 tokens or more as a large one is: in 4 x 4 cells, and in batches."""
-    return replace(KERNELS[kernel], grid_tokens=100, max_parts=4, dense_tokens_per_slot=500)
+def on_a_grid(kernel, doublings=3):
+    """Samples a corpus of 8,000 tokens or more as a large one is: in 8 x 8 cells, and in batches."""
+    return replace(KERNELS[kernel], grid_tokens=(0,) * doublings, dense_tokens_per_slot=500)
 
 
 def spelt(number):

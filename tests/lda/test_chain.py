@@ -69,12 +69,13 @@ def test_a_document_with_many_topics_follows_the_prior(kernel):
     assert (counts == 0).sum(axis=1).mean() == pytest.approx(absent.sum(), abs=0.25)
 
 
-def test_batches_on_a_grid_reach_the_textbook_samplers_likelihood(kernel):
+@pytest.mark.parametrize("doublings", [2, 3])
+def test_batches_on_a_grid_reach_the_textbook_samplers_likelihood(kernel, doublings):
     bags, _, _ = plant(topics=20, terms=800, books=600, seed=2)
     alpha, beta, ours, textbook = np.full(20, 0.1), 0.05, [], []
     for seed in range(3):
-        chain = chain_of(bags, 20, on_a_grid(kernel), seed)
-        assert chain.parts == 4
+        chain = chain_of(bags, 20, on_a_grid(kernel, doublings), seed)
+        assert chain.parts == 2**doublings
         textbook.append(
             twins.log_joint(bags, twins.gibbs(bags, chain.sample(), alpha, beta, 150, seed), alpha, beta)
         )
@@ -88,12 +89,12 @@ def test_batches_on_a_grid_reach_the_textbook_samplers_likelihood(kernel):
     topics=st.sampled_from([2, 15, 16, 17, 32, 70]),
     alpha=st.sampled_from([1e-6, 0.1, 1_000.0]),
     beta=st.sampled_from([1e-6, 0.01, 1_000.0]),
-    grid_tokens=st.sampled_from([1, 1_000]),
+    grid_tokens=st.sampled_from([(), (0, 0), (0, 0, 0)]),
 )
 def test_counts_stay_true_to_the_assignments(kernel, books, topics, alpha, beta, grid_tokens):
     bags, alpha = bags_of(books, 13), np.full(topics, alpha)
     slots = {"dense_tokens_per_slot": 2, "sparse_tokens_per_slot": 2}
-    chain = chain_of(bags, topics, replace(KERNELS[kernel], grid_tokens=grid_tokens, max_parts=4, **slots))
+    chain = chain_of(bags, topics, replace(KERNELS[kernel], grid_tokens=grid_tokens, **slots))
     sample = samples(chain, alpha, beta, 1, 5)[0]
     assert sample.max() < topics
     expected = twins.log_joint(bags, sample, alpha, beta)

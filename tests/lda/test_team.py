@@ -1,4 +1,6 @@
+import random
 import threading
+import time
 
 import pytest
 
@@ -6,50 +8,45 @@ from pressmark.lda.team import Team
 
 
 @pytest.mark.parametrize("threads", [1, 2, 3, 8])
-@pytest.mark.parametrize("parts", [1, 4, 32])
-def test_each_part_is_done_once(threads, parts):
+@pytest.mark.parametrize(("parts", "lead"), [(1, 0), (4, 0), (8, 1), (16, 1)])
+def test_each_cell_is_done_once_and_after_those_that_it_needs(threads, parts, lead):
+    ended, chance = [], random.Random(0)
+
+    def work(shift, part):
+        shares_counts = {(d, p) for d in range(shift) for p in (part, (part + shift - d) % parts)}
+        gives_totals = {(d, p) for d in range(shift - lead) for p in range(parts)}
+        assert shares_counts | gives_totals <= set(ended)
+        time.sleep(chance.choice([0, 0, 0.001]))
+        ended.append((shift, part))
+
     with Team(threads) as team:
-        for _ in range(20):
-            done = []
-            team.share(done.append, parts)
-            assert sorted(done) == list(range(parts))
+        team.sweep(work, parts, lead)
+    assert sorted(ended) == [(shift, part) for shift in range(parts) for part in range(parts)]
 
 
-def test_threads_that_keep_pace_keep_their_parts():
-    pace, workers = threading.Barrier(2, timeout=30), {part: set() for part in range(4)}
+def test_a_thread_that_is_held_up_leaves_the_others_its_diagonal_and_most_of_the_next():
+    others, ended = threading.Event(), set()
 
-    def work(part):
-        workers[part].add(threading.get_ident())
-        pace.wait()
-
-    with Team(2) as team:
-        for _ in range(20):
-            team.share(work, 4)
-    assert workers[0] == workers[1] == {threading.get_ident()}
-    assert workers[2] == workers[3] != workers[0]
-    assert len(workers[2]) == 1
-
-
-def test_the_parts_of_a_thread_that_is_held_up_are_taken_over():
-    last_done = threading.Event()
-
-    def work(part):
-        if part == 1:
-            last_done.set()
-        elif part == 0:
-            assert last_done.wait(30)
+    def work(shift, part):
+        if (shift, part) == (0, 0):
+            assert others.wait(30)
+        ended.add((shift, part))
+        if ended == {(0, p) for p in range(1, 8)} | {(1, p) for p in range(1, 7)}:
+            others.set()
 
     with Team(2) as team:
-        team.share(work, 4)
+        team.sweep(work, 8, 1)
 
 
-def test_a_failure_on_another_thread_reaches_the_caller():
+@pytest.mark.parametrize("failing", [0, 1])
+def test_a_failure_on_any_thread_ends_the_sweep_and_reaches_the_caller(failing):
     together = threading.Barrier(2, timeout=30)
 
-    def work(part):
+    def work(shift, part):
+        assert shift == 0
         together.wait()
-        if part == 1:
+        if part == failing:
             raise MemoryError
 
     with Team(2) as team, pytest.raises(MemoryError):
-        team.share(work, 2)
+        team.sweep(work, 2, 0)

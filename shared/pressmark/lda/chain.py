@@ -37,22 +37,24 @@ class Chain:
         )
         self._totals = occurrences(assignments, topics)
         self._cell_totals = aligned_zeros(self.parts * padded(topics), np.int32).reshape(self.parts, -1)
+        self._changes = np.zeros((self.parts + 1, self.parts, topics), np.int64)
+        """[d, p] is what this sweep has added to n_k in part p of the documents, before diagonal d."""
+        self._lead = int(self.parts >= tuning.leading_parts)
         self._alpha = aligned_zeros(padded(topics), np.float32)
 
     def sweep(self, alpha: Array, beta: float, seed: int, number: int, team: Team) -> None:
         """Resamples every token. Each cell has its own random stream and its own copy of n_k."""
-        topics = len(alpha)
-        self._alpha[:topics] = alpha
-        for shift in range(self.parts):
-            self._cell_totals[:, :topics] = self._totals
-            team.share(partial(self._sample, shift, beta, seed, number), self.parts)
-            self._totals += (self._cell_totals[:, :topics] - self._totals).sum(axis=0)
+        self._alpha[: len(alpha)] = alpha
+        team.sweep(partial(self._sample, beta, seed, number), self.parts, self._lead)
+        self._totals += self._changes[-1].sum(axis=0)
 
-    def _sample(self, shift: int, beta: float, seed: int, number: int, part: int) -> None:
-        priors = Priors(
-            self._cell_totals[part], self._alpha, np.float32(beta), np.float32(beta * self._terms)
-        )
+    def _sample(self, beta: float, seed: int, number: int, shift: int, part: int) -> None:
+        """n_k comes from the diagonals that are sure to have ended, so the threads' timing cannot show."""
+        totals, topics = self._cell_totals[part], len(self._totals)
+        totals[:topics] = before = self._totals + self._changes[max(0, shift - self._lead)].sum(axis=0)
+        priors = Priors(totals, self._alpha, np.float32(beta), np.float32(beta * self._terms))
         self.sampler.sample(part, (part + shift) % self.parts, priors, seed, number)
+        self._changes[shift + 1, part] = self._changes[shift, part] + totals[:topics] - before
 
     def statistics(self) -> Statistics:
         # No document holds more of a topic than its own length or the topic's, which bounds the histograms.

@@ -16,10 +16,7 @@ from pressmark.lda.tuning import Tuning
 
 def grid_parts(tokens: int, tuning: Tuning) -> int:
     """A power of two, so that 2, 4 or 8 threads share a diagonal evenly."""
-    parts = 1
-    while 2 * parts <= tuning.max_parts and tokens >= (2 * parts) ** 3 * tuning.grid_tokens:
-        parts *= 2
-    return parts
+    return 1 << sum(tokens >= least for least in tuning.grid_tokens)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    grid_tokens: int = 16_000
-    """A grid of side P needs P cubed times this. More cells allow more threads, but slow each one."""
-    max_parts: int = 32
-    """The largest side of the grid, and so the most threads that one training can use."""
+    grid_tokens: tuple[int, ...] = (128_000, 1_024_000, 2_048_000, 65_536_000, 524_288_000)
+    """The grid's side doubles at each. More cells allow more threads and share out better, but cost more."""
+    leading_parts: int = 8
+    """From this side on, a thread may go on to the next diagonal rather than wait. Its n_k is then older."""
     dense_max_topics: int = 240
     """Above this, the sparse kernel samples."""
     dense_bytes_per_token: float = 8.0

@@ -105,11 +105,11 @@ class _Contest:
 
 
 def second_thread(bench):
-    """Many short pairs of runs, since a shared machine's speed changes from one minute to the next."""
+    """Many pairs of runs, since a shared machine's speed changes from one minute to the next."""
     name, target = f"A second thread, K = {USUAL_TOPICS}", f"{SECOND_THREAD}x"
     if usable_cpus() < 2:
         return [Row(name, "", "", "not measured", target, note="this process may use one CPU")]
-    bags, sweeps = bench.words.bags, max(1, bench.sweeps // 4)
+    bags, sweeps = bench.words.bags, max(1, bench.sweeps // 2)
     seconds, checksums = {1: [], 2: []}, set()
     for pair, seed in enumerate([*bench.seeds] * PAIRS_A_SEED):
         for threads in (2, 1) if pair % 2 else (1, 2):
