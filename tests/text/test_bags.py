@@ -36,12 +36,13 @@ def test_bags_hold_what_the_analyser_gives_book_by_book(books, language, biwords
     assert bags.title_lengths.tolist() == in_titles
 
 
-@given(corpora)
-def test_the_size_of_blocks_changes_nothing(books):
+@pytest.mark.parametrize("threads", [1, 3])
+@given(books=corpora)
+def test_the_size_of_blocks_and_the_number_of_threads_change_nothing(threads, books):
     whole = count_terms(books, ENGLISH)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "BLOCK_CHARACTERS", 40)
-        cut = count_terms(books, ENGLISH)
+        cut = count_terms(books, ENGLISH, threads=threads)
     assert (contents(cut), cut.dictionary.written) == (contents(whole), whole.dictionary.written)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pressmark.document import Document
+from pressmark.lda.machine import usable_cpus
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags, count_terms
 
@@ -18,11 +19,13 @@ Matrix = Any
 EXAMPLES = 3
 _TITLE_WEIGHT = 2
 _MAX_TERMS = 300_000
+_MAX_THREADS = 4
 
 
 def keyword_bags(documents: Iterable[Document], analyser: Analyser) -> Bags:
     """Bags for keyword searches. They keep rarer terms than a topic model does: new keywords start rare."""
-    return count_terms(documents, analyser, min_documents=2, max_terms=_MAX_TERMS)
+    threads = min(usable_cpus(), _MAX_THREADS)
+    return count_terms(documents, analyser, min_documents=2, max_terms=_MAX_TERMS, threads=threads)
 
 
 def term_counts(bags: Bags) -> Matrix:

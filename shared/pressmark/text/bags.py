@@ -1,8 +1,9 @@
 """A corpus as bags of numbered terms."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ _SMALL_LETTERS_WEIGHT = 4
 """Headings capitalise any word, so a spelling in small letters says more about how a term is written."""
 
 Integers = NDArray[np.int64]
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def count_terms(
     min_documents: int | None = None,
     max_terms: int = MAX_TERMS,
     keep: set[str] | None = None,
+    threads: int = 1,
 ) -> Bags:
     """Reads the documents once. Terms are numbered from the one in most documents to the one in fewest.
 
@@ -71,7 +74,7 @@ def count_terms(
     if min_documents is None:
         min_documents = default_min_documents(len(tokeniser.ids)) if keep is None else 1
 
-    keys, frequencies = _document_frequencies(tokeniser, blocks)
+    keys, frequencies = _document_frequencies(tokeniser, blocks, threads)
     wanted = frequencies >= min_documents
     if keep is not None:
         wanted &= np.isin(keys, [key for key in map(tokeniser.key, keep) if key is not None])
@@ -79,7 +82,7 @@ def count_terms(
     # Keys are sorted, so single words win a tie with biwords.
     keys = keys[np.argsort(-frequencies, kind="stable")[:max_terms]]
 
-    words, part_lengths, written = _encode(tokeniser, blocks, keys)
+    words, part_lengths, written = _encode(tokeniser, blocks, keys, threads)
     offsets = np.concatenate([[0], np.cumsum(part_lengths)[1::2]]).astype(np.int64)
     dictionary = Dictionary(tokeniser.terms(keys), written)
     return Bags(tokeniser.ids, offsets, words, dictionary, part_lengths[::2].astype(np.int32))
@@ -115,18 +118,29 @@ def _run_starts(values: Integers) -> Integers:
     return np.flatnonzero(changes)
 
 
-def _document_frequencies(tokeniser: Tokeniser, blocks: list[Block]) -> tuple[Integers, NDArray[np.int32]]:
-    tally = _Tally()
-    for block in blocks:
+def _each(work: Callable[[Block], _Result], blocks: Iterable[Block], threads: int) -> Iterator[_Result]:
+    """In order. The work is mostly sorting, during which numpy releases the interpreter."""
+    with ThreadPoolExecutor(threads, "counting") as pool:
+        yield from (pool.map if threads > 1 else map)(work, blocks)
+
+
+def _document_frequencies(
+    tokeniser: Tokeniser, blocks: list[Block], threads: int
+) -> tuple[Integers, NDArray[np.int32]]:
+    def count(block: Block) -> tuple[Integers, Integers]:
         places = tokeniser.places(block)
         keys, numbers = np.unique(places.keys, return_inverse=True)
         pairs = np.sort(numbers << 32 | places.parts >> 1)
-        tally.add(keys, np.bincount(pairs[_run_starts(pairs)] >> 32, minlength=len(keys)))
+        return keys, np.bincount(pairs[_run_starts(pairs)] >> 32, minlength=len(keys))
+
+    tally = _Tally()
+    for keys, counts in _each(count, blocks, threads):
+        tally.add(keys, counts)
     return tally.totals()
 
 
 def _encode(
-    tokeniser: Tokeniser, blocks: list[Block], keys: Integers
+    tokeniser: Tokeniser, blocks: list[Block], keys: Integers, threads: int
 ) -> tuple[NDArray[np.int32], Integers, list[str]]:
     """The words, the length of every title and body, and each term's spelling. It uses up `blocks`."""
     words, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
@@ -134,22 +148,28 @@ def _encode(
     # The last key is above all others, so that every search lands on one.
     sorted_keys = np.append(keys[order], np.iinfo(np.int64).max)
     numbers = np.append(order, -1).astype(np.int32)
-    spellings, spelt_terms = _Tally(), []
-    while blocks:
-        block = blocks.pop(0)
+
+    def encode(block: Block) -> tuple[NDArray[np.int32], Integers, Integers, Integers, NDArray[np.int32]]:
+        """Its words and lengths; and its spellings, with the count and the term of each."""
         places = tokeniser.places(block)
         distinct, inverse = np.unique(places.keys, return_inverse=True)
         found = np.searchsorted(sorted_keys, distinct)
         terms = np.where(sorted_keys[found] == distinct, numbers[found], -1)[inverse]
         kept = np.flatnonzero(terms >= 0)
-        words.append(terms[kept])
-        lengths.append(np.bincount(places.parts[kept], minlength=len(block.part_ends)))
+        terms, sizes = terms[kept], np.bincount(places.parts[kept], minlength=len(block.part_ends))
 
         codes = tokeniser.spelling_codes(block, places.firsts[kept], places.positions[kept])
         by_code = np.argsort(codes)
         starts = _run_starts(codes[by_code])
-        spellings.add(codes[by_code[starts]], np.diff(starts, append=len(codes)))
-        spelt_terms.append((codes[by_code[starts]], words[-1][by_code[starts]]))
+        firsts = by_code[starts]
+        return terms, sizes, codes[firsts], np.diff(starts, append=len(codes)), terms[firsts]
+
+    spellings, spelt_terms, waiting = _Tally(), [], (blocks.pop(0) for _ in range(len(blocks)))
+    for block_words, sizes, block_codes, block_counts, block_terms in _each(encode, waiting, threads):
+        words.append(block_words)
+        lengths.append(sizes)
+        spellings.add(block_codes, block_counts)
+        spelt_terms.append((block_codes, block_terms))
 
     codes, counts = spellings.totals()
     terms = np.empty(len(codes), np.int64)
