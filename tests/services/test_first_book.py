@@ -88,6 +88,7 @@ def test_a_file_is_classified_as_its_books_would_be(api, sample):
 def test_a_whole_corpus_gets_the_answers_of_single_requests(api, themed):
     vocabulary, _, model = themed
     books = list(themed_books(2100, words=6, seed=5))
+    books[0] |= {"metadata": {"serial": 10**400}}  # JSON allows it, though no float holds it
     classifier = api.build("classifiers", vocabulary=vocabulary, model=model)
     job = api.post(f"/v1/classifiers/{classifier}/bulk", {"corpus": api.corpus(books), "limit": 2})
     result = api.result(job)

@@ -1,5 +1,6 @@
 """A job that gives every book of a corpus a result, in chunks that spread over the workers."""
 
+import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -90,7 +91,8 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
 
 def read_chunk(attempt: Attempt) -> list[Document]:
     with attempt.blobs.path(f"{attempt.work}/{attempt.params['chunk']}").open("rb") as lines:
-        return [Document.from_json(orjson.loads(line)) for line in lines]
+        # Not orjson, which refuses the very large numbers that metadata may hold.
+        return [Document.from_json(json.loads(line)) for line in lines]
 
 
 def page(path: Path, cursor: int, limit: int) -> dict[str, Any]:
