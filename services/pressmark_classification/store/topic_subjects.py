@@ -47,10 +47,8 @@ def keep_own(folder: str, classifier: Classifier) -> None:
 def _keep(
     folder: str, identities: list[str], classifier: Classifier, model: TopicModel, depth: int | None
 ) -> None:
-    topics, vocabulary = (
-        topic_subjects(classifier, model, depth, MAX_SUBJECTS_OF_TOPIC),
-        classifier.vocabulary,
-    )
+    topics = topic_subjects(classifier, model, depth, MAX_SUBJECTS_OF_TOPIC)
+    vocabulary = classifier.vocabulary
     ids = sorted({subject["path"][0] for topic in topics for subject in topic["subjects"]})
     roots = {root: vocabulary.subjects[vocabulary.index[root]].label for root in ids}
     for identity in identities:

@@ -117,9 +117,8 @@ def _by_code_point(column: CreateColumn, compiler: Any, **options: Any) -> str:
 
 def insert_many(db: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
     """Rows of plain values, in the order of the columns. They skip SQLAlchemy's handling of each value."""
-    statement = table.insert().compile(db)
-    if rows:
-        named = (
-            None if statement.positional else [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
-        )
-        db.exec_driver_sql(str(statement), named or rows)
+    if not rows:
+        return
+    statement, names = table.insert().compile(db), table.c.keys()
+    values = rows if statement.positional else [dict(zip(names, row, strict=True)) for row in rows]
+    db.exec_driver_sql(str(statement), values)
