@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from pressmark.lda.cache import kernel_cache_key
+from pressmark.kernel_cache import kernel_cache_key
 from tests.harness.suite import EXAMPLES, KERNELS, REPOSITORY, Suite
 from tests.harness.topology import Topology
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 
 _searchable: WeakKeyDictionary[Vocabulary, list[tuple[list[str], str, str]]] = WeakKeyDictionary()
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pressmark.document import Document
 from pressmark.lda.fold_in import embed
+from pressmark.lda.inspection.similar import SimilarBook, similar_books, similar_to
 from pressmark.lda.model import TopicModel
-from pressmark.lda.similar import SimilarBook, similar_books, similar_to
 from pressmark.runtime.errors import NotFoundError
 from pressmark_embedding.store import Books
 

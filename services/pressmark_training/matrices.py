@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 
 from pressmark.formats.results import disarm_formula
-from pressmark.lda.draws import Array
+from pressmark.lda.sampling.random import Array
 from pressmark_training.store import Stored
 
 _BLOCK_CELLS = 1 << 18

@@ -7,8 +7,8 @@ import orjson
 
 from pressmark import artefact
 from pressmark.lda.documents import TrainedDocuments
+from pressmark.lda.inspection.overview import overview
 from pressmark.lda.model import TopicModel
-from pressmark.lda.overview import overview
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.loaded import Loaded
 from pressmark.runtime.snapshots import Snapshot

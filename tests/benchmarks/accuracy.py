@@ -22,13 +22,13 @@ from pressmark.document import Document
 from pressmark.formats.vocabularies.csv_form import read_csv
 from pressmark.lda.settings import choose_settings
 from pressmark.lda.training import train
-from pressmark.subjects.answers import Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
 from pressmark.subjects.builtin import general_classifier
-from pressmark.subjects.evaluation import evaluate
-from pressmark.subjects.metrics import auroc, calibration_error
-from pressmark.subjects.terms import vocabulary_terms
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.reports.evaluation import evaluate
+from pressmark.subjects.reports.metrics import auroc, calibration_error
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
+from pressmark.subjects.vocabulary.terms import vocabulary_terms
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
 from tests.benchmarks.annif_peer import Annif, text_of

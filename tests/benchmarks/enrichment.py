@@ -18,9 +18,9 @@ from pressmark.document import Document
 from pressmark.formats.vocabularies import read_vocabulary
 from pressmark.keywords.accepting import coverage_change, with_terms
 from pressmark.keywords.enrichment import propose_terms
-from pressmark.subjects.answers import Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 LEAST_GAINS = {"kallipos": 2, "lcc": 0, "thema": 0, "openalex": 0}
 

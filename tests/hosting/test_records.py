@@ -7,8 +7,8 @@ from sqlalchemy import MetaData
 
 from pressmark import SERVICES
 from pressmark.errors import InputError
-from pressmark.runtime.database import Database
 from pressmark.runtime.migrations import upgrade
+from pressmark.runtime.storage.database import Database
 
 
 @pytest.mark.parametrize("service", SERVICES)

@@ -11,9 +11,9 @@ from pressmark.keywords.accepting import coverage_change, with_terms
 from pressmark.keywords.counts import keyword_bags, term_counts
 from pressmark.keywords.enrichment import EnrichmentOptions, propose_terms
 from pressmark.keywords.placing import NOWHERE, Placements, settle
-from pressmark.subjects.answers import Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from pressmark.text.analyser import Analyser
 from tests.keywords.catalogue import THEMES, Catalogue, invented_books, invented_library
 

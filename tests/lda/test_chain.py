@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import betaln, softmax
 
-from pressmark.lda.chain import Chain
 from pressmark.lda.priors import log_joint
-from pressmark.lda.team import Team
+from pressmark.lda.sampling.chain import Chain
+from pressmark.lda.sampling.scheduler import Team
 from tests.lda import twins
 from tests.lda.corpora import KERNELS, bags_of, on_a_grid, plant
 

@@ -7,12 +7,15 @@ from pathlib import Path
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from pressmark.lda.cache import kernel_cache_key
+from pressmark.kernel_cache import kernel_cache_key
 from tests.lda.fingerprint import fingerprint
 
 AFTER_WARM_UP = """
 import sys, numba.core.event, pathlib
-from pressmark.lda import documents, fold_in, model, overview, search, similar, training, updating, warm_up
+from pressmark.lda import documents, fold_in, model, training, updating, warm_up
+from pressmark.lda.inspection import overview
+from pressmark.lda import model_selection
+from pressmark.lda.inspection import similar
 from tests.lda.corpora import *
 
 warm_up.warm_up(True)
@@ -28,7 +31,7 @@ with numba.core.event.install_recorder("numba:compile") as compiled:
     similar.similar_books(trained.documents, fold_in.fold_in(trained.model, books_of(bags))[0])
     overview.overview(*trained)
     updating.update(trained, bags, settings_for(3, 2))
-    search.run_trial(bags, ANALYSER, settings_for(3, 2))
+    model_selection.run_trial(bags, ANALYSER, settings_for(3, 2))
 print(*{event.data["dispatcher"].__name__ for _, event in compiled.buffer})
 """
 

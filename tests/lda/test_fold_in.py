@@ -8,9 +8,9 @@ from scipy.special import gammaln, softmax
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.lda.draws import draw_gammas, even_gammas
 from pressmark.lda.fold_in import embed, fold_in
 from pressmark.lda.model import TopicModel
+from pressmark.lda.sampling.random import draw_gammas, even_gammas
 from pressmark.lda.training import train
 from tests.lda.corpora import ANALYSER, books_of, match, settings_for, spelt, through_a_file
 

@@ -9,10 +9,10 @@ from scipy.stats import rankdata
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.lda.leaders import LAMBDAS
-from pressmark.lda.overview import overview
+from pressmark.lda.inspection.overview import overview
+from pressmark.lda.inspection.top_terms import LAMBDAS
+from pressmark.lda.inspection.topic_map import divergences
 from pressmark.lda.reading import salient_terms, term_spread, top_books, top_terms
-from pressmark.lda.topic_map import divergences
 from pressmark.lda.training import train
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms

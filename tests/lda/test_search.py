@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from pressmark.errors import InputError
-from pressmark.lda.quality import coherences, perplexity
-from pressmark.lda.search import Trial, default_candidates, hold_out, recommend, run_trial
+from pressmark.lda.inspection.quality import coherences, perplexity
+from pressmark.lda.model_selection import Trial, default_candidates, hold_out, recommend, run_trial
 from tests.lda.corpora import ANALYSER, bags_of, books_of, settings_for
 
 

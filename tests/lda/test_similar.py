@@ -4,7 +4,7 @@ from scipy.spatial.distance import jensenshannon
 
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.fold_in import fold_in
-from pressmark.lda.similar import similar_books, similar_to
+from pressmark.lda.inspection.similar import similar_books, similar_to
 from pressmark.lda.training import train
 from tests.lda.corpora import ANALYSER, bags_of, books_of, settings_for, through_a_file
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from pressmark.lda.team import Team
+from pressmark.lda.sampling.scheduler import Team
 
 
 @pytest.mark.parametrize("threads", [1, 2, 3, 8])

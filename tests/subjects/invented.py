@@ -3,8 +3,8 @@
 import random
 
 from pressmark.document import Document
-from pressmark.subjects.answers import Options
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.answers.options import Options
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 
 def vocabulary(*rows, language="en"):

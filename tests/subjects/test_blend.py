@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects.answers import Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.checks import check_vocabulary
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.checks import check_vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from tests.subjects.invented import JARGON, SCIENCES, catalogue, classify, ids, scores, vocabulary
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from pressmark.document import Document
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.coverage import coverage
-from pressmark.subjects.profiles import compare_profiles, profile
-from pressmark.subjects.survey import Survey, survey_books
+from pressmark.subjects.reports.coverage import coverage
+from pressmark.subjects.reports.profiles import compare_profiles, profile
+from pressmark.subjects.reports.survey import Survey, survey_books
 from tests.subjects.invented import JARGON, SCIENCES, catalogue, vocabulary
 
 BOOKS = [

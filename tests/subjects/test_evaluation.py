@@ -5,9 +5,9 @@ import pytest
 
 from pressmark.document import Document
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.comparison import compare
-from pressmark.subjects.evaluation import evaluate
-from pressmark.subjects.metrics import auroc, calibration_error
+from pressmark.subjects.reports.comparison import compare
+from pressmark.subjects.reports.evaluation import evaluate
+from pressmark.subjects.reports.metrics import auroc, calibration_error
 from tests.subjects.invented import catalogue, vocabulary
 
 TREE = ("p | | Physics", "o | p | Lens", "a | p | Echo", "g | | Geology", "v | g | Magma")

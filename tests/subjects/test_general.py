@@ -11,7 +11,7 @@ import pytest
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects.builtin import FOLDER, general_vocabulary
-from pressmark.subjects.checks import check_vocabulary
+from pressmark.subjects.vocabulary.checks import check_vocabulary
 from pressmark.text.analyser import Analyser
 from tests.subjects.invented import classify, ids
 

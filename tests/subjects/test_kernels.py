@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from pressmark.subjects import style, weighing
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.learnt import Features, Learnt, Margins, signals
 from pressmark.subjects.odds import softmax
 from pressmark.subjects.rows import Rows
 from pressmark.subjects.support import add_through_concepts, strongest
-from pressmark.subjects.terms import spellings
 from pressmark.subjects.views import Clues
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
+from pressmark.subjects.vocabulary.terms import spellings
 from pressmark.text.analyser import Analyser
 from pressmark.text.keys import code_points, keys_of
 from pressmark.text.scanning import scan

@@ -8,11 +8,11 @@ from sklearn.svm import LinearSVC
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects import svm
-from pressmark.subjects.answers import Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.evaluation import evaluate
+from pressmark.subjects.reports.evaluation import evaluate
 from pressmark.subjects.rows import each_row
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from tests.subjects.invented import JARGON, SCIENCES, catalogue, classify, ids
 
 

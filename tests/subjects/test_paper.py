@@ -6,7 +6,7 @@ import pytest
 from pressmark.document import Document
 from pressmark.lda.fold_in import embed
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.topics import topic_subjects
+from pressmark.subjects.reports.topic_subjects import topic_subjects
 from tests.subjects.invented import SCIENCES, classify, scores, vocabulary
 
 SMALL = vocabulary(

@@ -13,9 +13,9 @@ from pressmark.runtime.clock import timestamp
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.schemas import MAX_PAGE
-from pressmark.runtime.metrics import count_books
+from pressmark.runtime.monitoring.metrics import count_books
 from pressmark.runtime.versions import Version
-from pressmark.subjects.answers import MAX_LIMIT, Options
+from pressmark.subjects.answers.options import MAX_LIMIT, Options
 from pressmark_classification.schemas import annif as schemas
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tables import resources

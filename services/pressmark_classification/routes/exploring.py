@@ -17,7 +17,7 @@ from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.jobs.kinds import JobKind
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.evaluation import in_scheme
+from pressmark.subjects.reports.evaluation import in_scheme
 from pressmark_classification.schemas import enrichments, evaluations, surveys
 from pressmark_classification.store import topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions

@@ -13,7 +13,7 @@ from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.idempotency import once
 from pressmark.runtime.http.schemas import DeletedSchema, PagingSchema, list_of, page
 from pressmark.runtime.settings import settings
-from pressmark.subjects.answers import ACCEPTING_CONFIDENCE, Options
+from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE, Options
 from pressmark_classification.receivers import check_url
 from pressmark_classification.schemas import subscriptions as schemas
 from pressmark_classification.store import subscriptions, webhooks

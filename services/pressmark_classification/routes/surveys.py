@@ -13,9 +13,9 @@ from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.reports import finished
 from pressmark.runtime.http.schemas import page_of_all
 from pressmark.runtime.jobs.store import Job
-from pressmark.subjects.answers import Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.profiles import compare_profiles, describe, profile
+from pressmark.subjects.reports.profiles import compare_profiles, describe, profile
 from pressmark_classification.schemas import surveys as schemas
 from pressmark_classification.store import surveys
 from pressmark_classification.store.classifiers import loaded

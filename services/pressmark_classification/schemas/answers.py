@@ -15,7 +15,7 @@ from pressmark.runtime.http.schemas import (
     columns_field,
     documents_field,
 )
-from pressmark.subjects.answers import MAX_LIMIT, Options
+from pressmark.subjects.answers.options import MAX_LIMIT, Options
 
 _OPTIONS = tuple(field.name for field in fields_of(Options))
 

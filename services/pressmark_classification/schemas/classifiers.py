@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from pressmark.runtime.http.schemas import VersionSchema, about, name_field, promote_field, reference_field
-from pressmark.subjects.answers import METHODS
+from pressmark.subjects.answers.options import METHODS
 
 
 def scheme_field(description: str) -> fields.String:

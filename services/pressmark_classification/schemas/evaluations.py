@@ -3,8 +3,8 @@
 from marshmallow import Schema, fields, validate
 
 from pressmark.runtime.http.schemas import BookSchema, about, list_of, reference_field, whole_number
-from pressmark.subjects.answers import MAX_LIMIT
-from pressmark.subjects.evaluation import DEFAULT_K
+from pressmark.subjects.answers.options import MAX_LIMIT
+from pressmark.subjects.reports.evaluation import DEFAULT_K
 from pressmark_classification.schemas.answers import OptionsSchema
 from pressmark_classification.schemas.classifiers import scheme_field
 from pressmark_classification.schemas.reports import (

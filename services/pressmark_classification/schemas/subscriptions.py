@@ -15,7 +15,7 @@ from pressmark.runtime.http.schemas import (
     reference_field,
     time_field,
 )
-from pressmark.subjects.answers import MAX_LIMIT
+from pressmark.subjects.answers.options import MAX_LIMIT
 from pressmark_classification.schemas.answers import AnswerSchema, OptionsSchema, WarningSchema
 from pressmark_classification.schemas.webhooks import SecretSchema, WebhookSchema, secret_field, storable
 from pressmark_classification.store.feed import ORDERS

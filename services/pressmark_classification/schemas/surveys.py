@@ -3,7 +3,7 @@
 from marshmallow import Schema, fields, validate
 
 from pressmark.runtime.http.schemas import BookSchema, CountedPagingSchema, about, list_of, reference_field
-from pressmark.subjects.vocabulary import MAX_DEPTH, MAX_SUBJECTS
+from pressmark.subjects.vocabulary.model import MAX_DEPTH, MAX_SUBJECTS
 from pressmark_classification.schemas.answers import WarningSchema
 from pressmark_classification.schemas.reports import (
     BookSelectionSchema,

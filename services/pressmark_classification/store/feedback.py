@@ -11,7 +11,7 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.errors import NotFoundError, UnavailableError
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification import tables
 from pressmark_classification.store import results, subscriptions, verdicts
 from pressmark_classification.store.classifiers import loaded

@@ -10,9 +10,9 @@ from sqlalchemy import Connection, Row, delete, insert, select, tuple_, update
 
 from pressmark.errors import InputError
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
-from pressmark.runtime.database import after_commit
 from pressmark.runtime.errors import ConflictError, NotFoundError, UnavailableError
 from pressmark.runtime.holds import release_remote, take_remote
+from pressmark.runtime.storage.database import after_commit
 from pressmark.runtime.versions import Version
 from pressmark_classification.store.classifiers import versions
 from pressmark_classification.tables import deliveries, resources, results, subscriptions, webhooks

@@ -15,8 +15,8 @@ from pressmark import artefact
 from pressmark.runtime.http.reports import kept_file
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.store import Job
-from pressmark.subjects.survey import Survey
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.reports.survey import Survey
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification.tables import resources
 
 BOOKS = "books.jsonl"

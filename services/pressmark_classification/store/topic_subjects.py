@@ -9,7 +9,7 @@ from pressmark.lda.model import TopicModel
 from pressmark.runtime import peers
 from pressmark.runtime.copies import fetch_artefact
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.topics import topic_subjects
+from pressmark.subjects.reports.topic_subjects import topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tables import resources
 

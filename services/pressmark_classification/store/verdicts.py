@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pressmark.document import Document
-from pressmark.subjects.answers import Answer, Classification, Options
+from pressmark.subjects.answers.options import Options
+from pressmark.subjects.answers.results import Answer, Classification
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Verdict
 from pressmark_classification.store.subscriptions import Subscription

@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, sel
 
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.database import after_commit
 from pressmark.runtime.errors import ConflictError, NotFoundError
+from pressmark.runtime.storage.database import after_commit
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import deliveries, webhooks
 

@@ -12,9 +12,9 @@ from pressmark.formats.books.schemes import FROM_SUBJECTS
 from pressmark.formats.results import Cell, write_table
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
-from pressmark.subjects.answers import Options
-from pressmark.subjects.comparison import compare
-from pressmark.subjects.evaluation import evaluate
+from pressmark.subjects.answers.options import Options
+from pressmark.subjects.reports.comparison import compare
+from pressmark.subjects.reports.evaluation import evaluate
 from pressmark_classification.schemas.answers import options_of
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.tasks.reporting import QUEUE, SHOWN, origin, reading, selected_books

@@ -13,7 +13,7 @@ from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.snapshots import Snapshot, take_snapshot
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification.store import feedback, subscriptions
 from pressmark_classification.tables import resources
 

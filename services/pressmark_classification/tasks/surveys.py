@@ -8,8 +8,8 @@ import orjson
 from pressmark.runtime.jobs import bulk
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
-from pressmark.subjects.coverage import coverage
-from pressmark.subjects.survey import Survey, survey_books
+from pressmark.subjects.reports.coverage import coverage
+from pressmark.subjects.reports.survey import Survey, survey_books
 from pressmark_classification.store import surveys, topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tasks.bulk import QUEUE

@@ -63,7 +63,7 @@ def classify(
     format = targets.output_format(output, files) if output else None
 
     from pressmark.client.files import replacing
-    from pressmark.subjects.answers import ACCEPTING_CONFIDENCE
+    from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE
     from pressmark_cli.workflow import outputs
     from pressmark_cli.workflow.classifying import Run, judge_here, judge_in_suite
     from pressmark_cli.workflow.shelf import temporary_shelf

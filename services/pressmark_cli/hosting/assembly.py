@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from pressmark import SERVICES
 from pressmark.errors import InputError
-from pressmark.lda.cache import kernel_cache_key
-from pressmark.runtime.logs import start_logging
+from pressmark.kernel_cache import kernel_cache_key
+from pressmark.runtime.monitoring.logs import start_logging
 from pressmark_cli.hosting import folder
 
 if TYPE_CHECKING:

@@ -14,12 +14,12 @@ from sqlalchemy import Connection, func, select, update
 from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.runtime import peers
-from pressmark.runtime.blobs import Blobs, FolderBlobs
 from pressmark.runtime.broker import broker
-from pressmark.runtime.database import Database
 from pressmark.runtime.migrations import upgrade
 from pressmark.runtime.resources import ALL_BLOBS, Resources
 from pressmark.runtime.settings import Settings, settings
+from pressmark.runtime.storage.blobs import Blobs, FolderBlobs
+from pressmark.runtime.storage.database import Database
 from pressmark.subjects.builtin import NAME as BUILT_IN
 from pressmark_cli.hosting import records
 from pressmark_cli.hosting.copying import replace_rows

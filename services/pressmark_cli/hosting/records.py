@@ -8,9 +8,9 @@ from sqlalchemy import Table
 from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.runtime import keys, migrations
-from pressmark.runtime.database import Database
 from pressmark.runtime.resources import Resources
 from pressmark.runtime.settings import settings
+from pressmark.runtime.storage.database import Database
 from pressmark_cli.hosting import folder
 
 EVERY = (keys.NAME, *SERVICES)

@@ -16,7 +16,7 @@ import click
 from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.lda.machine import usable_cpus
-from pressmark.runtime.logs import start_logging
+from pressmark.runtime.monitoring.logs import start_logging
 from pressmark.runtime.settings import settings
 from pressmark_cli.hosting import address, assembly, folder, http_server, private_broker
 from pressmark_cli.hosting.parts import STOP_SIGNALS, Part

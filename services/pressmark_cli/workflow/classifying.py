@@ -12,7 +12,8 @@ from pressmark.errors import InputError
 from pressmark.formats.books import read_books
 from pressmark.formats.records import Deletion, Record, Rejection, Update
 from pressmark.formats.subject_tables import other_scheme
-from pressmark.subjects.answers import Answer, Classification, Flag, Options
+from pressmark.subjects.answers.options import Options
+from pressmark.subjects.answers.results import Answer, Classification, Flag
 from pressmark_cli.terminal.progress import bar, finished
 from pressmark_cli.workflow.shelf import Shelf
 

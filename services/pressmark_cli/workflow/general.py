@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pressmark.client.files import replacing
-from pressmark.lda.cache import kernel_cache_key
+from pressmark.kernel_cache import kernel_cache_key
 from pressmark_cli.terminal.text import note
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats.books.schemes import ONIX_SCHEMES, scheme_key
 from pressmark.formats.vocabularies import read_vocabulary, write_csv
-from pressmark.subjects.labels import LabelReader
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.labels import LabelReader
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_cli.terminal.progress import bar, finished, uploaded
 from pressmark_cli.terminal.text import counted, note
 from pressmark_cli.workflow import steps

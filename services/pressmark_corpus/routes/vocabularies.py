@@ -14,7 +14,7 @@ from pressmark.runtime.http.schemas import BINARY, JobSchema, list_of, page_of_a
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
 from pressmark.runtime.jobs.store import LIVE
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.languages import language_code
 from pressmark_corpus import browsing
 from pressmark_corpus.schemas import vocabularies as schemas

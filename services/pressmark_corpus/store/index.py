@@ -16,7 +16,7 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 from pressmark.document import Document
 from pressmark.keywords import index, query
 from pressmark.keywords.postings import postings_of
-from pressmark.runtime.database import insert_many
+from pressmark.runtime.storage.database import insert_many
 from pressmark.text.analyser import Analyser
 from pressmark_corpus.store import corpora
 from pressmark_corpus.store.corpora import Corpus

@@ -7,7 +7,7 @@ from pressmark import artefact
 from pressmark.runtime.loaded import Loaded
 from pressmark.runtime.versions import ARTEFACT, Versions
 from pressmark.subjects import builtin
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_corpus.tables import resources
 
 versions = Versions(resources, "vocabularies", "vocabulary")

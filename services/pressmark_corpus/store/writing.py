@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, delete, insert, update
 from pressmark.document import Document
 from pressmark.formats.records import Deletion, Record, Rejection, Update
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
-from pressmark.runtime.database import after_commit
+from pressmark.runtime.storage.database import after_commit
 from pressmark_corpus.store import corpora, works
 from pressmark_corpus.store.corpora import Corpus
 from pressmark_corpus.store.documents import in_groups, parse, with_ids

@@ -6,7 +6,7 @@ from typing import Any
 from pressmark.keywords.accepting import coverage_change, with_terms
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.analyser import Analyser
 from pressmark_corpus.store import corpora, documents, vocabularies
 from pressmark_corpus.tables import resources

@@ -6,8 +6,8 @@ from pressmark.formats.vocabularies import apply_crosswalk, read_vocabulary
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark.runtime.versions import ARTEFACT
-from pressmark.subjects.checks import check_vocabulary
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.checks import check_vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_corpus.store import vocabularies
 
 QUEUE = Queue("corpus.vocabularies", slots=2)

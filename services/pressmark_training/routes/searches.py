@@ -3,7 +3,7 @@
 from typing import Any
 
 from pressmark.errors import InputError
-from pressmark.lda.search import MIN_BOOKS
+from pressmark.lda.model_selection import MIN_BOOKS
 from pressmark.runtime import snapshots
 from pressmark.runtime.http import reports
 from pressmark.runtime.http.blueprint import Blueprint

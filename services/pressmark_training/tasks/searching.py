@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from pressmark import artefact
-from pressmark.lda import search
+from pressmark.lda import model_selection
 from pressmark.lda.settings import check_corpus, choose_settings
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
@@ -22,7 +22,7 @@ def _split(attempt: Attempt) -> FanOut:
     with attempt.blobs.writing(f"{attempt.work}/bags") as path:
         artefact.write(bags.to_artefact(), "bags", path)
     params = attempt.params
-    candidates = sorted(set(params.get("topics") or search.default_candidates(bags)))
+    candidates = sorted(set(params.get("topics") or model_selection.default_candidates(bags)))
     seeds = sorted(set(params["seeds"]))
     return FanOut(TRIAL, [{**params, "topics": k, "seed": seed} for k in candidates for seed in seeds])
 
@@ -32,7 +32,7 @@ def _try(attempt: Attempt) -> Done:
     settings = choose_settings(bags, **{name: attempt.params.get(name) for name in SETTINGS})
     monitor = Monitor(attempt, settings.iterations)
     threads, resume = attempt.params.get("threads"), monitor.checkpoint()
-    trial = search.run_trial(
+    trial = model_selection.run_trial(
         bags, analyser_of(attempt), settings, threads=threads, on_sweep=monitor, resume=resume
     )
     return Done(trial.to_json())
@@ -46,7 +46,9 @@ def _gather(attempt: Attempt, trials: list[Mapping[str, Any]]) -> Done:
             "revision": revision,
             "vocabulary": attempt.params.get("vocabulary"),
             "trials": trials,
-            "recommendation": asdict(search.recommend([search.Trial.from_json(each) for each in trials])),
+            "recommendation": asdict(
+                model_selection.recommend([model_selection.Trial.from_json(each) for each in trials])
+            ),
         }
     )
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects.terms import vocabulary_terms
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.terms import vocabulary_terms
 from pressmark.text.analyser import Analyser
 
 MAX_TERM_LENGTH = 200

@@ -14,8 +14,8 @@ from pressmark.keywords.accepting import subject_number
 from pressmark.keywords.counts import Matrix, Rows, document_frequencies, examples, term_counts
 from pressmark.keywords.placing import NOWHERE, Placements, place, settle
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.terms import vocabulary_terms
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.terms import vocabulary_terms
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags, count_terms
 

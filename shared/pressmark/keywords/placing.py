@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pressmark.keywords.counts import Matrix, Rows, tf_idf
-from pressmark.subjects.answers import ACCEPTING_CONFIDENCE, Options
+from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE, Options
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.scoring import Scored
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 
 NOWHERE = -1
 _MAIN_SUBJECT = Options(limit=1, threshold=0)

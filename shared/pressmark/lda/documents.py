@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from pressmark.artefact import Artefact
-from pressmark.lda.draws import Array, draw_gammas
-from pressmark.lda.grid import ranges
+from pressmark.lda.sampling.grid import ranges
+from pressmark.lda.sampling.random import Array, draw_gammas
 
 _ARRAYS = ("offsets", "words", "assignments", "count_starts", "count_topics", "counts", "alpha")
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pressmark.lda.draws import Array, draw_gammas
-from pressmark.lda.grid import group
-from pressmark.lda.tally import topic_lists
+from pressmark.lda.sampling.counts import topic_lists
+from pressmark.lda.sampling.grid import group
+from pressmark.lda.sampling.random import Array, draw_gammas
 
 
 class WordCounts(NamedTuple):

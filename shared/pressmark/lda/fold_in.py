@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from pressmark.document import Document
-from pressmark.lda.draws import Array
 from pressmark.lda.machine import usable_cpus
 from pressmark.lda.model import TopicModel
+from pressmark.lda.sampling.counts import thinned
+from pressmark.lda.sampling.random import Array
+from pressmark.lda.sampling.uncollapsed import sample_theta
 from pressmark.lda.settings import check_range
-from pressmark.lda.tally import thinned
 from pressmark.lda.tuning import FOLD_IN_DOCUMENTS_PER_THREAD, FOLD_IN_SWEEPS
-from pressmark.lda.uncollapsed import sample_theta
 from pressmark.text.scanning import scan_in_batches
 
 MAX_FOLD_IN_ITERATIONS = 10_000

@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pressmark.artefact import Artefact
-from pressmark.lda.draws import Array, even_gammas
-from pressmark.lda.lanes import aligned_zeros, padded
+from pressmark.lda.sampling.random import Array, even_gammas
+from pressmark.lda.sampling.simd import aligned_zeros, padded
 from pressmark.lda.settings import TrainingSettings
 from pressmark.lda.tuning import FOLD_IN_POOL_ROWS
 from pressmark.text.analyser import Analyser

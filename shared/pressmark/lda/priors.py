@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from pressmark.lda.draws import Array
+from pressmark.lda.sampling.random import Array
 
 _FIXED_POINT_ROUNDS = 10
 # A topic whose prior fell to zero could never return, and a tiny corpus can push either prior without end.

@@ -7,8 +7,8 @@ import numpy as np
 
 from pressmark.errors import InputError
 from pressmark.lda.documents import TrainedDocuments
-from pressmark.lda.draws import Array
 from pressmark.lda.model import TopicModel
+from pressmark.lda.sampling.random import Array
 from pressmark.lda.settings import check_range
 
 Order = Literal["relevance", "lift", "frex"]

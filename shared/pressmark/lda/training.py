@@ -9,17 +9,17 @@ import numpy as np
 
 from pressmark import __version__
 from pressmark.artefact import Artefact, checksum
-from pressmark.lda.cache import kernel_cache_key
-from pressmark.lda.chain import Chain
+from pressmark.kernel_cache import kernel_cache_key
 from pressmark.lda.documents import TrainedDocuments
-from pressmark.lda.draws import Array, draw_topics
 from pressmark.lda.estimates import count_words, estimate_phi
 from pressmark.lda.machine import usable_cpus
 from pressmark.lda.model import TopicModel, TracePoint
 from pressmark.lda.priors import learn_priors, log_joint
+from pressmark.lda.sampling.chain import Chain
+from pressmark.lda.sampling.counts import thinned_corpus, topic_lists
+from pressmark.lda.sampling.random import Array, draw_topics
+from pressmark.lda.sampling.scheduler import Team
 from pressmark.lda.settings import AVERAGED_SAMPLES, TrainingSettings, check_corpus
-from pressmark.lda.tally import thinned_corpus, topic_lists
-from pressmark.lda.team import Team
 from pressmark.lda.tuning import TUNING, Tuning
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags

@@ -12,11 +12,11 @@ import numpy as np
 
 from pressmark.artefact import Artefact
 from pressmark.errors import InputError
-from pressmark.lda.draws import Array, advance, fraction, mix
 from pressmark.lda.fold_in import fold_in
-from pressmark.lda.lanes import kernel
+from pressmark.lda.sampling.counts import read_only
+from pressmark.lda.sampling.random import Array, advance, fraction, mix
+from pressmark.lda.sampling.simd import kernel
 from pressmark.lda.settings import TrainingSettings, check_corpus
-from pressmark.lda.tally import read_only
 from pressmark.lda.training import Sample, Sweep, Training, train, within_limit
 from pressmark.text.bags import Bags
 

@@ -7,9 +7,9 @@ import numpy as np
 from pressmark.document import Document
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.fold_in import fold_in
+from pressmark.lda.inspection.similar import similar_books
 from pressmark.lda.model import TopicModel
 from pressmark.lda.settings import TrainingSettings
-from pressmark.lda.similar import similar_books
 from pressmark.lda.tuning import TUNING
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
@@ -43,7 +43,7 @@ def warm_up(training: bool) -> None:
     similar_books(TrainedDocuments(bags.ids, bags.offsets, bags.words, samples, *counts, model.alpha), theta)
     if training:
         # A serving process needs no scipy.
-        from pressmark.lda.overview import overview
+        from pressmark.lda.inspection.overview import overview
         from pressmark.lda.training import train
         from pressmark.lda.updating import update
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from pressmark import artefact
 from pressmark.runtime import peers
-from pressmark.runtime.blobs import replacing
 from pressmark.runtime.loaded import Pin
 from pressmark.runtime.settings import settings
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.runtime.storage.blobs import replacing
+from pressmark.subjects.vocabulary.model import Vocabulary
 
 
 def pin(collection: str, reference: str, field: str | None = None) -> Pin:

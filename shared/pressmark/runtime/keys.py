@@ -14,10 +14,10 @@ from typing import Any
 from sqlalchemy import Column, Double, Integer, MetaData, Row, String, Table, delete, insert, select, update
 from sqlalchemy.exc import OperationalError
 
-from pressmark.runtime.blobs import replacing
-from pressmark.runtime.database import Database
 from pressmark.runtime.errors import ConflictError, NotFoundError
 from pressmark.runtime.settings import settings
+from pressmark.runtime.storage.blobs import replacing
+from pressmark.runtime.storage.database import Database
 
 NAME = "keys"
 SCOPES = ("classify", "write", "admin")

@@ -7,12 +7,12 @@ from sqlalchemy import Connection, delete, insert, select
 from sqlalchemy.exc import OperationalError
 
 from pressmark.errors import InputError
-from pressmark.runtime.blobs import Blobs, FolderBlobs
-from pressmark.runtime.database import Database, after_commit
 from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.holds import Holds
 from pressmark.runtime.settings import Settings, settings
-from pressmark.runtime.tables import RuntimeTables
+from pressmark.runtime.storage.blobs import Blobs, FolderBlobs
+from pressmark.runtime.storage.database import Database, after_commit
+from pressmark.runtime.storage.tables import RuntimeTables
 
 ALL_BLOBS = "blobs"
 """The thing that a backup holds. While it is held, no blob is removed."""
@@ -36,7 +36,7 @@ class Resources:
         if not place.blob_url:
             return FolderBlobs(place.data_dir / "blobs" / self.name)
         try:
-            from pressmark.runtime.s3 import S3Blobs
+            from pressmark.runtime.storage.s3 import S3Blobs
         except ImportError:
             raise InputError("S3 needs Pressmark's extra `s3`.") from None
         url = f"{place.blob_url.rstrip('/')}/{self.name}"

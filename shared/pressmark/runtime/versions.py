@@ -15,12 +15,12 @@ from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.database import after_commit
 from pressmark.runtime.errors import ConflictError, NotFoundError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done
 from pressmark.runtime.loaded import Pin
 from pressmark.runtime.resources import Resources
+from pressmark.runtime.storage.database import after_commit
 
 ARTEFACT = "artefact"
 """The name of the blob that is the thing itself."""

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from pressmark.subjects import confidence
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.learnt import Learnt
 from pressmark.subjects.odds import softmax
@@ -16,6 +15,7 @@ from pressmark.subjects.rows import NO_ENTRIES, Lexicon
 from pressmark.subjects.scoring import Scores
 from pressmark.subjects.second import second_subject
 from pressmark.subjects.views import Clues, Opinion, Views
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.weighing import weighted_terms
 
 _LITTLE_EVIDENCE = 1.8

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects.answers import METHODS
+from pressmark.subjects.answers.options import METHODS
 from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.encoder import fetch_encoder
 from pressmark.subjects.fingerprints import as_array, fingerprints
-from pressmark.subjects.hierarchy import Hierarchy
-from pressmark.subjects.labels import LabelReader
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
 from pressmark.subjects.reading import SWEEPS, Reader
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.scoring import Scorer
-from pressmark.subjects.terms import vocabulary_terms
 from pressmark.subjects.unlabelled import build_unlabelled
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
+from pressmark.subjects.vocabulary.labels import LabelReader
+from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.terms import vocabulary_terms
 from pressmark.text.analyser import Analyser
 
 if TYPE_CHECKING:

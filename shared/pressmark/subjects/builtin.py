@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pressmark.formats.vocabularies.csv_form import read_csv
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 
 if TYPE_CHECKING:
     from pressmark.subjects.classifier import Classifier

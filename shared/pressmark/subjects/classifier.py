@@ -10,21 +10,22 @@ from numpy.typing import NDArray
 from pressmark.artefact import Artefact
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects.answers import Answer, Classification, Evidence, Flag, Options
+from pressmark.subjects.answers.options import Options
+from pressmark.subjects.answers.results import Answer, Classification, Evidence, Flag
 from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.encoder import Encoder
 from pressmark.subjects.evidence import Witness
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Ints, greatest
 from pressmark.subjects.paper import TermsScorer, TopicsScorer
 from pressmark.subjects.question import Question
 from pressmark.subjects.reading import SWEEPS, Reader, Reading
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Lexicon
-from pressmark.subjects.schemes import Crosswalk, mapped_schemes
 from pressmark.subjects.scoring import Scored, Scorer
 from pressmark.subjects.storage import restore, store
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.crosswalks import Crosswalk, mapped_schemes
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.analyser import Analyser
 from pressmark.text.foreign import foreign_language
 

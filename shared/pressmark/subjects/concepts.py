@@ -15,13 +15,13 @@ from pressmark.compiling import FLOATS, FLOATS_OUT, INTS_OUT, compiled
 from pressmark.document import Form
 from pressmark.subjects import kernels
 from pressmark.subjects.builtin import general_vocabulary
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import LINKS, Floats, Ints, Links, add_up, keep_greatest
 from pressmark.subjects.matching import Matcher, rarity
 from pressmark.subjects.odds import softmax
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, each_row, stack
 from pressmark.subjects.style import PLAIN, Style
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.wording import weigh_subjects
 from pressmark.text.analyser import Analyser, WordLists
 from pressmark.text.words import SPELT

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pressmark.artefact import Artefact
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 
 MAX_TOKENS = 128
 MAX_BYTES = 1_000_000_000

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pressmark.document import Passage
-from pressmark.subjects.answers import Evidence, TermEvidence, TopicEvidence
+from pressmark.subjects.answers.results import Evidence, TermEvidence, TopicEvidence
 from pressmark.subjects.scoring import Scores
 from pressmark.subjects.support import strongest
 from pressmark.text.scanning import Tokens

@@ -10,12 +10,12 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.fingerprints import fingerprints
-from pressmark.subjects.labels import LabelReader, without_hints
 from pressmark.subjects.learning import Example
 from pressmark.subjects.learnt import Features
 from pressmark.subjects.reading import Reader, Reading
 from pressmark.subjects.rows import Lexicon
 from pressmark.subjects.views import Clues
+from pressmark.subjects.vocabulary.labels import LabelReader, without_hints
 from pressmark.subjects.weighing import weighted_terms
 from pressmark.text.words import SPELT
 

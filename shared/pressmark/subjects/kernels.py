@@ -18,7 +18,7 @@ from pressmark.compiling import (
     inlined,
     tuple_of,
 )
-from pressmark.lda.lanes import prefetch
+from pressmark.lda.sampling.simd import prefetch
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from pressmark.subjects import confidence, kernels
 from pressmark.subjects.blend import BlendScorer
 from pressmark.subjects.fitting import DEFAULT_MIX, fit_calibration, fit_mix, temper_mix
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.learnt import TINY, Features, Learnt, Margins, signals
-from pressmark.subjects.metrics import ratio
 from pressmark.subjects.odds import softmax
+from pressmark.subjects.reports.metrics import ratio
 from pressmark.subjects.rows import stack
 from pressmark.subjects.svm import train_margins
 from pressmark.subjects.views import Clues
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 
 _FOLDS = 6
 _ENOUGH_HELD_OUT, _MOST_HELD_OUT = 1500, 4000

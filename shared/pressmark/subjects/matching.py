@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from pressmark.subjects import kernels
-from pressmark.subjects.hierarchy import Hierarchy, Shape
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.odds import NOTHING, Scaled, add_views
 from pressmark.subjects.restriction import Restriction
 from pressmark.subjects.rows import Rows, unit_rows
 from pressmark.subjects.style import Style
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy, Shape
 
 _SIZE_POWER = 0.75
 """A branch's prior grows more slowly than its number of subjects, so that it cannot win by size."""

@@ -11,12 +11,12 @@ from scipy import sparse
 from pressmark.batches import batches
 from pressmark.document import Passage
 from pressmark.errors import InputError
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats
 from pressmark.subjects.reading import Reading
 from pressmark.subjects.rows import Lexicon, Rows, TermRows
 from pressmark.subjects.scoring import Scores
-from pressmark.subjects.terms import subject_texts
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
+from pressmark.subjects.vocabulary.terms import subject_texts
 from pressmark.subjects.weighing import counted_terms
 from pressmark.text.analyser import Analyser
 from pressmark.text.scanning import scan_passages

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pressmark.errors import InputError
-from pressmark.subjects.answers import DEFAULT_LIMIT, Options
-from pressmark.subjects.hierarchy import Hierarchy
+from pressmark.subjects.answers.options import DEFAULT_LIMIT, Options
 from pressmark.subjects.kernels import Floats
-from pressmark.subjects.schemes import Crosswalk
 from pressmark.subjects.scoring import Scores
 from pressmark.subjects.selection import Indices, Selection
+from pressmark.subjects.vocabulary.crosswalks import Crosswalk
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 
 
 class Choice(NamedTuple):

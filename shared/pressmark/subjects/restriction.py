@@ -7,7 +7,7 @@ import numpy as np
 
 from pressmark.document import Form, Readership
 from pressmark.subjects.kernels import Floats
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 _UNMARKED = 0.15
 """The weight of a branch that may be of either kind, such as poetry, beside those of the book's own kind."""

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pressmark.subjects.answers import Flag
+from pressmark.subjects.answers.results import Flag
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.reading import Reading
 

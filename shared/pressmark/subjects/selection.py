@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pressmark.compiling import FLOATS, array_of, compiled
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, keep_greatest
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 
 _RIVAL = 0.25
 """Without a threshold, a further answer needs this part of the best one's share."""

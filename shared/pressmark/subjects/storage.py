@@ -6,8 +6,8 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import numpy as np
 
 from pressmark.artefact import Artefact
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.rows import Lexicon
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 
 T = TypeVar("T")
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from pressmark.subjects import concepts, kernels
 from pressmark.subjects.blend import BlendScorer
-from pressmark.subjects.hierarchy import Hierarchy
 from pressmark.subjects.kernels import Floats, Ints
 from pressmark.subjects.matching import Matcher
 from pressmark.subjects.reading import Reader
 from pressmark.subjects.rows import NO_ENTRIES, Lexicon, Rows, stack
 from pressmark.subjects.views import CONCEPTS, WORDS, Clues, Views
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.wording import weigh_subjects
 from pressmark.text.keys import keys_of
 

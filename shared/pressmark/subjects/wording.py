@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from pressmark.subjects.rows import Lexicon, TermRows
-from pressmark.subjects.terms import names, spellings
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
+from pressmark.subjects.vocabulary.terms import names, spellings
 from pressmark.text.analyser import Analyser
 from pressmark.text.words import SPELT
 

@@ -11,11 +11,11 @@ from pressmark import artefact
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.estimates import count_words, estimate_phi
 from pressmark.lda.fold_in import fold_in
-from pressmark.lda.grid import starts_of
-from pressmark.lda.quality import halves, perplexity
-from pressmark.lda.search import hold_out
+from pressmark.lda.inspection.quality import halves, perplexity
+from pressmark.lda.inspection.similar import similar_books
+from pressmark.lda.model_selection import hold_out
+from pressmark.lda.sampling.grid import starts_of
 from pressmark.lda.settings import choose_settings
-from pressmark.lda.similar import similar_books
 from pressmark.lda.training import train
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags

@@ -2,7 +2,7 @@ import pytest
 
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import apply_crosswalk
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 BIC = Vocabulary(
     [

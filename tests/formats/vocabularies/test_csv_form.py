@@ -4,7 +4,7 @@ import pytest
 
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import files, read_vocabulary
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 from tests.conftest import REPOSITORY
 
 HEADER = "id,parent,label,terms\n"

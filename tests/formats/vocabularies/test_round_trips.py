@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import apply_crosswalk, read_vocabulary, write_csv, write_skos
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 characters = st.one_of(st.sampled_from("=+-@';,\\\"|/ %#:a"), st.characters(categories=["L", "N", "P", "S"]))
 texts = st.text(characters, min_size=1, max_size=12).map(lambda text: " ".join(text.split())).filter(bool)

@@ -1,7 +1,7 @@
 import pytest
 
 from pressmark.errors import InputError
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 
 EX = "http://example.org/"
 PREFIXES = """# A comment

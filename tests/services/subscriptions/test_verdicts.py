@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from pressmark.document import Document
-from pressmark.subjects.answers import Answer, Classification
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.answers.results import Answer, Classification
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from pressmark_classification.store import verdicts
 
 VOCABULARY = Vocabulary(

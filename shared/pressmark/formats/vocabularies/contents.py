@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pressmark.errors import InputError
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 from pressmark.text.languages import LANGUAGES, known_language
 
 

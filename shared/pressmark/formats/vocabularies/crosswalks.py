@@ -13,7 +13,7 @@ from pressmark.formats.tables import MAX_ROWS_ABOVE_HEADER, Row
 from pressmark.formats.vocabularies.columns import bare_id, column_name, distinct, one_line, sound_rows
 from pressmark.formats.vocabularies.files import check_file, read_sheets
 from pressmark.formats.vocabularies.schemes import is_thema_qualifier, mend_code
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 
 MAX_LISTED = 1000
 

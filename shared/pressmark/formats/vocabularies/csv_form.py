@@ -23,7 +23,7 @@ from pressmark.formats.vocabularies.columns import (
 )
 from pressmark.formats.vocabularies.contents import Contents, base_language, choose_language, some
 from pressmark.formats.vocabularies.schemes import mend_code
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 # Each column, and the names under which it is found when it is not there under its own, best first.
 _COLUMNS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pressmark.errors import InputError
 from pressmark.formats.tables import Row, read_tables
-from pressmark.subjects.vocabulary import MAX_SUBJECTS
+from pressmark.subjects.vocabulary.model import MAX_SUBJECTS
 
 MAX_FILE_BYTES = 256 << 20
 MAX_ROWS = 2 * MAX_SUBJECTS

@@ -6,7 +6,7 @@ from pressmark.errors import InputError
 from pressmark.formats.tables import Row
 from pressmark.formats.vocabularies.columns import column_names, one_line, sound_rows, split_list
 from pressmark.formats.vocabularies.contents import Contents
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 
 _LEVELS = ("domain", "field", "subfield", "topic")
 

@@ -9,7 +9,7 @@ from pressmark.errors import InputError
 from pressmark.formats.tables import Row
 from pressmark.formats.vocabularies.columns import column_name, distinct, one_line, slug, split_list
 from pressmark.formats.vocabularies.contents import Contents
-from pressmark.subjects.vocabulary import MAX_DEPTH, Subject
+from pressmark.subjects.vocabulary.model import MAX_DEPTH, Subject
 
 MAX_LABEL_CHARACTERS = 300
 

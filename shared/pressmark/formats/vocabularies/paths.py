@@ -10,7 +10,7 @@ from pressmark.formats.tables import Row
 from pressmark.formats.vocabularies.columns import distinct, one_line, slug, sound_rows
 from pressmark.formats.vocabularies.contents import Contents, some
 from pressmark.formats.vocabularies.schemes import BISAC_CODE, with_section_rules
-from pressmark.subjects.vocabulary import MAX_DEPTH, MAX_SUBJECTS, Subject
+from pressmark.subjects.vocabulary.model import MAX_DEPTH, MAX_SUBJECTS, Subject
 
 _SEPARATORS = (" / ", " > ", " -- ")
 _BARE_SEPARATORS = ("/", ">", "--")

@@ -14,7 +14,7 @@ from pressmark.formats.vocabularies.files import check_file, read_sheets
 from pressmark.formats.vocabularies.schemes import with_scheme_rules
 from pressmark.formats.vocabularies.thema import read_thema
 from pressmark.formats.workbooks import is_workbook
-from pressmark.subjects.vocabulary import Vocabulary
+from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.languages import language_code
 
 _START_BYTES = 1 << 16

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pressmark.document import Form, Readership
 from pressmark.formats.vocabularies.columns import distinct, one_line
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 
 _Branch = tuple[Form | None, Readership | None]
 

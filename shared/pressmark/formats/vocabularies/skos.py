@@ -12,7 +12,7 @@ from pressmark.formats.vocabularies.columns import distinct, one_line
 from pressmark.formats.vocabularies.contents import Contents, base_language, choose_language, some
 from pressmark.formats.vocabularies.iris import DCT, OWL, PRESSMARK, RDF, RDFS, SKOS, SKOS_XL
 from pressmark.formats.vocabularies.rdf import BLANK, Graph, Node, Value
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
 _PLACES = ("broader", "narrower", "topConceptOf")

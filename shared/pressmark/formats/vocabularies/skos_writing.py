@@ -6,7 +6,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from pressmark.formats.vocabularies.iris import OWL, PRESSMARK, RDF, SKOS, code_iri, subject_iri
-from pressmark.subjects.vocabulary import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 _SCHEME = NamedNode("urn:pressmark:vocabulary")
 

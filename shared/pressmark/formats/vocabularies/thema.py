@@ -6,7 +6,7 @@ from typing import Any
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies.columns import distinct, one_line
 from pressmark.formats.vocabularies.contents import Contents
-from pressmark.subjects.vocabulary import Subject
+from pressmark.subjects.vocabulary.model import Subject
 
 _NOT_THEMA = (
     "The file is JSON, but not Thema's: it has no list CodeList.ThemaCodes.Code. "

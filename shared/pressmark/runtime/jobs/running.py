@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from pressmark.errors import InputError
-from pressmark.runtime import logs
 from pressmark.runtime.errors import UnavailableError, outage
 from pressmark.runtime.holds import release_remote
 from pressmark.runtime.jobs.attempt import Attempt, CancelledError, StoppingError
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
 from pressmark.runtime.jobs.store import Job, Jobs, LeaseLostError
+from pressmark.runtime.monitoring import logs
 
 log = logging.getLogger(__name__)
 

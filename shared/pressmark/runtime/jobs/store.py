@@ -7,13 +7,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from pressmark.runtime import logs, peers
+from pressmark.runtime import peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.database import after_commit
 from pressmark.runtime.errors import NotFoundError
 from pressmark.runtime.jobs.kinds import FanOut, JobKind
+from pressmark.runtime.monitoring import logs
 from pressmark.runtime.resources import Resources
+from pressmark.runtime.storage.database import after_commit
 
 Job = Row[Any]
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from pressmark.errors import InputError
 from pressmark.runtime import keys
-from pressmark.runtime.database import Database
+from pressmark.runtime.storage.database import Database
 
 _HERE = Path(__file__).parent
 

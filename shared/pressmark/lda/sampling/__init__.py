@@ -1,0 +1,1 @@
+"""The Gibbs samplers: their kernels, their counts and their threads."""

@@ -1,0 +1,69 @@
+"""How well a vocabulary and a collection fit each other."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.paper import count_subject_terms
+from pressmark.subjects.reports.metrics import ratio
+from pressmark.subjects.reports.profiles import describe
+from pressmark.subjects.reports.survey import Survey
+from pressmark.subjects.reports.topic_subjects import topic_subjects
+
+if TYPE_CHECKING:
+    from pressmark.lda.model import TopicModel
+
+UNEXPLAINED_BELOW = 0.12
+"""A topic is unexplained if no root accounts for this part of its tokens."""
+
+
+def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" = None) -> dict[str, Any]:
+    """Coverage both ways. The topics are those of `model`, else the classifier's own, if it has any."""
+    hierarchy = classifier.hierarchy
+    lexicon, own = count_subject_terms(hierarchy, classifier.reader.analyser)
+    occurs = survey.term_books[[classifier.known.index[term] for term in lexicon.index]] > 0
+    own_tokens, own_found = own.sum(axis=1), own @ occurs.astype(np.float32)
+    tokens, found = hierarchy.branches @ own_tokens, hierarchy.branches @ own_found
+    subjects = [
+        {
+            **describe(classifier, each),
+            "coverage": ratio(float(found[each]), float(tokens[each])),
+            "tokens": int(tokens[each]),
+            "books": int(survey.touching_books[each]),
+        }
+        for each in range(hierarchy.size)
+    ]
+    touched = survey.touching_books > 0
+    parents = classifier.vocabulary.parents
+    model = model or classifier.model
+    topics = topic_subjects(classifier, model, depth=1) if model else []
+    return {
+        "books": survey.books,
+        "no_evidence": survey.books - survey.classified,
+        "tokens": survey.tokens,
+        "known_tokens": survey.known_tokens,
+        "corpus_coverage": ratio(survey.known_tokens, survey.tokens),
+        "vocabulary_coverage": ratio(float(own_found.sum()), float(own_tokens.sum())),
+        "books_by_coverage": survey.coverage_bins.tolist(),
+        "worst_books": [
+            {
+                "id": book.id,
+                "title": book.title,
+                "coverage": book.coverage,
+                "tokens": -book.negative_tokens,
+                "unknown_terms": book.unknown_terms,
+            }
+            for book in survey.worst
+        ],
+        "subjects": subjects,
+        "untouched_count": int((~touched).sum()),
+        # An untouched branch is listed once, by its top.
+        "untouched_subjects": [
+            subjects[each] for each in np.flatnonzero(~touched) if touched[list(parents[each])].all()
+        ],
+        "unexplained_topics": sorted(
+            (topic for topic in topics if topic["explained"] < UNEXPLAINED_BELOW),
+            key=lambda t: t["explained"],
+        ),
+    }

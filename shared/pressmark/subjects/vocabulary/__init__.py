@@ -1,0 +1,1 @@
+"""Subject hierarchies: their shape, their terms, and their codes in other schemes."""
