@@ -39,6 +39,14 @@ class Settings:
     loaded_artefacts: int
     lease_seconds: float
     webhook_allowed_hosts: tuple[str, ...]
+    encoder: str | None
+    """A hub name, a folder or `none`. None means the default for the language."""
+    llm_url: str | None = field(repr=False)
+    llm_model: str | None
+    llm_key: str | None = field(repr=False)
+    llm_at_once: int
+    llm_calls_a_day: int
+    llm_timeout: float
     log_level: int
     log_format: str
 
@@ -97,6 +105,13 @@ def settings() -> Settings:
             webhook_allowed_hosts=tuple(
                 env.str("WEBHOOK_ALLOWED_HOSTS", "").lower().replace(",", " ").split()
             ),
+            encoder=env.str("ENCODER", "").strip() or None,
+            llm_url=_url_of(env, "LLM_URL", "http", "https"),
+            llm_model=env.str("LLM_MODEL", "").strip() or None,
+            llm_key=env.str("LLM_KEY", "").strip() or None,
+            llm_at_once=env.int("LLM_AT_ONCE", 4, validate=positive),
+            llm_calls_a_day=env.int("LLM_CALLS_A_DAY", 10_000, validate=validate.Range(min=0)),
+            llm_timeout=env.float("LLM_TIMEOUT", 120, validate=validate.Range(min=0, min_inclusive=False)),
             log_level=env.log_level("LOG_LEVEL", 20),
             log_format=env.str("LOG_FORMAT", "json", validate=validate.OneOf(["json", "text"])),
         )

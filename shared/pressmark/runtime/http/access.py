@@ -30,6 +30,11 @@ def needs(scope: str) -> Callable[[View], View]:
     return mark
 
 
+def caller_name() -> str | None:
+    """The name of the current request's API key. None on a suite that has no keys."""
+    return request.environ.get(CALLER)
+
+
 def scope_of(app: Flask, endpoint: str | None) -> str:
     if endpoint is None:  # no route, so all that there is to get is a 404 or 405
         return OPEN

@@ -29,11 +29,13 @@ def submit(
     upload: FileStorage | None = None,
     builds: tuple[Versions, str] | None = None,
     check: Callable[[Connection], object] | None = None,
+    order_key: str | None = None,
 ) -> Accepted:
     """The 202 answer.
 
     `holds` names the job's inputs. `builds` is the name whose next version the job makes: its pinned
     reference becomes `params["target"]`. `check` runs in the transaction that queues the job.
+    Jobs with the same `order_key`, such as `corpora/backlist`, run one at a time in the order accepted.
     """
     jobs = Jobs(resources)
     job_id = jobs.new_id()
@@ -58,7 +60,7 @@ def submit(
                     versions, name = builds
                     params = {**params, "target": versions.reserve(db, name)}
                     holds = [*holds, versions.thing(params["target"])]
-                jobs.add(db, job_id, kind, params, holds)
+                jobs.add(db, job_id, kind, params, holds, order_key=order_key)
                 key.remember(db, job_id)
                 # Before the commit, which can succeed and still raise. Housekeeping frees what is left over.
                 undo.pop_all()

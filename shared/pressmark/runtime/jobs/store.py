@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import Connection, Row, exists, func, insert, select, update
 
 from pressmark.runtime import peers
 from pressmark.runtime.broker import broker
@@ -50,12 +50,22 @@ class Jobs:
         kind: JobKind,
         params: Mapping[str, Any],
         holds: Sequence[str] = (),
-        parent: str | None = None,
+        parent: Job | None = None,
+        order_key: str | None = None,
     ) -> None:
-        """Takes the holds on this service's own things. The caller has taken the others."""
+        """Queues a job, and takes its holds on this service's own things. The caller has taken the others.
+
+        It will not start before every job that was added earlier with the same `order_key` has ended.
+        """
         counters = {"done": 0, "attempt": 0, "lapses": 0, "cancel_requested": False, "not_before": 0}
         what = {"kind": kind.name, "queue": kind.queue.name, "params": params, "holds": holds}
-        row = {"id": job_id, "parent": parent, "status": "queued", "created_at": time.time()}
+        row: dict[str, Any] = {"id": job_id, "status": "queued", "created_at": time.time()}
+        if parent:
+            row.update(parent=parent.id, order_key=parent.order_key, order_number=parent.order_number)
+        elif order_key:
+            # Not the id, which is made before the upload is stored, and by each server's own clock.
+            earlier = self.unfinished(db, order_key)
+            row.update(order_key=order_key, order_number=earlier[-1].order_number + 1 if earlier else 1)
         db.execute(insert(self.table).values(**row, **what, **counters, request_id=logs.request_id.get()))
         for thing in filter(self.is_own, holds):
             self.resources.holds.take(db, thing, job_id)
@@ -71,9 +81,20 @@ class Jobs:
         jobs = self.table.c
         return db.execute(select(self.table).where(jobs.parent == job_id).order_by(jobs.id)).all()
 
-    def next_due(self, db: Connection, queue: str) -> Job | None:
+    def unfinished(self, db: Connection, order_key: str) -> Sequence[Row[Any]]:
+        """The `id`, `kind` and `order_number` of the queued and running jobs with this key, in order."""
         jobs = self.table.c
-        due = select(self.table).where(jobs.status == "queued", jobs.queue == queue)
+        live = select(jobs.id, jobs.kind, jobs.order_number).where(jobs.status.in_(LIVE))
+        return db.execute(live.where(jobs.order_key == order_key).order_by(jobs.order_number, jobs.id)).all()
+
+    def next_due(self, db: Connection, queue: str) -> Job | None:
+        jobs, earlier = self.table.c, self.table.alias("earlier").c
+        is_blocked = exists().where(
+            earlier.order_key == jobs.order_key,
+            earlier.status.in_(LIVE),
+            earlier.order_number < jobs.order_number,
+        )
+        due = select(self.table).where(jobs.status == "queued", jobs.queue == queue, ~is_blocked)
         return db.execute(due.where(jobs.not_before <= time.time()).order_by(jobs.id).limit(1)).first()
 
     def claim(self, db: Connection, queue: str, lease_seconds: float) -> Job | None:
@@ -105,7 +126,7 @@ class Jobs:
     def fan_out(self, db: Connection, job: Job, plan: FanOut) -> None:
         """The job stays running, with no lease and no worker, until its parts have ended."""
         for number, params in enumerate(plan.parts):
-            self.add(db, f"{job.id}-{number:06d}", plan.kind, params, parent=job.id)
+            self.add(db, f"{job.id}-{number:06d}", plan.kind, params, parent=job)
         self.change(db, job.id, lease_until=None, done=0, total=len(plan.parts), detail={"stage": "parts"})
 
     def cancel(self, db: Connection, job: Job) -> None:

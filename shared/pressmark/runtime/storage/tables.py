@@ -31,6 +31,10 @@ class RuntimeTables:
             Column("created_at", Double, nullable=False),
             Column("started_at", Double),
             Column("finished_at", Double),
+            # Jobs with one key run in the order of their numbers. Parts have their parent's.
+            Column("order_key", String),
+            Column("order_number", BigInteger),
+            Index(f"{service}_jobs_by_order", "order_key", "status", "order_number"),
             Index(f"{service}_jobs_by_status", "status", "queue", "id"),
             Index(f"{service}_jobs_by_parent", "parent", "status"),
         )
