@@ -11,6 +11,10 @@ Readership = Literal["children", "teen", "adult"]
 MAX_CHARACTERS = 5_000_000
 """The most text that one document may hold, over all its fields."""
 
+FROM_SUBJECTS = "from_subjects"
+"""The key in `Document.metadata` that lists which of form, audience and age range were only inferred from
+the record's subject codes."""
+
 _READERSHIPS: dict[Readership, re.Pattern[str]] = {
     "teen": re.compile(r"\b(teen\w*|young[ -]adults?|ya|adolescents?)\b"),
     "children": re.compile(r"\b(child\w*|juvenile|kids?|pre-?school|primary|middle[ -]grade)\b"),
@@ -74,6 +78,11 @@ class Document:
         if self.ages is None or stated == "adult":
             return stated
         return "children" if self.ages[0] < 12 else "teen" if self.ages[0] < 18 else stated or "adult"
+
+    def is_inferred(self, name: str) -> bool:
+        """Whether the form, audience or age range was only inferred from the record's subject codes."""
+        listed = self.metadata.get(FROM_SUBJECTS)
+        return isinstance(listed, list | tuple) and name in listed
 
     def to_json(self) -> dict[str, Any]:
         """The fields that are set, as the API writes them."""

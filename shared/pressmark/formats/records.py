@@ -2,11 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from pressmark.document import Document
+from pressmark.document import FROM_SUBJECTS, Document
 
 TOC_FROM_ITEMS = "toc_from_items"
 """The key in `Document.metadata` that is set where `toc` lists the titles of ONIX content items."""
+WORK = "work"
+"""The key in `Document.metadata` that lists the work's identifiers and the ISBNs of its other formats."""
+AUTHOR = "author"
+"""The key in `Document.metadata` for the author, who is noted where nothing else tells two books apart."""
+
+CATALOGUE_FIELDS = frozenset(
+    ("title", "subtitle", "series", "toc", "description", "keywords", "language", "isbn", "subjects")
+) | {"form", "audience", "age_range", *(f"metadata.{key}" for key in (WORK, AUTHOR))}
+"""What an ONIX or MARC record speaks of: neither the book's text nor the user's own metadata."""
+
+_TRADE_SUBJECTS = {"subjects", "subjects.thema", "subjects.thema-qualifier", "subjects.bic", "subjects.bisac"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +33,53 @@ class Record:
     warnings: tuple[str, ...] = ()
     repeats: int | None = None
     """The position of an earlier record of the file with the same id. A warning says so too."""
+    fields: frozenset[str] | None = None
+    """What the file speaks of: fields, `subjects.<scheme>` and `metadata.<key>`. None is everything."""
+    former_id: str | None = None
+    """The id that release 0.2.0 gave this record, where it differs. Stored books may still have that id."""
+
+    def apply(self, stored: Document) -> Document:
+        """The stored book, under its id, with new values for what the file speaks of. Empty ones clear."""
+        new, fields = self.document, self.fields
+        if fields is None:
+            return replace(new, id=stored.id)
+        values: dict[str, Any] = {"subjects": dict(stored.subjects), "metadata": dict(stored.metadata)}
+        values |= {name: getattr(new, name) for name in fields if "." not in name}
+        for group, _, key in sorted(name.partition(".") for name in fields if "." in name):
+            _set(values[group], key, getattr(new, group).get(key))
+        if values.get("toc", stored.toc) != stored.toc:
+            _set(values["metadata"], TOC_FROM_ITEMS, new.metadata.get(TOC_FROM_ITEMS))
+        inferred = []
+        for name in ("form", "audience", "age_range"):
+            source = new if self._decides(name, stored, fields) else stored
+            values[name] = getattr(source, name)
+            inferred += [name] if source.is_inferred(name) else []
+        _set(values["metadata"], FROM_SUBJECTS, inferred)
+        return replace(stored, **values)
+
+    def _decides(self, name: str, stored: Document, fields: frozenset[str]) -> bool:
+        """Whether the record's form, audience or age range replaces the stored one."""
+        if name in fields:
+            # A table that was exported from a corpus repeats inferred values, which stay inferred.
+            repeats = stored.is_inferred(name) and getattr(self.document, name) == getattr(stored, name)
+            return "subjects" in fields or not repeats
+        is_stated = getattr(stored, name) and not stored.is_inferred(name)
+        return not is_stated and not fields.isdisjoint(_TRADE_SUBJECTS)
+
+
+def _set(values: dict[str, Any], key: str, value: object) -> None:
+    if value:
+        values[key] = value
+    else:
+        values.pop(key, None)
+
+
+def filled_fields(document: Document) -> frozenset[str]:
+    """What an e-book file speaks of. It withdraws nothing by lacking it."""
+    names = {name for name in document.to_json() if not document.is_inferred(name)}
+    names |= {f"subjects.{scheme}" for scheme in document.subjects}
+    names |= {f"metadata.{key}" for key in document.metadata}
+    return frozenset(names - {"id", "subjects", "metadata"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +95,7 @@ class Update:
 
     def as_record(self) -> Record | None:
         """An update that holds the title describes its book well enough where there is none to update."""
-        return Record(self.position, self.values) if self.values.title else None
+        return Record(self.position, self.values, fields=CATALOGUE_FIELDS) if self.values.title else None
 
     def apply(self, stored: Document) -> Document:
         values = {name: getattr(self.values, name) for name in self.fields}
@@ -60,10 +119,13 @@ class Update:
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
-    """The sender withdraws the record with this id."""
+    """The sender withdraws a book, which may be stored under this id or under its ISBN."""
 
     position: int
     id: str
+    isbn: str | None = None
+    title: str | None = None
+    former_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

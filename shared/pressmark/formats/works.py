@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from pressmark.document import Document
-from pressmark.formats.isbn import isbn13
-
-WORK = "work"
-"""The key in `Document.metadata` that lists the work's identifiers and the ISBNs of its other formats."""
+from pressmark.formats.identity import is_placeholder, same_book
+from pressmark.formats.isbn import isbn13, written_isbn
+from pressmark.formats.records import WORK
 
 _SHARED = ("toc", "description", "keywords", "form", "audience", "age_range")
 
@@ -18,18 +17,26 @@ def work_keys(document: Document) -> set[str]:
     """Two documents are formats of one work if they have a key in common."""
     listed = document.metadata.get(WORK)
     given = listed if isinstance(listed, list | tuple) else [listed]
-    keys = {isbn13(key) or key for key in given if isinstance(key, str) and key}
+    keys = {usable for key in given if isinstance(key, str) and (usable := _work_key(key))}
     if isbn := isbn13(document.isbn or ""):
         keys.add(isbn)
     return keys
 
 
+def _work_key(key: str) -> str | None:
+    if written_isbn(key):
+        return isbn13(key)
+    return None if is_placeholder(key.rpartition(":")[2]) else key
+
+
 def share_evidence(document: Document, siblings: Iterable[Document]) -> Document:
-    """Fills what the document lacks from the first sibling that has it. A translation lends nothing."""
+    """Fills what the document lacks from the first sibling that has it. A translation lends nothing,
+    nor does another book that a wrong link points to.
+    """
     missing = [name for name in _SHARED if not getattr(document, name)]
     found: dict[str, Any] = {}
     for sibling in siblings:
-        if len({document.language, sibling.language} - {None}) < 2:
+        if len({document.language, sibling.language} - {None}) < 2 and same_book(document, sibling):
             found = {name: value for name in missing if (value := getattr(sibling, name))} | found
     return replace(document, **found) if found else document
 

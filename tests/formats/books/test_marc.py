@@ -138,10 +138,10 @@ def test_records_that_are_no_marc_21_books_say_what_they_are(items):
     assert "UNIMARC" in unimarc.reason
 
 
-def test_a_bare_deleted_record_deletes_and_a_whole_one_warns(items):
+def test_a_deleted_record_deletes_whether_bare_or_whole(items):
     bare, whole = items(marc("001 7", status="d") + marc("001 8", TITLE, status="d"))
     assert bare == Deletion(1, "7")
-    assert "deleted" in whole.warnings[0]
+    assert (type(whole), whole.id) == (Deletion, "8")
 
 
 def test_marcxml_inside_an_oai_response(books):

@@ -210,7 +210,7 @@ def test_deletions_and_test_records(items):
             product(detail(), notification="89"),
         )
     )
-    assert (gone, by_isbn) == (Deletion(1, "a"), Deletion(2, ISBN))
+    assert (gone, by_isbn) == (Deletion(1, "a", ISBN), Deletion(2, ISBN, ISBN, "Volcanoes"))
     assert "test record" in trial.reason
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from pressmark.formats.books import read_books, schemes
 from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import Record
+from pressmark.formats.records import Record, Rejection
 from tests.conftest import REPOSITORY
 
 # A bare repeat of the product before it, and UNIMARC records among the MARC 21 ones.
@@ -28,11 +28,10 @@ def samples(shared_data):
             found = list(read_books(folder / name))
             documents = {index: each.document for index, each in enumerate(found) if isinstance(each, Record)}
             assert len(found) == listed[name]["record_count"], name
-            assert len(found) - len(documents) == WITHOUT_A_TITLE.get(name, 0), name
+            assert sum(isinstance(each, Rejection) for each in found) == WITHOUT_A_TITLE.get(name, 0), name
             if "records_with_toc" in listed[name]:
-                assert (
-                    sum(bool(each.toc) for each in documents.values()) == listed[name]["records_with_toc"]
-                ), name
+                with_toc = sum(bool(each.toc) for each in documents.values())
+                assert with_toc == listed[name]["records_with_toc"], name
             yield name, listed[name], documents
 
     return read
@@ -59,7 +58,7 @@ def test_onix(samples):
 
 def test_marc(samples):
     for name, sample, documents in samples("marc21", "marcxml"):
-        for expected in sample["records"]:
+        for expected in (each for each in sample["records"] if each["index"] in documents):
             book, place = documents[expected["index"]], (name, expected["index"])
             assert book.id.endswith(expected["control_number"] or ""), place
             assert book.isbn == next(filter(None, map(isbn13, expected["isbn_020a"])), None), place

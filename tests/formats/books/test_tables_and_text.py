@@ -102,7 +102,7 @@ def test_our_own_export_reads_back_without_labels(book, tmp_path, kind):
 
 
 def test_an_isbn_10_that_lost_its_zero(book):
-    assert book("title,isbn\nAsh,123456789\n").isbn == "9780123456786"
+    assert book("title,isbn\nAsh,306406152\n").isbn == "9780306406157"
 
 
 def test_damaged_rows_are_reported_by_line(items):

@@ -9,6 +9,8 @@ from pressmark.formats.books import schemes
 
 IGNORE = "ignore"
 SUBJECTS = "subjects."
+OUR_PREFIX = "pressmark_"
+"""Starts the names of the columns that hold our results. They are never read back."""
 TEXT_FIELDS = frozenset({"title", "subtitle", "toc", "description", "text", "keywords"})
 
 # Within a field, the name that comes first wins where a table has several.

@@ -14,8 +14,7 @@ from pressmark.formats.books.source import MAX_RECORD_BYTES, at_most
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.books.xml_parsing import Element, inner_markup, parse_file
 from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import Item, Record, Rejection
-from pressmark.formats.works import WORK
+from pressmark.formats.records import WORK, Item, Record, Rejection
 
 MAX_CHAPTERS = 2000
 """How many files are searched for headings in a book without a table of contents."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from pressmark.document import Document, Form
 from pressmark.errors import InputError
@@ -11,9 +12,9 @@ from pressmark.formats.books.marc_text import contents, phrase
 from pressmark.formats.books.source import Source
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.books.xml_records import Piece
-from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import Deletion, Item, Record, Rejection
-from pressmark.formats.works import WORK
+from pressmark.formats.identity import identified, with_author
+from pressmark.formats.isbn import isbn13, written_isbn
+from pressmark.formats.records import CATALOGUE_FIELDS, WORK, Deletion, Item, Record, Rejection
 
 _NOT_BIBLIOGRAPHIC = {"z": "an authority", "w": "a classification", **dict.fromkeys("uvxy", "a holdings")}
 _CLASS_FIELDS = {
@@ -67,13 +68,15 @@ def item(position: int, record: MarcRecord) -> Item:
     if record.all("200") and not record.all("245"):
         return Rejection(position, "This is a UNIMARC record (its title is in 200). Convert it to MARC 21.")
     document = _document(record)
+    written = next(filter(None, (written_isbn(each) for f in record.all("020") for each in f.all("a"))), None)
+    book = with_author(Record(position, document, fields=CATALOGUE_FIELDS), _author(record))
+    book = replace(book, former_id=written) if written and not document.id else book
     if record.leader[5] != "d":
-        return Record(position, document)
-    # Full exports hold whole records with this status too, of books that only the exporter has given up.
-    if document.title:
-        return Record(position, document, ("The catalogue that sent the record marks it as deleted.",))
-    if identifier := document.id or document.isbn:
-        return Deletion(position, identifier)
+        return book
+    if document.id or document.isbn or document.title:
+        book = identified(book)
+        assert book.document.id
+        return Deletion(position, book.document.id, document.isbn, document.title, book.former_id)
     return Rejection(position, "A deletion needs a control number (001) or an ISBN.")
 
 
@@ -142,6 +145,13 @@ def _document(record: MarcRecord) -> Document:
         metadata={key: value for key, value in metadata.items() if value},
         **values,
     )
+
+
+def _author(record: MarcRecord) -> str:
+    names = [field.first("a") for field in record.all("100", "110", "111")]
+    names += [field.first("c") for field in record.all("245")]
+    names += [field.first("a") for field in record.all("700", "710")]
+    return next(filter(None, map(phrase, names)), "")
 
 
 def _without_machine_made(record: MarcRecord) -> list[Field]:

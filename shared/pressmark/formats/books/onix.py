@@ -13,8 +13,16 @@ from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.books.xml_parsing import Element, inner_markup, root_tag
 from pressmark.formats.books.xml_records import XmlRecords
 from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import TOC_FROM_ITEMS, Deletion, Item, Record, Rejection, Update
-from pressmark.formats.works import WORK
+from pressmark.formats.records import (
+    CATALOGUE_FIELDS,
+    TOC_FROM_ITEMS,
+    WORK,
+    Deletion,
+    Item,
+    Record,
+    Rejection,
+    Update,
+)
 
 _RELEASE_3 = re.compile(rb"""release\s*=\s*["']3|/onix/3""")
 _DEFAULT_LANGUAGE = re.compile(rb"[<:](?:DefaultLanguageOfText|m184)(?:\s[^<>]*)?>\s*([a-zA-Z]{2,3})\s*<")
@@ -60,7 +68,7 @@ class Message:
         if not identifier and notification in (_DELETE, *_PARTIAL):
             return Rejection(position, "An update or a deletion needs a RecordReference or an ISBN.")
         if identifier and notification == _DELETE:
-            return Deletion(position, identifier)
+            return Deletion(position, identifier, isbn, self._title(product))
         release_3 = self.is_release_3(product)
         values, metadata = self._values_3(product) if release_3 else self._values_2(product)
         if isbn:
@@ -69,12 +77,16 @@ class Message:
             identifier, **values, metadata={key: each for key, each in metadata.items() if each}
         )
         if not identifier or notification not in _PARTIAL:
-            return Record(position, document)
+            return Record(position, document, fields=CATALOGUE_FIELDS)
         if not release_3:
             # Without blocks there is no telling an omitted element from a withdrawn one.
             values = {name: value for name, value in values.items() if value}
             metadata = dict(document.metadata)
         return Update(position, identifier, document, frozenset(values), metadata)
+
+    def _title(self, product: Composite) -> str | None:
+        detail = product.first("DescriptiveDetail")
+        return _titles_3(detail)["title"] if detail else _title_2(product)[0]
 
     def _values_3(self, product: Composite) -> tuple[dict[str, Any], dict[str, Any]]:
         values: dict[str, Any] = {}

@@ -11,8 +11,8 @@ from pressmark.formats.books import archives, epub, json_books, marc, onix, pdf,
 from pressmark.formats.books.columns import checked_mapping
 from pressmark.formats.books.detection import detect
 from pressmark.formats.books.source import MAX_RECORD_BYTES, BrokenOffError, Source, at_most, file_chunks
-from pressmark.formats.books.values import identified
 from pressmark.formats.document_schema import MAX_ID_LENGTH
+from pressmark.formats.identity import identified
 from pressmark.formats.records import Item, Record, Rejection, Update
 
 MAX_REMEMBERED_IDS = 500_000
@@ -182,11 +182,11 @@ def _settled(record: Record, first_seen: dict[int, int]) -> Item:
         return Rejection(record.position, "The record has no text: no title, contents or description.")
     if excess := _excess(record.document):
         return Rejection(record.position, excess)
-    document = identified(record.document)
-    identifier = document.id
+    record = identified(record)
+    identifier = record.document.id
     if earlier := first_seen.get(hash(identifier)):
         warning = f"The id {identifier!r} repeats that at position {earlier}. The later record counts."
-        return Record(record.position, document, (*record.warnings, warning), earlier)
+        return replace(record, warnings=(*record.warnings, warning), repeats=earlier)
     if len(first_seen) < MAX_REMEMBERED_IDS:
         first_seen[hash(identifier)] = record.position
-    return Record(record.position, document, record.warnings)
+    return record

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from pressmark.document import FROM_SUBJECTS as FROM_SUBJECTS
 from pressmark.document import Form
 
 OUR_NAME = "Pressmark"
@@ -57,9 +58,6 @@ THEMA_AGES = {
     9: "5AK", 10: "5AL", 11: "5AM", 12: "5AN", 13: "5AP", 14: "5AQ", 15: "5AS", 16: "5AT", 17: "5AU",
 }  # fmt: skip
 """Thema's interest-age qualifiers, by the youngest reader's age."""
-
-FROM_SUBJECTS = "from_subjects"
-"""The key in `Document.metadata` that lists the fields taken from subject codes, for want of a statement."""
 
 _ALIASES = {source: name for name, source in MARC_SOURCES.items()} | {"dewey": "ddc"}
 _MACHINE = re.compile(

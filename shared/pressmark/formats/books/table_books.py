@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,9 @@ from pressmark.errors import InputError
 from pressmark.formats.books import columns, markup, schemes
 from pressmark.formats.books.values import language_of, trade_values
 from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import Item, Record, Rejection
+from pressmark.formats.records import WORK, Item, Record, Rejection
 from pressmark.formats.results import restore_formula
 from pressmark.formats.tables import MAX_ROWS_ABOVE_HEADER, Row, read_tables
-from pressmark.formats.works import WORK
 
 _SCIENTIFIC = re.compile(r"\d[.,](\d{1,20})E\+(\d\d)", re.IGNORECASE)
 _GUARDED = re.compile(r"""="(.*)"|'(\d[\dXx-]*)|(\d{9,})[.,]0+""")
@@ -50,6 +50,18 @@ class _Header:
     row: Row
     fields: dict[str, list[int]]
     others: list[int]
+
+    @cached_property
+    def speaks_of(self) -> frozenset[str]:
+        """The fields that the table has columns for."""
+        names = self.fields.keys() - {"id", columns.IGNORE}
+        names |= {f"{name}-qualifier" for name in names & {"subjects.thema", "subjects.bic"}}
+        names |= {f"metadata.{self.row.cells[column]}" for column in self.others}
+        if len(self.fields.get("isbn", ())) > 1:
+            names.add(f"metadata.{WORK}")
+        # In a table of our results, the title and ISBN only say which book a row is about.
+        is_ours = any(name.startswith(columns.OUR_PREFIX) for name in self.row.cells)
+        return frozenset(names - {"title", "isbn"} if is_ours else names)
 
     def values(self, row: Row, field: str) -> list[str]:
         cells = (row.cell(column) for column in self.fields.get(field, ()))
@@ -98,7 +110,13 @@ def _find_header(rows: list[Row], mapping: Mapping[str, str], lone_column: bool)
         )
     used = set(chain.from_iterable(fields.values()))
     return _Header(
-        row, fields, [column for column, name in enumerate(row.cells) if name and column not in used]
+        row,
+        fields,
+        [
+            column
+            for column, name in enumerate(row.cells)
+            if name and column not in used and not name.startswith(columns.OUR_PREFIX)
+        ],
     )
 
 
@@ -116,7 +134,7 @@ def _item(position: int, place: str, header: _Header, row: Row) -> Item:
         document = _document(header, row, warnings)
     except InputError as error:
         return Rejection(position, f"{place}: {error}")
-    return Record(position, document, tuple(warnings))
+    return Record(position, document, tuple(warnings), fields=header.speaks_of)
 
 
 def _document(header: _Header, row: Row, warnings: list[str]) -> Document:

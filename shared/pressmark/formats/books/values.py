@@ -1,14 +1,10 @@
 """Field values that every format needs in the same form."""
 
-import hashlib
-import json
 import unicodedata
-from dataclasses import replace
 from typing import Any
 
-from pressmark.document import Document, Form
+from pressmark.document import Form
 from pressmark.formats.books import schemes
-from pressmark.formats.isbn import isbn13
 from pressmark.text.languages import known_language
 
 _NO_LANGUAGE = {"", "und", "mul", "zxx", "mis", "|||", "n/a"}
@@ -36,13 +32,3 @@ def trade_values(
     return {name: implied[name] or stated[name] for name in stated}, [
         name for name in stated if implied[name]
     ]
-
-
-def identified(document: Document) -> Document:
-    """With its own id, else its ISBN, else a hash of its content: the same book gets the same id again."""
-    if document.id:
-        return document
-    identifier = isbn13(document.isbn or "")
-    if not identifier:
-        identifier = hashlib.sha256(json.dumps(document.to_json(), sort_keys=True).encode()).hexdigest()[:20]
-    return replace(document, id=identifier)

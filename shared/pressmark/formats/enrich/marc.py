@@ -8,11 +8,11 @@ from itertools import count
 from pressmark.errors import InputError
 from pressmark.formats.books import marc, marc_records, markup, schemes
 from pressmark.formats.books.marc_records import Field, MarcRecord
-from pressmark.formats.books.values import identified
 from pressmark.formats.books.xml_records import Piece, XmlRecords
 from pressmark.formats.enrich.headings import Heading, Scheme, SubjectsOf, plan
 from pressmark.formats.enrich.report import Outcome
 from pressmark.formats.enrich.splicing import Node, Span, spliced
+from pressmark.formats.identity import identified
 from pressmark.formats.records import Record
 
 _CATEGORIES = ("thema", "bic", "bisac")
@@ -67,8 +67,9 @@ class MarcEnricher:
         item = marc.item(position, record)
         if not isinstance(item, Record):
             return None
-        document = identified(item.document)
-        if (headings := self.subjects_of(Record(position, document))) is None:
+        item = identified(item)
+        document = item.document
+        if (headings := self.subjects_of(item)) is None:
             return None
         remove = self._ours(record)
         kept = {index: field for index, field in enumerate(record.fields) if index not in remove}

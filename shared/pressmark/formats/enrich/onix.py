@@ -7,11 +7,11 @@ from pressmark.formats.books import markup, schemes
 from pressmark.formats.books.onix import Message
 from pressmark.formats.books.onix_subjects import MAIN_SUBJECT_ELEMENTS, stated_subjects
 from pressmark.formats.books.onix_tags import REFERENCE_NAMES, Composite
-from pressmark.formats.books.values import identified
 from pressmark.formats.books.xml_records import Piece
 from pressmark.formats.enrich.headings import Heading, Plan, Scheme, SubjectsOf, plan
 from pressmark.formats.enrich.report import Outcome
 from pressmark.formats.enrich.splicing import Node, Span, children, spliced
+from pressmark.formats.identity import identified
 from pressmark.formats.records import Record, Update
 
 # The subjects, and all that follows them in a 2.1 product or a DescriptiveDetail, in the schemas' order.
@@ -49,7 +49,7 @@ def enrich_product(message: Message, piece: Piece, subjects_of: SubjectsOf, sche
     # Adding a block to an update that lacks it would wipe out the receiver's title and authors.
     if not isinstance(item, Record) or detail is None or not len(detail.element):
         return Outcome(piece.data)
-    record = Record(item.position, identified(item.document))
+    record = identified(item)
     if (headings := subjects_of(record)) is None:
         return Outcome(piece.data)
 
