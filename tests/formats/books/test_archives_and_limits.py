@@ -5,8 +5,9 @@ import pytest
 
 from pressmark.document import MAX_CHARACTERS
 from pressmark.errors import InputError
-from pressmark.formats.books import archives, whole
-from pressmark.formats.books.source import MAX_RECORD_BYTES
+from pressmark.formats.books import whole
+from pressmark.formats.books.streams import archives
+from pressmark.formats.books.streams.source import MAX_RECORD_BYTES
 from tests.formats.builders import (
     ISBN,
     OTHER_ISBN,

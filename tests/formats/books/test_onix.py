@@ -6,7 +6,7 @@ import pytest
 
 from pressmark.document import Document
 from pressmark.formats.books import read_books
-from pressmark.formats.books.onix_tags import REFERENCE_NAMES
+from pressmark.formats.books.onix.tags import REFERENCE_NAMES
 from pressmark.formats.records import Deletion, Record, Rejection
 from pressmark.formats.works import with_shared_evidence
 from tests.formats.builders import (

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pressmark.errors import InputError
-from pressmark.formats.books import markup, source
+from pressmark.formats.books import markup
+from pressmark.formats.books.streams import source
 from pressmark.formats.records import Record
 from tests.formats import builders as build
 

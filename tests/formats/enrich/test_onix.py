@@ -11,7 +11,7 @@ from lxml import etree
 
 from pressmark.errors import InputError
 from pressmark.formats.books import markup
-from pressmark.formats.books.onix_tags import REFERENCE_NAMES
+from pressmark.formats.books.onix.tags import REFERENCE_NAMES
 from pressmark.formats.enrich import Heading, Scheme, enrich, enriched_type
 from pressmark.formats.enrich.onix import _ORDER_2, _ORDER_3
 from tests.conftest import REPOSITORY

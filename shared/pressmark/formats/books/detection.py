@@ -4,9 +4,9 @@ import re
 from typing import Literal
 
 from pressmark.errors import InputError
-from pressmark.formats.books.marc_records import END_OF_FIELD, END_OF_RECORD, LEADER, SUBFIELD
-from pressmark.formats.books.source import Source
-from pressmark.formats.books.xml_parsing import root_tag
+from pressmark.formats.books.marc.records import END_OF_FIELD, END_OF_RECORD, LEADER, SUBFIELD
+from pressmark.formats.books.streams.source import Source
+from pressmark.formats.books.streams.xml_parsing import root_tag
 
 Format = Literal["gzip", "zip", "workbook", "pdf", "marc", "marcxml", "onix", "json", "text"]
 

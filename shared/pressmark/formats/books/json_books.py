@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pressmark.errors import InputError
-from pressmark.formats.books.source import Source, split_after
+from pressmark.formats.books.streams.source import Source, split_after
 from pressmark.formats.books.text_books import ANNIF
 from pressmark.formats.document_schema import parse_document
 from pressmark.formats.records import Item, Record, Rejection

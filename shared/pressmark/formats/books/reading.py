@@ -7,10 +7,20 @@ from pathlib import Path, PurePosixPath
 
 from pressmark.document import MAX_CHARACTERS, Document
 from pressmark.errors import InputError
-from pressmark.formats.books import archives, epub, json_books, marc, onix, pdf, table_books, text_books
+from pressmark.formats.books import json_books, table_books, text_books
 from pressmark.formats.books.columns import checked_mapping
 from pressmark.formats.books.detection import detect
-from pressmark.formats.books.source import MAX_RECORD_BYTES, BrokenOffError, Source, at_most, file_chunks
+from pressmark.formats.books.ebooks import epub, pdf
+from pressmark.formats.books.marc import bibliographic as marc
+from pressmark.formats.books.onix import products as onix
+from pressmark.formats.books.streams import archives
+from pressmark.formats.books.streams.source import (
+    MAX_RECORD_BYTES,
+    BrokenOffError,
+    Source,
+    at_most,
+    file_chunks,
+)
 from pressmark.formats.document_schema import MAX_ID_LENGTH
 from pressmark.formats.identity import identified
 from pressmark.formats.records import Item, Record, Rejection, Update

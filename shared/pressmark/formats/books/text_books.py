@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from pressmark.document import MAX_CHARACTERS, Document
 from pressmark.errors import InputError
 from pressmark.formats.books import markup, table_books
-from pressmark.formats.books.source import Source
+from pressmark.formats.books.streams.source import Source
 from pressmark.formats.decoding import decode, open_text
 from pressmark.formats.records import Item, Record, Rejection
 from pressmark.formats.tables import Row

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pressmark.errors import InputError
-from pressmark.formats.books import archives, marc_records
 from pressmark.formats.books.detection import container_format, detect
-from pressmark.formats.books.onix import Message
-from pressmark.formats.books.source import DamagedRecordError, Source, file_chunks
-from pressmark.formats.books.xml_records import Piece
+from pressmark.formats.books.marc import records as marc_records
+from pressmark.formats.books.onix.products import Message
+from pressmark.formats.books.streams import archives
+from pressmark.formats.books.streams.source import DamagedRecordError, Source, file_chunks
+from pressmark.formats.books.streams.xml_records import Piece
 from pressmark.formats.enrich.headings import Scheme, SubjectsOf
 from pressmark.formats.enrich.marc import MarcEnricher
 from pressmark.formats.enrich.onix import enrich_product

@@ -6,9 +6,11 @@ from datetime import date
 from itertools import count
 
 from pressmark.errors import InputError
-from pressmark.formats.books import marc, marc_records, markup, schemes
-from pressmark.formats.books.marc_records import Field, MarcRecord
-from pressmark.formats.books.xml_records import Piece, XmlRecords
+from pressmark.formats.books import markup, schemes
+from pressmark.formats.books.marc import bibliographic as marc
+from pressmark.formats.books.marc import records as marc_records
+from pressmark.formats.books.marc.records import Field, MarcRecord
+from pressmark.formats.books.streams.xml_records import Piece, XmlRecords
 from pressmark.formats.enrich.headings import Heading, Scheme, SubjectsOf, plan
 from pressmark.formats.enrich.report import Outcome
 from pressmark.formats.enrich.splicing import Node, Span, spliced

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pressmark.formats.books import markup, schemes
-from pressmark.formats.books.onix import Message
-from pressmark.formats.books.onix_subjects import MAIN_SUBJECT_ELEMENTS, stated_subjects
-from pressmark.formats.books.onix_tags import REFERENCE_NAMES, Composite
-from pressmark.formats.books.xml_records import Piece
+from pressmark.formats.books.onix.products import Message
+from pressmark.formats.books.onix.subjects import MAIN_SUBJECT_ELEMENTS, stated_subjects
+from pressmark.formats.books.onix.tags import REFERENCE_NAMES, Composite
+from pressmark.formats.books.streams.xml_records import Piece
 from pressmark.formats.enrich.headings import Heading, Plan, Scheme, SubjectsOf, plan
 from pressmark.formats.enrich.report import Outcome
 from pressmark.formats.enrich.splicing import Node, Span, children, spliced

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from pressmark.document import Document, Form
 from pressmark.errors import InputError
-from pressmark.formats.books import marc_records, markup, schemes
-from pressmark.formats.books.marc_records import Field, MarcRecord
-from pressmark.formats.books.marc_text import contents, phrase
-from pressmark.formats.books.source import Source
+from pressmark.formats.books import markup, schemes
+from pressmark.formats.books.marc import records as marc_records
+from pressmark.formats.books.marc.punctuation import contents, phrase
+from pressmark.formats.books.marc.records import Field, MarcRecord
+from pressmark.formats.books.streams.source import Source
+from pressmark.formats.books.streams.xml_records import Piece
 from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.books.xml_records import Piece
 from pressmark.formats.identity import identified, with_author
 from pressmark.formats.isbn import isbn13, written_isbn
 from pressmark.formats.records import CATALOGUE_FIELDS, WORK, Deletion, Item, Record, Rejection

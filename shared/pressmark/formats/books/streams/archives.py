@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import cast
 
 from pressmark.errors import InputError
-from pressmark.formats.books.source import CHUNK_BYTES, BrokenOffError
+from pressmark.formats.books.streams.source import CHUNK_BYTES, BrokenOffError
 
 MAX_UNPACKED_BYTES = 50 << 30
 MAX_RATIO = 500

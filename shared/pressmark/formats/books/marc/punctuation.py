@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pressmark.formats.books import markup
-from pressmark.formats.books.marc_records import Field
+from pressmark.formats.books.marc.records import Field
 
 _NON_SORTING = re.compile("<<|>>|[\x98\x9c¬]")
 _CLOSING_PUNCTUATION = re.compile(r"(?:\s[/:;=]|[,;:/]|(?<![A-Z.])(?<!\.\w)\.)$")

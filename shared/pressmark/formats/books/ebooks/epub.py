@@ -9,10 +9,11 @@ from urllib.parse import unquote
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.formats.books import archives, markup, schemes
-from pressmark.formats.books.source import MAX_RECORD_BYTES, at_most
+from pressmark.formats.books import markup, schemes
+from pressmark.formats.books.streams import archives
+from pressmark.formats.books.streams.source import MAX_RECORD_BYTES, at_most
+from pressmark.formats.books.streams.xml_parsing import Element, inner_markup, parse_file
 from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.books.xml_parsing import Element, inner_markup, parse_file
 from pressmark.formats.isbn import isbn13
 from pressmark.formats.records import WORK, Item, Record, Rejection
 

@@ -1,7 +1,7 @@
 """ONIX elements by their reference names, whichever tags the file uses."""
 
 from pressmark.formats.books import markup
-from pressmark.formats.books.xml_parsing import Element, inner_markup
+from pressmark.formats.books.streams.xml_parsing import Element, inner_markup
 
 _COMPOSITES = (
     "Audience AudienceRange CollateralDetail Collection Complexity ContentDetail ContentItem "

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pressmark.formats.books import markup, schemes
-from pressmark.formats.books.onix_tags import Composite
-from pressmark.formats.books.xml_parsing import Element
+from pressmark.formats.books.onix.tags import Composite
+from pressmark.formats.books.streams.xml_parsing import Element
 
 MAIN_SUBJECT_ELEMENTS = {"10": ("BASICMainSubject", "BASICVersion"), "12": ("BICMainSubject", "BICVersion")}
 """ONIX 2.1 has elements of their own for the main BISAC and BIC subjects."""

@@ -14,9 +14,9 @@ from pymarc import marc8_mapping
 from pymarc.marc8 import marc8_to_unicode
 
 from pressmark.errors import InputError
-from pressmark.formats.books.source import DamagedRecordError, Source, split_after
-from pressmark.formats.books.xml_parsing import STRAY_BYTES, Element
-from pressmark.formats.books.xml_records import Piece, XmlRecords
+from pressmark.formats.books.streams.source import DamagedRecordError, Source, split_after
+from pressmark.formats.books.streams.xml_parsing import STRAY_BYTES, Element
+from pressmark.formats.books.streams.xml_records import Piece, XmlRecords
 
 END_OF_RECORD, END_OF_FIELD, SUBFIELD = b"\x1d", b"\x1e", b"\x1f"
 LEADER = re.compile(rb"\d{5}[a-zA-Z ][a-zA-Z][ -~]{5}\d{5}[ -~]{7}(?=[0-9A-Za-z]{3}\d{9})")

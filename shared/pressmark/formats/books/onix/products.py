@@ -6,12 +6,13 @@ from typing import Any
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.formats.books import markup, onix_subjects, schemes
-from pressmark.formats.books.onix_tags import Composite
-from pressmark.formats.books.source import Source
+from pressmark.formats.books import markup, schemes
+from pressmark.formats.books.onix import subjects as onix_subjects
+from pressmark.formats.books.onix.tags import Composite
+from pressmark.formats.books.streams.source import Source
+from pressmark.formats.books.streams.xml_parsing import Element, inner_markup, root_tag
+from pressmark.formats.books.streams.xml_records import XmlRecords
 from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.books.xml_parsing import Element, inner_markup, root_tag
-from pressmark.formats.books.xml_records import XmlRecords
 from pressmark.formats.isbn import isbn13
 from pressmark.formats.records import (
     CATALOGUE_FIELDS,

@@ -8,9 +8,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pressmark.formats.books import xml_parsing
-from pressmark.formats.books.source import MAX_RECORD_BYTES, DamagedRecordError, Source, record_too_long
-from pressmark.formats.books.xml_parsing import Element
+from pressmark.formats.books.streams import xml_parsing
+from pressmark.formats.books.streams.source import (
+    MAX_RECORD_BYTES,
+    DamagedRecordError,
+    Source,
+    record_too_long,
+)
+from pressmark.formats.books.streams.xml_parsing import Element
 
 _PREFIX_DECLARATION = re.compile(rb"""\sxmlns:([\w.-]{1,40})\s*=\s*("[^"<&]{1,200}"|'[^'<&]{1,200}')""")
 _MAX_PREFIXES = 50

@@ -8,7 +8,7 @@ from html.entities import html5
 from lxml import etree
 
 from pressmark.errors import InputError
-from pressmark.formats.books.source import DamagedRecordError
+from pressmark.formats.books.streams.source import DamagedRecordError
 
 Element = etree._Element
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats.books import markup
-from pressmark.formats.books.source import Source
+from pressmark.formats.books.streams.source import Source
 from pressmark.formats.records import Item, Record
 
 MAX_OUTLINE_ENTRIES = 100_000

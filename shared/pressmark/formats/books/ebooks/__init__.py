@@ -1,0 +1,1 @@
+"""Reading the book itself: its metadata, its contents and a sample of its text."""

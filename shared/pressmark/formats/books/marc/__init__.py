@@ -1,0 +1,1 @@
+"""Reading MARC 21."""

@@ -1,0 +1,1 @@
+"""A file as a stream of bytes: unpacked within limits, and cut into records."""
