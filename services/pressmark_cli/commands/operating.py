@@ -43,11 +43,15 @@ def restore(folder: Path, replace: bool) -> None:
 
     With PRESSMARK_DATABASE_URL and PRESSMARK_BLOB_URL set, this moves it to PostgreSQL and S3.
     """
+    from pressmark.runtime import keys as store
     from pressmark_cli.hosting import backups
 
     with stores_reached():
         backups.restore(folder, replacing=replace)
+        valid = [row.name for row in store.every() if row.revoked_at is None]
     click.echo(f"Restored from {folder}.")
+    if valid:
+        click.echo(f"These keys are valid: {', '.join(valid)}. Revoke any that should not be.")
 
 
 @click.group()

@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+import time
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -9,23 +10,26 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from pressmark import SERVICES
 from pressmark.errors import InputError
-from pressmark.runtime import peers
+from pressmark.runtime import keys, peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.migrations import upgrade
 from pressmark.runtime.resources import ALL_BLOBS, Resources
 from pressmark.runtime.settings import Settings, settings
 from pressmark.runtime.storage.blobs import Blobs, FolderBlobs
+from pressmark.runtime.storage.counters import counters_of
 from pressmark.runtime.storage.database import Database
 from pressmark.subjects.builtin import NAME as BUILT_IN
 from pressmark_cli.hosting import records
-from pressmark_cli.hosting.copying import replace_rows
+from pressmark_cli.hosting.copying import advance_serial, replace_rows
 
 _HOLD_SECONDS = 24 * 3600
 """Should the command be killed, deleted blobs are freed again after this long."""
+_SERIAL_EPOCH = 1_767_225_600
+"""The start of 2026. The seconds since then fit a 32-bit row number until 2094."""
 
 
 def backup(target: Path) -> None:
@@ -73,12 +77,11 @@ def restore(source: Path, *, replacing: bool) -> None:
             _copy_blobs(Resources(name, place), blobs, records.resources_of(name).blobs)
         # The records last, so that they never name a blob that is not there yet.
         for name in records.EVERY:
-            with Database.named(name, place).read() as old, records.database_of(name).write() as db:
-                if name in SERVICES:
-                    _swap(records.resources_of(name), old, db)
-                elif old.scalar(select(func.count()).select_from(*records.tables_of(name))):
-                    # Only a backup that has keys replaces the keys, or a guarded suite would be left open.
-                    replace_rows(records.tables_of(name), old, db)
+            with Database.named(name, place).read() as saved:
+                if name == keys.NAME:
+                    keys.restore(saved)
+                else:
+                    _replace_records(records.resources_of(name), saved)
     for collection in peers.OWNERS:
         broker().unstamp(collection)
         broker().restamp(collection)
@@ -172,15 +175,29 @@ def _copy_blobs(named_by: Resources, source: Blobs, target: Blobs) -> None:
         )
 
 
-def _swap(resources: Resources, old: Connection, db: Connection) -> None:
-    before = _owned(resources, db)
-    replace_rows(records.tables_of(resources.name), old, db)
-    _settle(resources, db)
-    resources.discard(db, *before - _owned(resources, db))
+def _replace_records(resources: Resources, saved: Connection) -> None:
+    """No version number, revision or sequence number that the suite has given out will be given again."""
+    tables, names = records.tables_of(resources.name), resources.tables.names
+    with resources.database.write() as db:
+        before = _owned(resources, db)
+        last_versions = db.execute(select(names.c.name, names.c.last_version)).all()
+        replace_rows(tables, saved, db)
+        for name, last in last_versions:
+            restored = db.scalar(select(names.c.last_version).where(names.c.name == name))
+            if restored is None:
+                db.execute(insert(names).values(name=name, last_version=last))
+            elif restored < last:
+                db.execute(update(names).where(names.c.name == name).values(last_version=last))
+        resources.counters.record_restore(db, tables)
+        # A row's number is part of its counters' names, so a new row must not get that of a lost one.
+        for table in filter(counters_of, tables):
+            advance_serial(db, table, int(time.time()) - _SERIAL_EPOCH)
+        _settle(resources, db)
+        resources.discard(db, *before - _owned(resources, db))
 
 
 def _settle(resources: Resources, db: Connection) -> None:
-    """No worker has the copied jobs, and no backup is being taken of the copy."""
+    """Queues the copy's running jobs, which no worker has, and releases the hold of the backup itself."""
     jobs = resources.tables.jobs
     db.execute(update(jobs).where(jobs.c.lease_until.is_not(None)).values(status="queued", lease_until=None))
     for holder in resources.holds.holders(db, ALL_BLOBS):

@@ -26,8 +26,19 @@ def replace_rows(tables: Sequence[Table], source: Connection, target: Connection
         for some in batches(rows, _BATCH_ROWS, _size, _BATCH_BYTES):
             target.execute(insert(table).values(values), [dict(zip(names, row, strict=True)) for row in some])
         if is_postgresql and (serial := table.autoincrement_column) is not None:
-            sequence = func.pg_get_serial_sequence(table.name, serial.name)
-            target.execute(select(func.setval(sequence, func.max(serial))))
+            advance_serial(target, table, target.scalar(select(func.max(serial))) or 0)
+
+
+def advance_serial(db: Connection, table: Table, past: int) -> None:
+    """Makes the table number its new rows above `past`. It never lowers the next number."""
+    assert table.autoincrement_column is not None
+    if db.dialect.name == "postgresql":
+        sequence = func.pg_get_serial_sequence(table.name, table.autoincrement_column.name)
+        db.execute(select(func.setval(sequence, func.greatest(func.nextval(sequence), past))))
+    elif not db.exec_driver_sql(
+        "UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (past, table.name)
+    ).rowcount:
+        db.exec_driver_sql("INSERT INTO sqlite_sequence (seq, name) VALUES (?, ?)", (past, table.name))
 
 
 def _value(column: Column[Any], name: str, is_postgresql: bool) -> Any:

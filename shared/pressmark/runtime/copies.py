@@ -9,6 +9,7 @@ from pressmark import artefact
 from pressmark.runtime import peers
 from pressmark.runtime.loaded import Pin
 from pressmark.runtime.settings import settings
+from pressmark.runtime.storage import cache
 from pressmark.runtime.storage.blobs import replacing
 from pressmark.subjects.vocabulary.model import Vocabulary
 
@@ -23,21 +24,21 @@ def fetch_artefact(collection: str, kind: str, reference: str, *part: str) -> ar
     version = peers.get(collection, reference)
     # With the time in its name, a copy cannot outlive a service whose records were started afresh.
     name = hashlib.sha256(f"{version['reference']} {version['created_at']}".encode()).hexdigest()
-    folder = settings().data_dir / "copies" / "-".join([collection, *part])
+    folder = cache.folder() / "-".join([collection, *part])
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / name
     with (folder / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if path.exists():
-            with suppress(artefact.ArtefactError):
-                os.utime(path)
-                return artefact.read(kind, path)
+        with suppress(FileNotFoundError, artefact.ArtefactError):
+            os.utime(path)
+            return artefact.read(kind, path)
+        cache.make_room()
         with replacing(path) as partial:
             peers.download(partial, collection, version["reference"], *part, "artefact")
         # A process that has mapped a removed file keeps it for as long as it needs.
-        by_age = sorted(folder.glob("[!.]*"), key=lambda each: each.stat().st_mtime)
+        by_age = [each for _, _, each in cache.copies_in(folder) if not each.name.startswith(".")]
         for stale in [*by_age[: -settings().loaded_artefacts], *folder.glob(".*-*")]:
-            stale.unlink()
+            stale.unlink(missing_ok=True)
         return artefact.read(kind, path)
 
 

@@ -8,7 +8,7 @@ import time
 from sqlalchemy import Connection, Table, delete, insert, or_, select
 
 from pressmark.runtime import peers
-from pressmark.runtime.errors import ConflictError
+from pressmark.runtime.errors import InUseError
 
 
 class Holds:
@@ -35,7 +35,7 @@ class Holds:
 
     def refuse_if_held(self, db: Connection, thing: str) -> None:
         if holders := ", ".join(self.holders(db, thing)[:5]):
-            raise ConflictError(
+            raise InUseError(
                 f"{thing} is in use by {holders}. Let a job end or cancel it, or delete the subscription."
             )
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Column, Double, Integer, MetaData, Row, String, Table, delete, insert, select, update
+from sqlalchemy import Column, Connection, Double, Integer, MetaData, Row, String, Table, delete, insert, select, update
 from sqlalchemy.exc import OperationalError
 
-from pressmark.runtime.errors import ConflictError, NotFoundError
+from pressmark.runtime.errors import NameTakenError, NotFoundError
 from pressmark.runtime.settings import settings
 from pressmark.runtime.storage.blobs import replacing
 from pressmark.runtime.storage.database import Database
@@ -36,6 +36,8 @@ table = Table(
     Column("rate_limit", Integer),
     Column("created_at", Double, nullable=False),
     Column("revoked_at", Double),
+    # A cleared row is a revoked key that is kept only so that no restore brings it back.
+    Column("cleared_at", Double),
 )
 
 
@@ -63,7 +65,7 @@ def create(name: str, scope: str, rate_limit: int | None) -> str:
     key = f"pm_{secrets.token_urlsafe(32)}"
     with database().write() as db:
         if db.scalar(select(table.c.name).where(table.c.name == name, table.c.revoked_at.is_(None))):
-            raise ConflictError(f"There is a key named {name!r} already. Revoke it, or choose another name.")
+            raise NameTakenError(f"There is a key named {name!r} already. Revoke it, or choose another name.")
         row = {"sha256": digest(key), "name": name, "scope": scope, "rate_limit": rate_limit}
         db.execute(insert(table).values(**row, created_at=time.time()))
     return key
@@ -79,12 +81,31 @@ def revoke(name: str) -> None:
 
 def clear() -> None:
     with database().write() as db:
+        db.execute(delete(table).where(table.c.revoked_at.is_(None)))
+        db.execute(update(table).values(cleared_at=time.time()))
+
+
+def restore(backup: Connection) -> None:
+    """Replaces the keys with a backup's. A key that either has revoked is revoked afterwards.
+
+    A backup without keys leaves the suite's own in place, or a guarded suite would be opened.
+    """
+    saved = backup.execute(select(table)).all()
+    has_keys = any(row.cleared_at is None for row in saved)
+    with database().write() as db:
+        present = db.execute(select(table)).all()
+        rows = {row.sha256: row._asdict() for row in (saved if has_keys else present)}
+        for row in (*saved, *present):
+            if row.revoked_at is not None:
+                rows.setdefault(row.sha256, row._asdict())["revoked_at"] = row.revoked_at
         db.execute(delete(table))
+        if rows:
+            db.execute(insert(table), list(rows.values()))
 
 
 def every() -> Sequence[Row[Any]]:
     with database().read() as db:
-        return db.execute(select(table).order_by(table.c.created_at)).all()
+        return db.execute(select(table).where(table.c.cleared_at.is_(None)).order_by(table.c.created_at)).all()
 
 
 @cache

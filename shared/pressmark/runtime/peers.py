@@ -1,18 +1,18 @@
 """Calls to another service, through its public API."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
-from wsgiref.types import WSGIApplication
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import httpx
 
 from pressmark.client.transport import ApiError, Transport, UnreachableError, route
 from pressmark.errors import InputError
 from pressmark.runtime import keys
-from pressmark.runtime.errors import ConflictError, NotFoundError, UnavailableError
+from pressmark.runtime.errors import ConflictError, MisconfiguredError, NotFoundError, UnavailableError
 from pressmark.runtime.monitoring import logs
 from pressmark.runtime.settings import settings
 
@@ -27,13 +27,22 @@ _in_process: dict[str, WSGIApplication] = {}
 
 
 def serve_in_process(service: str, application: WSGIApplication) -> None:
-    """A server that called itself over HTTP could fill all its threads with callers, and wait for ever."""
-    _in_process[service] = application
+    """Calls to this service skip HTTP, where a server's threads could all be waiting for the same server."""
+
+    def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        # WSGI wants the path's UTF-8 bytes as Latin-1 characters, and httpx gives the decoded text.
+        environ["PATH_INFO"] = environ["PATH_INFO"].encode().decode("latin-1")
+        return application(environ, start_response)
+
+    _in_process[service] = call
 
 
 def get(collection: str, *segments: object, field: str | None = None, **params: Any) -> Any:
     """`field` is the field of the caller's own request to blame for a refusal."""
     with _owner(collection, field) as owner:
+        # As part of an address, such a name would lead to another route.
+        if segments and (not (name := str(segments[0])) or "/" in name):
+            raise NotFoundError(f"None of the {collection} is named {name!r}.", field=field)
         return owner.call("GET", route(collection, *segments), params=params)
 
 
@@ -68,7 +77,7 @@ def _owner(collection: str, field: str | None = None) -> Iterator[Transport]:
     except ApiError as error:
         if error.status in (401, 403):
             cure = "Give all services and workers the same PRESSMARK_SERVICE_KEY."
-            raise UnavailableError(f"The {service} service refuses this service's key. {cure}") from None
+            raise MisconfiguredError(f"The {service} service refuses this service's key. {cure}") from None
         if error.status >= 500:
             raise
         refusal = {404: NotFoundError, 409: ConflictError}.get(error.status, InputError)

@@ -11,6 +11,7 @@ from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.holds import Holds
 from pressmark.runtime.settings import Settings, settings
 from pressmark.runtime.storage.blobs import Blobs, FolderBlobs
+from pressmark.runtime.storage.counters import Counters
 from pressmark.runtime.storage.database import Database, after_commit
 from pressmark.runtime.storage.tables import RuntimeTables
 
@@ -24,6 +25,7 @@ class Resources:
         self.name = name
         self.tables = RuntimeTables(name)
         self.holds = Holds(self.tables.holds)
+        self.counters = Counters(self.tables.gaps)
         self._place = place
 
     @cached_property

@@ -1,10 +1,11 @@
 """What a service gives the command, for it to run as an HTTP server or as a worker."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from flask_smorest import Blueprint
+from marshmallow import Schema
 
 from pressmark.runtime.jobs.kinds import Chore, JobKind
 from pressmark.runtime.resources import Resources
@@ -20,6 +21,8 @@ class Service:
     blueprints: Sequence[Blueprint]
     jobs: Sequence[JobKind] = ()
     chores: Sequence[Chore] = ()
+    webhooks: Mapping[str, type[Schema]] = field(default_factory=dict)
+    """The schema of the body of each event that it posts to receivers, by the event's `type`."""
     prepare_server: Callable[[], None] = lambda: None
     """Does, before the first request, whatever would make that request slow. It must not touch the blobs."""
     load_built_ins: Callable[[], None] = lambda: None

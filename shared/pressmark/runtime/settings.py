@@ -27,6 +27,7 @@ class Settings:
     blob_cache_bytes: int
     broker_url: str | None = field(repr=False)
     broker_master: str
+    sentinel_password: str | None = field(repr=False)
     service_key: str | None = field(repr=False)
     rate_limit: int
     max_queued_jobs: int
@@ -89,6 +90,7 @@ def settings() -> Settings:
             blob_cache_bytes=env.int("BLOB_CACHE_MB", 4096, validate=positive) << 20,
             broker_url=_url_of(env, "BROKER_URL", "redis", "rediss", "unix", "sentinel"),
             broker_master=env.str("BROKER_MASTER", "mymaster"),
+            sentinel_password=env.str("SENTINEL_PASSWORD", "") or None,
             service_key=env.str("SERVICE_KEY", "", validate=_long_enough).strip() or None,
             rate_limit=env.int(
                 "RATE_LIMIT", 0 if is_loopback(host) else 12_000, validate=validate.Range(min=0)

@@ -27,9 +27,9 @@ class _Json(DefaultJSONProvider):
 
 
 class _AnyText(BaseConverter):
-    """For ids that users chose, which may hold slashes anywhere."""
+    """For ids that users chose, which may hold slashes and line breaks."""
 
-    regex = ".+"
+    regex = "(?s:.+)"
     part_isolating = False
 
 

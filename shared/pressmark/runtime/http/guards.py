@@ -25,9 +25,9 @@ def guard(app: Flask) -> None:
 def _check() -> Response | None:
     address = request.environ.get("RAW_URI", "")
     if len(address) > MAX_URL_LENGTH:
-        return problem(414, f"The address is longer than the limit of {MAX_URL_LENGTH:,} characters.")
+        return problem("address-too-long", f"The address is longer than the limit of {MAX_URL_LENGTH:,} characters.")
     if "%00" in address:
-        return problem(400, "The address holds a null character.")
+        return problem("unreadable-request", "The address holds a null character.")
     is_upload = request.mimetype == "multipart/form-data"
     request.max_content_length = settings().max_upload_bytes if is_upload else settings().max_body_bytes
     return None

@@ -11,6 +11,7 @@ from flask import request
 from sqlalchemy import Connection, insert, select
 
 from pressmark.errors import InputError
+from pressmark.runtime.errors import KeyReusedError
 from pressmark.runtime.resources import Resources
 
 HEADER = "Idempotency-Key"
@@ -38,7 +39,7 @@ class Key:
         answers = self.resources.tables.answers
         row = db.execute(select(answers).where(answers.c.key == self.value)).first()
         if row and row.fingerprint != self.fingerprint:
-            raise InputError(f"This {HEADER} was used for another request. Send a new one.", field=HEADER)
+            raise KeyReusedError(f"This {HEADER} was used for another request. Send a new one.", field=HEADER)
         return row and row.answer
 
     def remember(self, db: Connection, answer: Any) -> None:

@@ -10,20 +10,66 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from pressmark.errors import InputError
 from pressmark.formats.document_schema import field_faults
-from pressmark.runtime.errors import ConflictError, NotFoundError, TooManyError, outage
+from pressmark.runtime import errors
+from pressmark.runtime.errors import PROBLEM_TYPE, is_disk_full, outage
+from pressmark.runtime.storage import cache
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+STATUSES = {
+    "unreadable-request": 400,
+    "unauthenticated": 401,
+    "insufficient-scope": 403,
+    "foreign-site": 403,
+    "not-found": 404,
+    "no-such-route": 404,
+    "method-not-allowed": 405,
+    "conflict": 409,
+    "name-taken": 409,
+    "in-use": 409,
+    "stale-write": 409,
+    "would-lose-work": 409,
+    "too-large": 413,
+    "address-too-long": 414,
+    "invalid-input": 422,
+    "stale-cursor": 422,
+    "idempotency-key-reused": 422,
+    "rate-limited": 429,
+    "queue-full": 429,
+    "internal-error": 500,
+    "unavailable": 503,
+    "misconfigured": 503,
+    "disk-full": 503,
+}
+"""Each kind of problem. Clients match on these names, so none may change."""
+_KINDS: dict[type, str] = {
+    InputError: "invalid-input",
+    errors.NotFoundError: "not-found",
+    errors.ConflictError: "conflict",
+    errors.NameTakenError: "name-taken",
+    errors.InUseError: "in-use",
+    errors.StaleWriteError: "stale-write",
+    errors.WouldLoseWorkError: "would-lose-work",
+    errors.StaleCursorError: "stale-cursor",
+    errors.KeyReusedError: "idempotency-key-reused",
+    errors.TooManyError: "queue-full",
+}
+_HTTP_KINDS = {404: "no-such-route", 405: "method-not-allowed", 413: "too-large", 422: "invalid-input"}
 _MAX_FAULTS = 20
-_STATUSES = {NotFoundError: 404, ConflictError: 409, TooManyError: 429}
 _RETRY_AFTER = {429: {"Retry-After": "10"}, 503: {"Retry-After": "1"}}
 
 
 def problem(
-    status: int, detail: str, faults: Sequence[tuple[str, str]] = (), headers: Mapping[str, str] | None = None
+    kind: str,
+    detail: str,
+    faults: Sequence[tuple[str, str]] = (),
+    headers: Mapping[str, str] | None = None,
+    status: int | None = None,
 ) -> Response:
-    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    """`kind` is a key of STATUSES, which gives the status unless one is passed."""
+    status = status or STATUSES[kind]
+    body = {"type": PROBLEM_TYPE + kind, "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
     if faults:
         body["errors"] = [{"field": field, "message": message} for field, message in faults[:_MAX_FAULTS]]
     headers = headers or _RETRY_AFTER.get(status, {})
@@ -37,17 +83,20 @@ def answer_errors(app: Flask) -> None:
 
 
 def _refusal(error: InputError) -> Response:
-    return problem(
-        _STATUSES.get(type(error), 422), str(error), [(error.field, str(error))] if error.field else []
-    )
+    kind = next(_KINDS[each] for each in type(error).__mro__ if each in _KINDS)
+    return problem(kind, str(error), [(error.field, str(error))] if error.field else [])
 
 
 def _fault(error: Exception) -> Response:
     if cause := outage(error):
         log.warning("%s", cause)
-        return problem(503, cause)
+        if is_disk_full(error):
+            cache.make_room()
+            return problem("disk-full", cause)
+        return problem("misconfigured" if isinstance(error, errors.MisconfiguredError) else "unavailable", cause)
     log.error("A request failed.", exc_info=error)
-    return problem(500, "A fault in Pressmark. The log has the details, under this answer's X-Request-ID.")
+    detail = "A fault in Pressmark. The log has the details, under this answer's X-Request-ID."
+    return problem("internal-error", detail)
 
 
 def _http_error(error: HTTPException) -> Response:
@@ -65,6 +114,8 @@ def _http_error(error: HTTPException) -> Response:
         detail = "There is no such route. /docs lists those there are."
     else:
         detail = error.description or ""
-    response = problem(error.code or 500, detail, faults)
+    status = error.code or 500
+    kind = _HTTP_KINDS.get(status, "unreadable-request" if status < 500 else "internal-error")
+    response = problem(kind, detail, faults, status=status)
     response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
     return response

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from marshmallow import Schema
 from sqlalchemy import Connection
 
 if TYPE_CHECKING:
@@ -43,6 +44,9 @@ class JobKind:
     run: Callable[["Attempt"], Done | FanOut]
     gather: Callable[["Attempt", list[Mapping[str, Any]]], Done] | None = None
     """Takes the parts' results, in the order of the parts."""
+    result: type[Schema] | None = None
+    """The schema of its result, for the contract. Only a kind that is a part of another has none."""
+    is_part: bool = False
 
 
 @dataclass(frozen=True)

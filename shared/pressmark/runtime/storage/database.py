@@ -53,7 +53,13 @@ class Database:
         try:
             engine = create_engine(
                 make_url(url).set(drivername="postgresql+psycopg"),
-                connect_args={"connect_timeout": 2, "keepalives_idle": 10, "tcp_user_timeout": 15_000},
+                connect_args={
+                    "connect_timeout": 2,
+                    "keepalives_idle": 10,
+                    "tcp_user_timeout": 15_000,
+                    # No prepared statements: behind PgBouncer each transaction may get another session.
+                    "prepare_threshold": None,
+                },
                 pool_pre_ping=True,
                 pool_size=2,
                 max_overflow=-1,
@@ -102,7 +108,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _lost_connection(context: ExceptionContext) -> Exception | None:
-    """However the server words it, callers need to know one error for "try again"."""
+    """Turns every kind of lost connection into OperationalError, which callers take to mean "try again"."""
     if context.is_disconnect and not context.is_pre_ping:
         return OperationalError(None, None, context.original_exception, connection_invalidated=True)
     return None

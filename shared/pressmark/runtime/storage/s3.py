@@ -1,5 +1,6 @@
 """Blobs in S3. Artefacts are mapped from files, so what is read is kept in a local folder of bounded size."""
 
+import functools
 import hashlib
 import logging
 import os
@@ -7,20 +8,21 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
-from obstore.exceptions import BaseError
+from obstore.exceptions import BaseError, GenericError
 from obstore.store import S3Store
 
-from pressmark.runtime.errors import UnavailableError
+from pressmark.runtime.errors import MisconfiguredError, UnavailableError
+from pressmark.runtime.storage import cache
 from pressmark.runtime.storage.blobs import replacing
 
 log = logging.getLogger(__name__)
 
-_ALWAYS_KEPT = 16
-"""The files that were used last may be in use, so they stay however large they are."""
+_WRONG_REGION = ("redirect without LOCATION", "PermanentRedirect", "AuthorizationHeaderMalformed")
+_DENIED = ("403 Forbidden", "401 Unauthorized", "ExpiredToken", "InvalidToken")
 
 
 class S3Blobs:
@@ -44,14 +46,14 @@ class S3Blobs:
             # A checkpoint is written again under its key, so a copy is of one ETag.
             path = self._copy_of(key, store.head(key)["e_tag"])
             with suppress(FileNotFoundError):
-                os.utime(path)
-                return path
+                return cache.use(path)
             blob = store.get(key)
             path = self._copy_of(key, blob.meta["e_tag"])
-            self._make_room(blob.meta["size"])
+            cache.trim(self._local, self._local_bytes - blob.meta["size"])
+            cache.make_room(blob.meta["size"])
             with replacing(path) as partial, partial.open("wb") as file:
                 file.writelines(blob.stream(1 << 20))
-        return path
+        return cache.use(path)
 
     def exists(self, key: str) -> bool:
         prefix, _, name = key.rpartition("/")
@@ -78,31 +80,42 @@ class S3Blobs:
         prefix, _, name = key.rpartition("/")
         return self._local / prefix / hashlib.sha256(str(e_tag).encode()).hexdigest()[:16] / name
 
-    def _make_room(self, size: int) -> None:
-        copies = []
-        for folder, _, names in os.walk(self._local):
-            for path in (Path(folder, name) for name in names):
-                with suppress(FileNotFoundError):
-                    copies.append((path.stat().st_mtime, path.stat().st_size, path))
-        excess = size + sum(length for _, length, _ in copies) - self._local_bytes
-        for _, length, path in sorted(copies)[:-_ALWAYS_KEPT]:
-            if excess <= 0:
-                break
-            path.unlink(missing_ok=True)
-            excess -= length
-            with suppress(OSError):
-                os.removedirs(path.parent)
-
     @contextmanager
     def _store(self) -> Iterator[S3Store]:
         try:
-            yield _connect(self._url, os.getpid())
-        except BaseError as error:
+            store = _connect(self._url, os.getpid())
+            try:
+                yield store
+            except (FileNotFoundError, GenericError) as error:
+                # The refusal of a HEAD has no body, and a 404 may be of the key. A listing names the cause.
+                if isinstance(error, FileNotFoundError) or "400 Bad Request" in str(error):
+                    store.list_with_delimiter("probe")
+                raise
+        except (BaseError, FileNotFoundError) as error:
+            if refusal := _refusal(error, urlsplit(self._url).netloc):
+                raise MisconfiguredError(refusal) from None
+            if not isinstance(error, BaseError):
+                raise
             log.warning("S3 cannot be used: %s", str(error).partition("\n")[0])
             raise UnavailableError("The store of artefacts does not answer. Try again shortly.") from None
 
 
-@cache
+def _refusal(error: Exception, bucket: str) -> str | None:
+    """The cause and cure of an error that waiting will not end. obstore gives most only as text."""
+    text = str(error)
+    if "NoSuchBucket" in text:
+        return f"The S3 bucket {bucket!r} does not exist. Create it, or correct PRESSMARK_BLOB_URL."
+    if any(sign in text for sign in _WRONG_REGION):
+        return f"The S3 bucket {bucket!r} is in another region. Correct AWS_REGION."
+    if any(sign in text for sign in _DENIED):
+        return (
+            f"S3 denies access to the bucket {bucket!r}. Correct the AWS_* credentials, "
+            "or allow them to list it and to get, put and delete its objects."
+        )
+    return None
+
+
+@functools.cache
 def _connect(url: str, process: int) -> S3Store:
     """One for each process, because connections must not cross a fork."""
     return S3Store.from_url(
@@ -113,7 +126,7 @@ def _connect(url: str, process: int) -> S3Store:
             "read_timeout": timedelta(seconds=20),
             "timeout": timedelta(hours=1),
         },
-        # Jobs and clients have patience of their own, and a request should hear quickly.
+        # Few retries, so that a request fails quickly. Jobs and clients retry by themselves.
         retry_config={
             "max_retries": 2,
             "retry_timeout": timedelta(seconds=3),

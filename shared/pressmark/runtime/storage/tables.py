@@ -70,6 +70,14 @@ class RuntimeTables:
             Column("created_at", Double, nullable=False),
             Index(f"{service}_answers_by_age", "created_at"),
         )
+        self.gaps = Table(
+            f"{service}_gaps",
+            self.metadata,
+            # A restore undid the counter's values above `after`, up to and including `until`.
+            Column("counter", String, primary_key=True),
+            Column("until", BigInteger, primary_key=True),
+            Column("after", BigInteger, nullable=False),
+        )
         self.garbage = Table(
             f"{service}_garbage",
             self.metadata,
