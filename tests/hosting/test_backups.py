@@ -38,10 +38,11 @@ def test_a_running_suite_goes_back_to_its_backup(running, tmp_path):
     assert holdings(api) == before
     eventually(lambda: (job := api.job(busy))["attempts"] == 2 and job["progress"].get("stage") == "sweeps")
     api.post(f"/v1/jobs/{busy['id']}/cancel")
-    # The number that the lost version had is given out again, and no process may mistake one for the other.
+    # The number that the lost version had is not given out again.
     api.build("classifiers", id="house", vocabulary=api.vocabulary(THEME_VOCABULARY))
     for _ in range(8):
-        assert api.classify("house@2", {"title": "Lava"})[0]["subjects"][0]["id"] == "volcanoes"
+        assert api.classify("house@3", {"title": "Lava"})[0]["subjects"][0]["id"] == "volcanoes"
+        api.post("/v1/classifiers/house@2/classify", {"documents": [{"title": "Lava"}]}, 404)
 
 
 def test_what_is_no_backup_or_is_in_use_is_refused(running, tmp_path):

@@ -1,6 +1,8 @@
 """The errors that have a status or a problem type of their own. Any other InputError is a 422."""
 
 import errno
+from collections.abc import Mapping
+from typing import Any
 
 from sqlalchemy.exc import OperationalError
 
@@ -8,6 +10,7 @@ from pressmark.errors import InputError
 
 PROBLEM_TYPE = "urn:pressmark:problem:"
 """A problem document's `type` is this, followed by the name of its kind."""
+NO_CURSOR = "This is not a cursor of this list. Leave it out to start again."
 
 
 class NotFoundError(InputError):
@@ -26,8 +29,12 @@ class InUseError(ConflictError):
     """409: a job or a subscription holds the thing."""
 
 
-class StaleWriteError(ConflictError):
-    """409: the thing has changed since the caller read it."""
+class StaleError(ConflictError):
+    """409: the thing has changed since the caller read it. `current` is the thing as it is now."""
+
+    def __init__(self, message: str, current: Mapping[str, Any]) -> None:
+        super().__init__(message, field="sequence")
+        self.current = current
 
 
 class WouldLoseWorkError(ConflictError):

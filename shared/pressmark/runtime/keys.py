@@ -11,7 +11,20 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Column, Connection, Double, Integer, MetaData, Row, String, Table, delete, insert, select, update
+from sqlalchemy import (
+    Column,
+    Connection,
+    Double,
+    Integer,
+    MetaData,
+    Row,
+    String,
+    Table,
+    delete,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.exc import OperationalError
 
 from pressmark.runtime.errors import NameTakenError, NotFoundError
@@ -105,7 +118,9 @@ def restore(backup: Connection) -> None:
 
 def every() -> Sequence[Row[Any]]:
     with database().read() as db:
-        return db.execute(select(table).where(table.c.cleared_at.is_(None)).order_by(table.c.created_at)).all()
+        return db.execute(
+            select(table).where(table.c.cleared_at.is_(None)).order_by(table.c.created_at)
+        ).all()
 
 
 @cache

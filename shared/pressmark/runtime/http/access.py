@@ -56,15 +56,20 @@ def control_access(app: Flask) -> None:
         key = _given_key()
         if not key:
             return problem(
-                "unauthenticated", "This suite needs an API key. Send `Authorization: Bearer KEY`.", headers=_CHALLENGE
+                "unauthenticated",
+                "This suite needs an API key. Send `Authorization: Bearer KEY`.",
+                headers=_CHALLENGE,
             )
         caller = callers.get(keys.digest(key))
         if caller is None:
-            return problem("unauthenticated", "The API key is unknown, or has been revoked.", headers=_CHALLENGE)
+            return problem(
+                "unauthenticated", "The API key is unknown, or has been revoked.", headers=_CHALLENGE
+            )
         request.environ[CALLER] = caller.name
         if not caller.may(scope):
             return problem(
-                "insufficient-scope", f"This call needs a key with the scope {scope}. This key's is {caller.scope}."
+                "insufficient-scope",
+                f"This call needs a key with the scope {scope}. This key's is {caller.scope}.",
             )
         if caller.rate_limit and (seconds := broker().spend(caller.name, caller.rate_limit)):
             detail = f"This key may make {caller.rate_limit:,} requests a minute. Try again in {seconds} s."
@@ -92,7 +97,9 @@ def _refuse_other_sites() -> Response | None:
         return problem("foreign-site", "The Host header is not this machine's. Call 127.0.0.1 or localhost.")
     origin = request.environ.get("HTTP_ORIGIN")
     if origin is not None and origin.lower() != f"{request.scheme}://{host}".lower():
-        return problem("foreign-site", "The Origin header names another site. Other sites' pages may not call this API.")
+        return problem(
+            "foreign-site", "The Origin header names another site. Other sites' pages may not call this API."
+        )
     return None
 
 

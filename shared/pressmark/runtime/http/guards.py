@@ -25,7 +25,9 @@ def guard(app: Flask) -> None:
 def _check() -> Response | None:
     address = request.environ.get("RAW_URI", "")
     if len(address) > MAX_URL_LENGTH:
-        return problem("address-too-long", f"The address is longer than the limit of {MAX_URL_LENGTH:,} characters.")
+        return problem(
+            "address-too-long", f"The address is longer than the limit of {MAX_URL_LENGTH:,} characters."
+        )
     if "%00" in address:
         return problem("unreadable-request", "The address holds a null character.")
     is_upload = request.mimetype == "multipart/form-data"

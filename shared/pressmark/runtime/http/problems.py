@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+from typing import Any
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
@@ -49,7 +50,7 @@ _KINDS: dict[type, str] = {
     errors.ConflictError: "conflict",
     errors.NameTakenError: "name-taken",
     errors.InUseError: "in-use",
-    errors.StaleWriteError: "stale-write",
+    errors.StaleError: "stale-write",
     errors.WouldLoseWorkError: "would-lose-work",
     errors.StaleCursorError: "stale-cursor",
     errors.KeyReusedError: "idempotency-key-reused",
@@ -66,14 +67,20 @@ def problem(
     faults: Sequence[tuple[str, str]] = (),
     headers: Mapping[str, str] | None = None,
     status: int | None = None,
+    **members: Any,
 ) -> Response:
     """`kind` is a key of STATUSES, which gives the status unless one is passed."""
     status = status or STATUSES[kind]
-    body = {"type": PROBLEM_TYPE + kind, "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    body = {
+        "type": PROBLEM_TYPE + kind,
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "detail": detail,
+    }
     if faults:
         body["errors"] = [{"field": field, "message": message} for field, message in faults[:_MAX_FAULTS]]
     headers = headers or _RETRY_AFTER.get(status, {})
-    return Response(json.dumps(body) + "\n", status, headers, content_type=MEDIA_TYPE)
+    return Response(json.dumps(body | members) + "\n", status, headers, content_type=MEDIA_TYPE)
 
 
 def answer_errors(app: Flask) -> None:
@@ -84,7 +91,8 @@ def answer_errors(app: Flask) -> None:
 
 def _refusal(error: InputError) -> Response:
     kind = next(_KINDS[each] for each in type(error).__mro__ if each in _KINDS)
-    return problem(kind, str(error), [(error.field, str(error))] if error.field else [])
+    members: dict[str, Any] = {"current": error.current} if isinstance(error, errors.StaleError) else {}
+    return problem(kind, str(error), [(error.field, str(error))] if error.field else [], **members)
 
 
 def _fault(error: Exception) -> Response:
@@ -93,7 +101,9 @@ def _fault(error: Exception) -> Response:
         if is_disk_full(error):
             cache.make_room()
             return problem("disk-full", cause)
-        return problem("misconfigured" if isinstance(error, errors.MisconfiguredError) else "unavailable", cause)
+        return problem(
+            "misconfigured" if isinstance(error, errors.MisconfiguredError) else "unavailable", cause
+        )
     log.error("A request failed.", exc_info=error)
     detail = "A fault in Pressmark. The log has the details, under this answer's X-Request-ID."
     return problem("internal-error", detail)

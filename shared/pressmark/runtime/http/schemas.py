@@ -1,15 +1,20 @@
 """The shapes that all services share."""
 
 import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
+from zlib import crc32
 
 from flask_smorest.fields import Upload
 from marshmallow import Schema, ValidationError, fields, validate
 from werkzeug.datastructures import FileStorage
 
 from pressmark.document import Document
+from pressmark.errors import InputError
 from pressmark.formats.document_schema import DocumentSchema
+from pressmark.runtime.errors import NO_CURSOR
 from pressmark.runtime.jobs.store import STATUSES
 
 T = TypeVar("T")
@@ -99,6 +104,22 @@ class ProblemSchema(Schema):
     status = fields.Integer()
     detail = fields.String(required=True, metadata=about("The cause and, where there is one, the cure."))
     errors = fields.List(fields.Nested(FaultSchema))
+    current = fields.Dict(metadata=about("For `stale-write`: the thing as it is now."))
+
+
+def _wrapped(key: str) -> str:
+    """A text key as a cursor. The checksum tells it from any other text."""
+    content = key.encode()
+    return urlsafe_b64encode(content + crc32(content).to_bytes(4)).decode().rstrip("=")
+
+
+class _Cursor(fields.String):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        with suppress(ValueError):
+            key = urlsafe_b64decode(f"{value}==")[:-4].decode()
+            if not value or (_wrapped(key) == value and "\0" not in key):
+                return key
+        raise ValidationError(NO_CURSOR)
 
 
 class PagingSchema(Schema):
@@ -131,8 +152,14 @@ def list_of(item: type[Schema], **more: fields.Field[Any]) -> type[Schema]:
 def page(
     found: Sequence[T], limit: int, cursor_of: Callable[[T], object], show: Callable[[T], Any]
 ) -> dict[str, Any]:
-    """`found` holds up to one item more than `limit`, which tells that there is a next page."""
-    next_cursor = str(cursor_of(found[limit - 1])) if len(found) > limit else None
+    """`found` holds up to one item more than `limit`, which tells that there is a next page.
+
+    A text key goes with `PagingSchema`, and a number with `CountedPagingSchema`.
+    """
+    next_cursor = None
+    if len(found) > limit:
+        key = cursor_of(found[limit - 1])
+        next_cursor = str(key)
     return {"items": [show(item) for item in found[:limit]], "next_cursor": next_cursor}
 
 
@@ -141,6 +168,8 @@ def page_of_all(
 ) -> dict[str, Any]:
     """A page of a list that cannot change, under a `CountedPagingSchema`."""
     start, stop = paging["cursor"], paging["cursor"] + paging["limit"]
+    if start > len(every):
+        raise InputError(NO_CURSOR, field="cursor")
     next_cursor = str(stop) if stop < len(every) else None
     return {"items": [show(item) for item in every[start:stop]], "next_cursor": next_cursor}
 

@@ -34,7 +34,8 @@ def submit(
     """The 202 answer.
 
     `holds` names the job's inputs. `builds` is the name whose next version the job makes: its pinned
-    reference becomes `params["target"]`. `check` runs in the transaction that queues the job.
+    reference becomes `params["target"]`. `check` runs in the transaction that queues the job,
+    and a mapping that it returns is added to the params.
     Jobs with the same `order_key`, such as `corpora/backlist`, run one at a time in the order accepted.
     """
     jobs = Jobs(resources)
@@ -54,8 +55,8 @@ def submit(
             earlier = key.recall(db)
             if earlier is None:
                 _refuse_if_full(jobs, db)
-                if check:
-                    check(db)
+                if check and isinstance(more := check(db), Mapping):
+                    params = {**params, **more}
                 if builds:
                     versions, name = builds
                     params = {**params, "target": versions.reserve(db, name)}

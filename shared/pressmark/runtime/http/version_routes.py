@@ -7,6 +7,7 @@ from flask import Response, send_file
 from marshmallow import Schema
 from sqlalchemy import Connection
 
+from pressmark.runtime.errors import InUseError
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.schemas import (
@@ -20,6 +21,7 @@ from pressmark.runtime.http.schemas import (
     page,
     page_of_all,
 )
+from pressmark.runtime.jobs.store import Jobs
 from pressmark.runtime.resources import Resources
 from pressmark.runtime.versions import Version, Versions
 
@@ -80,6 +82,9 @@ def add_version_routes(
     def choose_current(body: dict[str, Any], reference: str) -> dict[str, Any]:
         name = reference.partition("@")[0]
         with resources.database.write() as db:
+            # A job that was accepted before this call would overturn it afterwards.
+            if earlier := Jobs(resources).unfinished(db, versions.thing(name)):
+                raise InUseError(f"Job {earlier[0].id} is changing {name!r}. Let it end, or cancel it.")
             versions.make_current(db, name, versions.find(db, f"{name}@{body['version']}", "version").number)
             return versions.find(db, name).to_json()
 

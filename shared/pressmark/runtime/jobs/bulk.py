@@ -12,6 +12,7 @@ import orjson
 from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.runtime.errors import NO_CURSOR
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind, Queue
 from pressmark.runtime.snapshots import arriving, no_documents
@@ -102,7 +103,7 @@ def page(path: Path, cursor: int, limit: int) -> dict[str, Any]:
         if cursor:
             file.seek(min(cursor - 1, path.stat().st_size))
             if file.read(1) != b"\n":
-                raise InputError("This is not a cursor of this list.", field="cursor")
+                raise InputError(NO_CURSOR, field="cursor")
         while len(items) < limit and file.tell() - cursor < _PAGE_BYTES and (line := file.readline()):
             items.append(orjson.Fragment(line))
         end = file.tell()

@@ -29,7 +29,9 @@ class Counters:
     def last_used(self, db: Connection, column: Column[Any], row: int, stored: int) -> int:
         """The value to count on from: the stored one, or the end of a later gap."""
         gaps = self._gaps.c
-        return max(stored, db.scalar(select(func.max(gaps.until)).where(gaps.counter == _name(column, row))) or 0)
+        return max(
+            stored, db.scalar(select(func.max(gaps.until)).where(gaps.counter == _name(column, row))) or 0
+        )
 
     def refuse_if_lost(
         self, db: Connection, column: Column[Any], row: int, cursor: int, field: str = "cursor"
@@ -50,7 +52,9 @@ class Counters:
             for column in counters_of(table):
                 for row, stored in db.execute(select(*table.primary_key, column)).all():
                     until = max(now, self.last_used(db, column, row, stored) + 1)
-                    db.execute(insert(self._gaps).values(counter=_name(column, row), after=stored, until=until))
+                    db.execute(
+                        insert(self._gaps).values(counter=_name(column, row), after=stored, until=until)
+                    )
 
 
 def _name(column: Column[Any], row: int) -> str:
