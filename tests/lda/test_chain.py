@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import betaln, softmax
 
-from pressmark.lda.priors import log_joint
 from pressmark.lda.sampling.chain import Chain
-from pressmark.lda.sampling.scheduler import Team
+from pressmark.lda.sampling.priors import log_joint
+from pressmark.lda.sampling.scheduler import Scheduler
 from tests.lda import twins
 from tests.lda.corpora import KERNELS, bags_of, on_a_grid, plant
 
@@ -23,7 +23,7 @@ def chain_of(bags, topics, tuning, seed=0):
 def samples(chain, alpha, beta, count, gap):
     kept = []
     for number in range(count * gap):
-        chain.sweep(alpha, beta, 7, number, Team())
+        chain.sweep(alpha, beta, 7, number, Scheduler())
         if number % gap == gap - 1:
             kept.append(chain.sample())
     return np.array(kept, np.int64)

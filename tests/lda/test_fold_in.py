@@ -10,7 +10,7 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.lda.fold_in import embed, fold_in
 from pressmark.lda.model import TopicModel
-from pressmark.lda.sampling.random import draw_gammas, even_gammas
+from pressmark.lda.sampling.random import draw_gammas, stratified_gammas
 from pressmark.lda.training import train
 from tests.lda.corpora import ANALYSER, books_of, match, settings_for, spelt, through_a_file
 
@@ -96,11 +96,13 @@ def test_gamma_draws_have_the_gamma_distribution(shape):
     draws = np.full(20_000, shape, np.float32)
     draw_gammas(draws, 1, 0)
     assert stats.kstest(draws, "gamma", (shape,)).pvalue > 0.001
-    assert stats.kstest(even_gammas(np.array([shape]), 20_000, 1)[:, 0], "gamma", (shape,)).pvalue > 0.001
+    assert (
+        stats.kstest(stratified_gammas(np.array([shape]), 20_000, 1)[:, 0], "gamma", (shape,)).pvalue > 0.001
+    )
 
 
 def test_ready_draws_give_every_topic_about_the_same_chances():
-    large = (even_gammas(np.full(200, 0.02), 512, 1) > 0.01).sum(axis=0)
+    large = (stratified_gammas(np.full(200, 0.02), 512, 1) > 0.01).sum(axis=0)
     assert large.std() < np.sqrt(large.mean()) / 2
 
 

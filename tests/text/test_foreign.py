@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from pressmark.document import Document
 from pressmark.text import foreign
-from pressmark.text.foreign import foreign_language
+from pressmark.text.foreign import foreign_language, language_of
 from tests.keywords.catalogue import real_books
 
 
@@ -56,3 +56,22 @@ def test_the_quick_look_changes_no_verdict(title, expected):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(foreign, "_is_plainly_native", lambda *_: False)
         assert foreign_language(Document(title=title), expected) == found
+
+
+@pytest.mark.parametrize(
+    ("title", "stated", "found"),
+    [
+        ("Die Geschichte der Stadt und ihrer Bürger", None, "de"),
+        ("Die Geschichte der Stadt und ihrer Bürger", "eng", "de"),
+        ("The history of the town and its people", "und", "en"),
+        ("Les volcans dans leur histoire", None, "fr"),
+        ("Γραμμική άλγεβρα", None, "el"),
+        ("Algebra", "ger; eng", "de"),
+        ("Algebra", None, None),
+        ("Ludwig van Beethoven", None, None),
+        ("The town and its people: Geschichte einer Stadt und ihrer Bürger", None, None),
+        ("", None, None),
+    ],
+)
+def test_a_books_language_is_stated_or_clearly_shown(title, stated, found):
+    assert language_of(Document(title=title, language=stated)) == found

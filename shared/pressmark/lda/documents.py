@@ -36,7 +36,7 @@ class TrainedDocuments:
 
     @cached_property
     def masses(self) -> Array:
-        """What turns n_dk + alpha_k into theta_dk."""
+        """Each document's n_d + sum(alpha), by which n_dk + alpha_k is divided to give theta_dk."""
         return np.asarray(self.lengths + self.alpha.sum())
 
     @cached_property

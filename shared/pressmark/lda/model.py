@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pressmark.artefact import Artefact
-from pressmark.lda.sampling.random import Array, even_gammas
+from pressmark.lda.sampling.random import Array, stratified_gammas
 from pressmark.lda.sampling.simd import aligned_zeros, padded
 from pressmark.lda.settings import TrainingSettings
 from pressmark.lda.tuning import FOLD_IN_POOL_ROWS
@@ -71,14 +71,14 @@ class TopicModel:
     @cached_property
     def prior_draws(self) -> Array:
         """Rows of Gamma(alpha_k) draws for fold-in, padded with zeros. The last row is alpha itself."""
-        draws = np.vstack((even_gammas(self.alpha, FOLD_IN_POOL_ROWS, self.seed), self.alpha))
+        draws = np.vstack((stratified_gammas(self.alpha, FOLD_IN_POOL_ROWS, self.seed), self.alpha))
         pool = aligned_zeros(len(draws) * padded(self.topics), np.float32).reshape(len(draws), -1)
         pool[:, : self.topics] = draws
         return pool
 
     @cached_property
     def seed(self) -> int:
-        """For what is drawn from the model, as opposed to what trained it."""
+        """The seed of fold-in's draws. It follows from the checksum, not from the training's seed."""
         return int(self.checksum[:12], 16)
 
     def to_artefact(self) -> Artefact:

@@ -15,7 +15,7 @@ Order = Literal["relevance", "lift", "frex"]
 
 FREX_WEIGHT = 0.5
 """Exclusivity's weight in FREX; frequency has the rest."""
-_FIRST_LOOK = 2_000
+_BLOCK_TERMS = 2_000
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class TopicBook:
 def top_terms(
     model: TopicModel, topic: int, *, relevance: float = 1.0, limit: int = 30, order: Order = "relevance"
 ) -> list[TopicTerm]:
-    """By default ranked by lambda log phi + (1 - lambda) log lift, where `relevance` is lambda."""
+    """A topic's best terms, by default by lambda log phi + (1 - lambda) log lift. `relevance` is lambda."""
     check_topic(model.topics, topic)
     check_range("relevance", relevance, 0, 1)
     if order not in get_args(Order):
@@ -67,9 +67,7 @@ def top_terms(
     def frex(words: Array | slice) -> Array:
         return 1 / (FREX_WEIGHT / _ranks(exclusivity, words) + (1 - FREX_WEIGHT) / _ranks(phi, words))
 
-    words = highest(
-        frex(slice(None)) if order == "frex" else lift if order == "lift" else scores, limit, lift
-    )
+    words = top_k(frex(slice(None)) if order == "frex" else lift if order == "lift" else scores, limit, lift)
     columns = (
         phi[words],
         scores[words],
@@ -89,7 +87,7 @@ def salient_terms(model: TopicModel, limit: int = 30) -> list[TermSpread]:
 
 
 def term_spread(model: TopicModel, text: str) -> TermSpread | None:
-    """For a word or a pair of words, in any spelling that gives the term. None if the model lacks it."""
+    """How a word or a pair of words, in any spelling, is spread over the topics. None if it is unknown."""
     terms = model.analyser.terms(text, "label")
     pairs = [term for term in terms if " " in term]
     candidates = pairs or terms
@@ -105,7 +103,7 @@ def top_books(documents: TrainedDocuments, topic: int, limit: int = 30) -> list[
     entries = np.flatnonzero(documents.count_topics == topic)
     rows = np.searchsorted(documents.count_starts, entries, side="right") - 1
     shares = (documents.counts[entries] + documents.alpha[topic]) / documents.masses[rows]
-    return [TopicBook(documents.ids[rows[place]], float(shares[place])) for place in highest(shares, limit)]
+    return [TopicBook(documents.ids[rows[place]], float(shares[place])) for place in top_k(shares, limit)]
 
 
 def saliencies(model: TopicModel, words: Array) -> Array:
@@ -115,17 +113,17 @@ def saliencies(model: TopicModel, words: Array) -> Array:
 
 
 def most_salient(model: TopicModel, limit: int) -> Array:
-    # No term is more distinctive than one that lies wholly in the smallest topic, so rare ones need no look.
-    first = saliencies(model, highest(model.term_shares, max(limit, _FIRST_LOOK)))
-    bar = first[highest(first, limit)].min(initial=np.inf)
-    words = np.flatnonzero(model.term_shares * -np.log(model.topic_shares.min()) >= bar)
-    pieces = np.split(words, range(_FIRST_LOOK, len(words), _FIRST_LOOK))
-    return np.asarray(words[highest(np.concatenate([saliencies(model, piece) for piece in pieces]), limit)])
+    # No term is more distinctive than one that lies wholly in the smallest topic, so rare ones are skipped.
+    first = saliencies(model, top_k(model.term_shares, max(limit, _BLOCK_TERMS)))
+    threshold = first[top_k(first, limit)].min(initial=np.inf)
+    words = np.flatnonzero(model.term_shares * -np.log(model.topic_shares.min()) >= threshold)
+    pieces = np.split(words, range(_BLOCK_TERMS, len(words), _BLOCK_TERMS))
+    return np.asarray(words[top_k(np.concatenate([saliencies(model, piece) for piece in pieces]), limit)])
 
 
 def spreads(model: TopicModel, words: Array) -> list[TermSpread]:
     found = []
-    for piece in np.split(words, range(_FIRST_LOOK, len(words), _FIRST_LOOK)):
+    for piece in np.split(words, range(_BLOCK_TERMS, len(words), _BLOCK_TERMS)):
         frequencies, totals = model.word_topics[piece] * model.topic_sizes, model.term_frequencies[piece]
         rows, topics = np.nonzero(frequencies >= np.minimum(0.5, frequencies.max(axis=1, keepdims=True)))
         shares = frequencies[rows, topics] / totals[rows]
@@ -150,7 +148,7 @@ def check_topic(topics: int, topic: int) -> None:
         raise InputError(f"There is no topic {topic}: the model has 0 to {topics - 1}.", field="topic")
 
 
-def highest(scores: Array, limit: int, ties: Array | None = None) -> Array:
+def top_k(scores: Array, limit: int, ties: Array | None = None) -> Array:
     """The places of the highest scores, best first. Equals go by the highest in `ties`, then by place."""
     if limit <= 0:
         return np.empty(0, np.intp)

@@ -14,18 +14,18 @@ from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.estimates import count_words, estimate_phi
 from pressmark.lda.machine import usable_cpus
 from pressmark.lda.model import TopicModel, TracePoint
-from pressmark.lda.priors import learn_priors, log_joint
 from pressmark.lda.sampling.chain import Chain
 from pressmark.lda.sampling.counts import thinned_corpus, topic_lists
+from pressmark.lda.sampling.priors import learn_priors, log_joint
 from pressmark.lda.sampling.random import Array, draw_topics
-from pressmark.lda.sampling.scheduler import Team
+from pressmark.lda.sampling.scheduler import Scheduler
 from pressmark.lda.settings import AVERAGED_SAMPLES, TrainingSettings, check_corpus
 from pressmark.lda.tuning import TUNING, Tuning
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags
 
 BURN_IN = 50
-"""Priors learnt from topics that have not formed yet would hold them back."""
+"""The sweep from which priors are learnt. Learning them before the topics have formed slows that down."""
 
 
 class Training(NamedTuple):
@@ -41,7 +41,7 @@ class Sweep:
     checkpoint: Callable[[], Artefact]
     """Gives what `resume` needs. Call it before `on_sweep` returns."""
     assignments: Callable[[], Array]
-    """Gives each token's topic, likewise."""
+    """Gives each token's topic. Call it before `on_sweep` returns."""
 
 
 @dataclass(frozen=True)
@@ -76,10 +76,9 @@ def train(
     tuning: Tuning = TUNING,
     start: Sample | None = None,
 ) -> Training:
-    """`on_sweep` may raise to cancel. `start` replaces the random first sample.
+    """Trains a model on the bags. `on_sweep` may raise to cancel, and `start` replaces the random start.
 
-    A checkpoint of other books, settings or kernels cannot lead to the same model, so training then starts
-    afresh.
+    `resume` is ignored if it is a checkpoint of other books, settings or kernels.
     """
     check_corpus(bags)
     bags = within_limit(bags)
@@ -114,18 +113,18 @@ def _run_chain(
     @cache
     def identity() -> str:
         inputs = checksum({"offsets": bags.offsets, "words": bags.words, "start": start.assignments})
-        return f"{inputs} {settings.to_json()} {asdict(tuning)} {__version__} {kernel_cache_key()}"
+        return f"{inputs} {settings.to_json()} {asdict(tuning)} {__version__} {kernel_cache_key('lda')}"
 
     if resume is not None and resume.meta["identity"] == identity():
         progress = _restore(resume, chain)
     else:
         progress = _Progress(start.alpha, start.beta, start)
     averaged = _averaged_sweeps(settings, tuning)
-    with Team(min(threads or usable_cpus(), usable_cpus(), chain.parts)) as team:
+    with Scheduler(min(threads or usable_cpus(), usable_cpus(), chain.parts)) as scheduler:
         for number in range(progress.sweep + 1, settings.iterations + 1):
-            chain.sweep(progress.alpha, progress.beta, settings.seed, number, team)
+            chain.sweep(progress.alpha, progress.beta, settings.seed, number, scheduler)
             progress.sweep = number
-            likelihood = _review(chain, progress, settings, tuning)
+            likelihood = _evaluate(chain, progress, settings, tuning)
             if number in averaged:
                 progress.late_samples.append(chain.sampler.assignments.copy())
             if on_sweep:
@@ -143,18 +142,18 @@ def _run_chain(
 
 
 def _averaged_sweeps(settings: TrainingSettings, tuning: Tuning) -> range:
-    """Evenly spaced, within the last quarter of the run."""
+    """The sweeps whose samples are averaged: evenly spaced, within the last quarter of the run."""
     if settings.estimate != "average":
         return range(0)
-    gap = max(1, min(tuning.review_interval, settings.iterations // (4 * AVERAGED_SAMPLES)))
+    gap = max(1, min(tuning.evaluation_interval, settings.iterations // (4 * AVERAGED_SAMPLES)))
     return range(settings.iterations, settings.iterations * 3 // 4, -gap)[:AVERAGED_SAMPLES]
 
 
-def _review(chain: Chain, progress: _Progress, settings: TrainingSettings, tuning: Tuning) -> float | None:
-    """On the sweeps that are due: learns the priors, scores the sample, and keeps it if it is the best."""
+def _evaluate(chain: Chain, progress: _Progress, settings: TrainingSettings, tuning: Tuning) -> float | None:
+    """If this sweep is due: updates the priors, scores the sample, and keeps it if it is the best."""
     number = progress.sweep
-    regular = number % tuning.review_interval == 0
-    if not (regular or number == 1 or number > settings.iterations - tuning.final_reviews):
+    regular = number % tuning.evaluation_interval == 0
+    if not (regular or number == 1 or number > settings.iterations - tuning.final_evaluations):
         return None
     statistics = chain.statistics()
     if settings.optimize_priors and regular and number >= min(BURN_IN, settings.iterations // 2):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Tuning:
     grid_tokens: tuple[int, ...] = (128_000, 1_024_000, 2_048_000, 65_536_000, 524_288_000)
-    """The grid's side doubles at each. More cells allow more threads and share out better, but cost more."""
-    leading_parts: int = 8
-    """From this side on, a thread may go on to the next diagonal rather than wait. Its n_k is then older."""
+    """The grid's side P doubles at each of these corpus sizes. More cells allow more threads, at a cost."""
+    lookahead_parts: int = 8
+    """From this P, a thread may start the next diagonal rather than wait. Its n_k is then older."""
     dense_max_topics: int = 240
     """Above this, the sparse kernel samples."""
     dense_bytes_per_token: float = 8.0
@@ -16,25 +16,25 @@ class Tuning:
     dense_tokens_per_slot: int = 2_000
     """A corpus needs this many tokens for each place in a batch; a small one is sampled exactly."""
     sparse_together: int = 6
-    """The draws of a smaller batch are finished one by one."""
+    """The least batch whose draws are vectorised. Those of a smaller one are finished one by one."""
     sparse_tokens_per_slot: int = 16
     """A term needs this many tokens for each place in a batch; a rare one is sampled exactly."""
-    review_interval: int = 10
-    """Sweeps between looks at the likelihood and the priors."""
-    final_reviews: int = 5
-    """So many last sweeps are all looked at, because the best sample is most often among them."""
+    evaluation_interval: int = 10
+    """Sweeps between evaluations of the likelihood, which also update the priors."""
+    final_evaluations: int = 5
+    """This many last sweeps are all evaluated, because the best sample is most often among them."""
 
 
 TUNING = Tuning()
 
 PREFETCH_TOKENS = 12
-"""How far ahead of the token in hand the sparse kernel asks for a document's topics."""
+"""How many tokens ahead the sparse kernel prefetches a document's topics."""
 
 FOLD_IN_SWEEPS = 100
 FOLD_IN_START_ROUNDS = 8
 """Rounds of expectation-maximisation that choose where a fold-in's chain starts."""
 FOLD_IN_LEAST_THETA = 1e-4
-"""A sweep skips a topic whose draw of theta, counted in tokens, is below this. None with a token is."""
+"""A sweep skips a topic whose draw of theta, counted in tokens, is below this."""
 FOLD_IN_POOL_ROWS = 512
 """How many ready Gamma(alpha_k) draws a model keeps for each topic."""
 FOLD_IN_DOCUMENTS_PER_THREAD = 8

@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 
 from pressmark.artefact import Artefact
+from pressmark.compiling import kernel
 from pressmark.errors import InputError
 from pressmark.lda.fold_in import fold_in
 from pressmark.lda.sampling.counts import read_only
-from pressmark.lda.sampling.random import Array, advance, fraction, mix
-from pressmark.lda.sampling.simd import kernel
+from pressmark.lda.sampling.random import Array, advance, fraction, split
 from pressmark.lda.settings import TrainingSettings, check_corpus
 from pressmark.lda.training import Sample, Sweep, Training, train, within_limit
 from pressmark.text.bags import Bags
@@ -46,7 +46,7 @@ def update(
     on_sweep: Callable[[Sweep], None] | None = None,
     resume: Artefact | None = None,
 ) -> Training:
-    """`bags` is the whole corpus as it is now, counted with the earlier model's analyser.
+    """Continues the earlier model's chain on `bags`: the whole corpus, counted with that model's analyser.
 
     Books may have come, changed or gone, and so may terms.
     """
@@ -62,6 +62,7 @@ def update(
 
 
 def _first_sample(earlier: Training, bags: Bags, seed: int, threads: int | None) -> Array:
+    """Each token's starting topic: its earlier one if it had one, else a draw from the earlier model."""
     model, documents = earlier
     old_ids = np.array([model.dictionary.index.get(term, -1) for term in bags.dictionary.terms], np.int32)
     if (old_ids < 0).all():
@@ -128,9 +129,9 @@ def _draw_new(
     seed: int,
     assignments: Array,
 ) -> None:
-    """In proportion to theta_dk phi_kw, or to theta_dk alone for a term that the model lacks."""
+    """Draws each new token's topic in proportion to theta_dk phi_kw, or to theta_dk for an unknown term."""
     for place in range(len(rows)):
-        state = mix(mix(np.uint64(seed), 2), rows[place])
+        state = split(split(np.uint64(seed), 2), rows[place])
         for token in range(offsets[rows[place]], offsets[rows[place] + 1]):
             if assignments[token] == _NEW:
                 word, total = words[token], 0.0

@@ -16,7 +16,7 @@ from pressmark.text.bags import count_terms
 
 
 def warm_up(training: bool) -> None:
-    """The kernels that serve requests and, if asked, those that train."""
+    """Compiles the kernels that serve requests and, with `training`, those that train."""
     analyser = Analyser()
     books = [Document(id=str(number), title="Volcanoes and glaciers") for number in range(2)]
     bags = count_terms(books, analyser, min_documents=1)

@@ -34,9 +34,9 @@ class WordLists:
 
 
 class Analyser:
-    """Safe to share between threads, and cheap to make: analysers with equal settings share one cache.
+    """Turns text into terms. It is thread-safe and cheap to make: equal analysers share one cache.
 
-    `field` is a `Passage.field`, or "label" for a vocabulary's labels, where nothing is noise.
+    `field` is a `Passage.field`, or "label" for a vocabulary's labels, from which no noise is removed.
     """
 
     def __init__(self, language: str = "en", biwords: bool = True, lists: WordLists | None = None) -> None:
@@ -46,7 +46,7 @@ class Analyser:
         self.lexicon, self._contents, self._acronyms = _tools(self.language, self.lists)
 
     def terms(self, text: str, field: str = "text") -> list[str]:
-        """In the order of the text; a biword, "stem1 stem2", follows its second word."""
+        """The text's terms in order. A biword, "stem1 stem2", follows its second word."""
         terms: list[str] = []
         for _, entry in self.entries(text, field):
             last_kind, last = GAP, ""

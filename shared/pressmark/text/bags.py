@@ -62,7 +62,7 @@ def count_terms(
     keep: set[str] | None = None,
     threads: int = 1,
 ) -> Bags:
-    """Reads the documents once. Terms are numbered from the one in most documents to the one in fewest.
+    """Turns documents into bags in one pass. Terms are numbered from the one in most documents down.
 
     With `keep`, no other term is kept, and by default one document is enough for those. A document with no
     term keeps its place, with an empty bag.
@@ -88,8 +88,8 @@ def count_terms(
     return Bags(tokeniser.ids, offsets, words, dictionary, part_lengths[::2].astype(np.int32))
 
 
-class _Tally:
-    """Sums counts by key. Merging only when the pile has doubled keeps the total work near linear."""
+class _KeyCounter:
+    """Sums counts by key. It merges only when the entries have doubled, which keeps the work near linear."""
 
     def __init__(self) -> None:
         self._keys = [np.empty(0, np.int64)]
@@ -107,19 +107,20 @@ class _Tally:
         order = np.argsort(keys, kind="stable")  # It merges the runs, which are sorted already.
         keys, counts = keys[order], counts[order]
         del order
-        starts = _run_starts(keys)
+        starts = run_starts(keys)
         self._keys, self._counts = [keys[starts]], [np.add.reduceat(counts, starts, dtype=np.int32)]
         return self._keys[0], self._counts[0]
 
 
-def _run_starts(values: Integers) -> Integers:
+def run_starts(values: Integers) -> Integers:
+    """The index at which each run of equal values starts."""
     changes = np.ones(len(values), bool)
     changes[1:] = values[1:] != values[:-1]
     return np.flatnonzero(changes)
 
 
-def _each(work: Callable[[Block], _Result], blocks: Iterable[Block], threads: int) -> Iterator[_Result]:
-    """In order. The work is mostly sorting, during which numpy releases the interpreter."""
+def _map_blocks(work: Callable[[Block], _Result], blocks: Iterable[Block], threads: int) -> Iterator[_Result]:
+    """Maps `work` over the blocks, in order. Threads help because numpy sorts without the interpreter."""
     with ThreadPoolExecutor(threads, "counting") as pool:
         yield from (pool.map if threads > 1 else map)(work, blocks)
 
@@ -131,18 +132,18 @@ def _document_frequencies(
         places = tokeniser.places(block)
         keys, numbers = np.unique(places.keys, return_inverse=True)
         pairs = np.sort(numbers << 32 | places.parts >> 1)
-        return keys, np.bincount(pairs[_run_starts(pairs)] >> 32, minlength=len(keys))
+        return keys, np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(keys))
 
-    tally = _Tally()
-    for keys, counts in _each(count, blocks, threads):
-        tally.add(keys, counts)
-    return tally.totals()
+    counter = _KeyCounter()
+    for keys, counts in _map_blocks(count, blocks, threads):
+        counter.add(keys, counts)
+    return counter.totals()
 
 
 def _encode(
     tokeniser: Tokeniser, blocks: list[Block], keys: Integers, threads: int
 ) -> tuple[NDArray[np.int32], Integers, list[str]]:
-    """The words, the length of every title and body, and each term's spelling. It uses up `blocks`."""
+    """Returns the words, the length of each title and body, and each term's spelling. Empties `blocks`."""
     words, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
     order = np.argsort(keys)
     # The last key is above all others, so that every search lands on one.
@@ -160,12 +161,12 @@ def _encode(
 
         codes = tokeniser.spelling_codes(block, places.firsts[kept], places.positions[kept])
         by_code = np.argsort(codes)
-        starts = _run_starts(codes[by_code])
+        starts = run_starts(codes[by_code])
         firsts = by_code[starts]
         return terms, sizes, codes[firsts], np.diff(starts, append=len(codes)), terms[firsts]
 
-    spellings, spelt_terms, waiting = _Tally(), [], (blocks.pop(0) for _ in range(len(blocks)))
-    for block_words, sizes, block_codes, block_counts, block_terms in _each(encode, waiting, threads):
+    spellings, spelt_terms, waiting = _KeyCounter(), [], (blocks.pop(0) for _ in range(len(blocks)))
+    for block_words, sizes, block_codes, block_counts, block_terms in _map_blocks(encode, waiting, threads):
         words.append(block_words)
         lengths.append(sizes)
         spellings.add(block_codes, block_counts)
@@ -177,5 +178,5 @@ def _encode(
         terms[np.searchsorted(codes, block_codes)] = block_terms
     weights = counts * np.where(tokeniser.in_small_letters(codes), _SMALL_LETTERS_WEIGHT, 1)
     best_first = np.lexsort((-weights, terms))
-    commonest = codes[best_first[_run_starts(terms[best_first])]]
+    commonest = codes[best_first[run_starts(terms[best_first])]]
     return np.concatenate(words), np.concatenate(lengths), list(map(tokeniser.spell, commonest.tolist()))

@@ -29,7 +29,7 @@ class Dictionary:
 
     @cached_property
     def table(self) -> "TermTable":
-        from pressmark.text.keys import TermTable  # brings numba, which a worker that imports does without
+        from pressmark.text.keys import TermTable  # imports numba, so only when it is needed
 
         return TermTable(self.terms)
 

@@ -1,7 +1,9 @@
-"""Notices a book in another language than the one expected.
+"""Tells a book's language from its record, its script and its function words.
 
 A false alarm costs a person's time, and short titles are full of Latin and of names, so the evidence must be
-plain: another script, or function words of one other language that far outnumber the expected language's.
+plain: another script, or function words of one other language that far outnumber the expected language's. An
+n-gram model (py3langid) names more bare titles, but takes twenty times as long for a whole record and 75 MB
+in each process.
 """
 
 import re
@@ -60,29 +62,46 @@ def foreign_language(document: Document, expected: str) -> str | None:
 
     The text is read even where the book states the expected language: feeds often fill that in by default.
     """
-    if code := _stated(document.language or "", expected):
-        return code
-    sample = _sample(document)
+    if document.language and document.language != expected:
+        stated = _stated(document.language)
+        if stated and expected not in stated:
+            return stated[0]
+    return _shown_instead_of(_sample(document), expected)
+
+
+def language_of(document: Document) -> str | None:
+    """The book's language: the stated one, unless its text clearly shows another. None if neither tells."""
+    sample, stated = _sample(document), _stated(document.language)
+    if stated:
+        shown = _shown_instead_of(sample, stated[0])
+        return stated[0] if shown in (None, UNDETERMINED) else shown
+    if script := _other_script(sample):
+        return _SCRIPTS[script][0] if script in _SCRIPTS else None
+    likeliest = _by_function_words(sample, None)
+    return likeliest if likeliest and not _by_function_words(sample, likeliest, margin=1 / _MARGIN) else None
+
+
+def _shown_instead_of(sample: str, expected: str) -> str | None:
     if _is_plainly_native(sample, expected):
         return None
-    if not sample.isascii() or _script_of(expected) != "LATIN":
-        script = _main_script(sample)
-        if script not in (None, "LATIN"):
-            languages = _SCRIPTS.get(script or "", (UNDETERMINED,))
-            return None if expected in languages else languages[0]
+    if script := _other_script(sample):
+        languages = _SCRIPTS.get(script, (UNDETERMINED,))
+        return None if expected in languages else languages[0]
+    if expected not in STOP_WORDS and _script_of(expected) == "LATIN":
+        return None  # Its own function words, which we do not know, may be another language's too.
     return _by_function_words(sample, expected)
 
 
-def _stated(language: str, expected: str) -> str | None:
-    if language in ("", expected):
-        return None
-    stated = re.split(r"[,;/|+]", language.strip().casefold())
-    codes = [known_language(each) or each.strip()[:35] for each in stated]
-    return None if expected in codes or "/".join(stated) in _UNSTATED else next(filter(None, codes), None)
+def _stated(language: str | None) -> list[str]:
+    """The languages that a record's `language` names. One that cannot be analysed stays as it is written."""
+    names = re.split(r"[,;/|+]", (language or "").strip().casefold())
+    if "/".join(names) in _UNSTATED:
+        return []
+    return [known_language(name) or name.strip()[:35] for name in names if name.strip()]
 
 
 def _is_plainly_native(sample: str, expected: str) -> bool:
-    """Most books are, even if every function word of the other languages is counted for one of them."""
+    """A quick test that clears most books: all other languages' function words together are too few."""
     small = sample.lower()
     if len(small) != len(sample):
         return False
@@ -101,20 +120,21 @@ def _function_words(expected: str) -> Keys:
 
 @compiled(CODES, array_of("boolean"), SLOTS, INTS_OUT)
 def _count_function_words(text: Codes, in_words: NDArray[np.bool_], lists: Keys, counts: Ints) -> bool:
-    """Over `_WORDS`. Tells whether half of the letters or more are surely Latin. The text ends in a space."""
-    lead = end = 0
+    """Counts the words in each list, and tells whether most letters are Latin. The text ends in a space."""
+    latin_surplus = end = 0
     while end < len(text):
         start = end
         while in_words[text[end]] or (start < end and text[end] == _HYPHEN):
-            lead += -1 if text[end] > 127 else _A <= text[end] <= _Z
+            latin_surplus += -1 if text[end] > 127 else _A <= text[end] <= _Z
             end += 1
         if start < end:
             count_listed(text, start, end, lists, counts)
         end += 1
-    return lead >= 0
+    return latin_surplus >= 0
 
 
 def _sample(document: Document) -> str:
+    """The start of the book's text, on which its language is judged."""
     texts, room = [], _SAMPLE
     for field, _, text in document.passages():
         # What follows a slash in an entry is mostly the authors' names.
@@ -132,7 +152,10 @@ def _script_of(language: str) -> str:
 _script = Memo(lambda letter: unicodedata.name(unicodedata.normalize("NFKC", letter)[0], "?").split()[0])
 
 
-def _main_script(text: str) -> str | None:
+def _other_script(text: str) -> str | None:
+    """The script of most of the text's letters, unless that is Latin."""
+    if text.isascii():
+        return None
     scripts: Counter[str] = Counter()
     for character, count in Counter(text).items():
         if character.isalpha():
@@ -140,7 +163,7 @@ def _main_script(text: str) -> str | None:
     if scripts["HIRAGANA"] or scripts["KATAKANA"]:
         scripts["HIRAGANA"] += scripts.pop("CJK", 0) + scripts.pop("KATAKANA", 0)
     script, letters = max(scripts.items(), key=lambda pair: pair[1], default=("", 0))
-    return script if letters >= 2 and letters > scripts.total() / 2 else None
+    return script if script != "LATIN" and letters >= 2 and letters > scripts.total() / 2 else None
 
 
 @cache
@@ -153,9 +176,8 @@ def _languages_by_word() -> dict[str, frozenset[str]]:
     return {word: frozenset(languages) for word, languages in found.items()}
 
 
-def _by_function_words(text: str, expected: str) -> str | None:
-    if expected not in STOP_WORDS and _script_of(expected) == "LATIN":
-        return None  # Its own function words, which we do not know, may be another language's too.
+def _by_function_words(text: str, expected: str | None, margin: float = _MARGIN) -> str | None:
+    """The language whose function words are `margin` times as many as the expected one's, if any."""
     known = _languages_by_word()
     words = _WORDS.findall(text)
     own, others = 0.0, dict.fromkeys(STOP_WORDS, 0.0)
@@ -172,5 +194,5 @@ def _by_function_words(text: str, expected: str) -> str | None:
             others[language] += min(count, 2) / 4 if doubtful or small in _DOUBTFUL else count
     language = max(others, key=others.__getitem__)
     evidence = others[language]
-    enough = evidence >= max(_ENOUGH, _MARGIN * own, _LEAST_SHARE * len(words))
+    enough = evidence >= max(_ENOUGH, margin * own, _LEAST_SHARE * len(words))
     return language if enough else None

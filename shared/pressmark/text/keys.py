@@ -25,6 +25,7 @@ def code_points(text: str) -> Codes:
 
 
 def keys_of(terms: Sequence[str]) -> Keys:
+    """The key of each term."""
     keys = np.empty(len(terms), np.uint64)
     _read_keys(code_points("\n".join(terms)), keys)
     return keys
@@ -55,7 +56,7 @@ def empty_slots(count: int) -> Keys:
 
 
 def listed(lists: Sequence[Iterable[str]]) -> Keys:
-    """A table for `count_listed`, from each word to the lists that hold it, as bits."""
+    """Builds the hash table that `count_listed` takes: for each word, a bit for each list that holds it."""
     bits: dict[str, int] = {}
     for number, words in enumerate(lists):
         for word in words:
@@ -67,12 +68,14 @@ def listed(lists: Sequence[Iterable[str]]) -> Keys:
 
 @inlined
 def stir(key: np.uint64, value: np.uint64) -> np.uint64:
+    """Mixes a value into a hash."""
     key = (key ^ np.uint64(value)) * _ODD
     return key ^ (key >> np.uint64(32))
 
 
 @inlined
 def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
+    """A biword's key, from those of its two words."""
     return stir(stir(first, np.uint64(_SPACE)), second)
 
 
@@ -88,6 +91,7 @@ def slot_of(slots: Keys, key: np.uint64) -> np.uint64:
 
 @inlined
 def key_of(text: Codes, start: int, end: int, seed: np.uint64) -> np.uint64:
+    """The hash of text[start:end]."""
     for place in range(start, end):
         seed = stir(seed, text[np.uint64(place)])
     return seed
@@ -103,6 +107,7 @@ def count_listed(text: Codes, start: int, end: int, lists: Keys, counts: Ints) -
 
 @compiled(array_of("uint64", 2, writable=True), KEYS, KEYS)
 def file_values(slots: Keys, keys: Keys, values: Keys) -> None:
+    """Inserts the keys into the hash table, with their values."""
     for number, key in enumerate(keys):
         slot = slot_of(slots, key)
         slots[slot, 0], slots[slot, 1] = key, values[number]

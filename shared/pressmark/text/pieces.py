@@ -1,4 +1,4 @@
-"""Cuts whole texts into pieces in kernels, and asks the lexicon only about the runs that are new."""
+"""Cuts texts into pieces (words, links and gaps), with a cache of every run of characters seen before."""
 
 import secrets
 import threading
@@ -14,7 +14,7 @@ from pressmark.text.runs import GAP_KEY, HYPHEN_KEY, split
 from pressmark.text.words import GAP, LINK, WORD, Lexicon, spelling
 
 SHARED_PIECES = 400_000
-"""A table that outgrows this is left to those who hold it, and the next text starts a new one."""
+"""When a table outgrows this, later texts get a new one. Tokens that refer to the old one keep it alive."""
 
 STEM, SPELLING, KIND, PLACE = range(4)
 """The columns of `PieceTable.rows`: two keys, the kind, and start << 32 | end within the run."""
@@ -31,7 +31,7 @@ class Cut(NamedTuple):
 
 
 class PieceTable:
-    """The pieces of every run that has been met. Rows are only ever added, so threads can share it."""
+    """A cache of the pieces of each run. Rows are only ever added, so threads can share it."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -43,10 +43,10 @@ class PieceTable:
         self.written = ["", "-"]
         self._slots, self._runs = empty_slots(0), 0
         """For each run's key, its first row << 32 | the number of its rows."""
-        self._file(np.array([GAP_KEY, HYPHEN_KEY], np.uint64), [0 << 32 | 1, 1 << 32 | 1])
+        self._insert(np.array([GAP_KEY, HYPHEN_KEY], np.uint64), [0 << 32 | 1, 1 << 32 | 1])
 
     def cut(self, texts: Sequence[str]) -> Cut:
-        """What `Lexicon.cut` gives for each run of the texts."""
+        """Cuts each run of the texts as `Lexicon.cut` would, and gives the pieces' rows in this table."""
         text, keys, starts, stops, ends = split(texts, self._seed)
         new = np.empty(len(keys), np.int32)
         if count := _find_new(self._slots, keys, new):
@@ -78,9 +78,9 @@ class PieceTable:
             self.written += written
             if max(before, self._runs) <= SHARED_PIECES < max(after, self._runs + len(runs)):
                 piece_table.cache_clear()
-            self._file(keys, [span + (before << 32) for span in spans])
+            self._insert(keys, [span + (before << 32) for span in spans])
 
-    def _file(self, keys: Keys, spans: list[int]) -> None:
+    def _insert(self, keys: Keys, spans: list[int]) -> None:
         self._runs += len(keys)
         if 2 * self._runs > len(self._slots):
             slots = empty_slots(2 * self._runs)
@@ -123,7 +123,7 @@ def _find_new(slots: Keys, keys: Keys, new: Ints) -> int:
 
 @compiled(SLOTS, KEYS, INTS, INTS_OUT, INTS_OUT, INTS_OUT)
 def _list_rows(slots: Keys, keys: Keys, run_starts: Ints, ends: Ints, rows: Ints, starts: Ints) -> int:
-    """`ends` counts runs before, and pieces after."""
+    """Expands each run to its rows, and turns `ends` from counts of runs into counts of pieces."""
     count = run = 0
     for text, end in enumerate(ends):
         while run < end:

@@ -1,4 +1,4 @@
-"""Splits texts into the runs of characters that the lexicon cuts, and gives each a key."""
+"""Splits texts at white space into runs of characters, and gives each run a hash key."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from pressmark.compiling import INTS, INTS_OUT, KEYS_OUT, compiled, inlined
 from pressmark.text.keys import CODES, Codes, Ints, Keys, code_points, key_of
 
 GAP_KEY, HYPHEN_KEY = 0, 1
-"""For the punctuation around and within a run of plain words, each of which is then a run of its own."""
+"""The keys of punctuation and of hyphens. A run of plain words is split at these, so it needs no lexicon."""
 
 _OTHER, _SPACE, _LETTER, _HYPHEN, _OPENING, _CLOSING, _QUOTE = range(7)
 _CLASSES = np.array([chr(code).isspace() for code in range(0x3002)], np.uint8)  # U+3000 is the last space
@@ -59,7 +59,7 @@ def _after_letters(text: Codes, place: int) -> int:
 
 @inlined
 def _plain_words(text: Codes, start: int, stop: int) -> tuple[int, int]:
-    """Most runs are ASCII words joined by hyphens, within punctuation. Gives that span, or an empty one.
+    """The span of a run's words, if it is just ASCII words and hyphens within punctuation; else empty.
 
     A lone letter before a full stop is an initial, so each word must have two letters or more.
     """

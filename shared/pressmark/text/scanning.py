@@ -1,4 +1,4 @@
-"""One book's terms as arrays, with the place of each. It is the compiled twin of `Analyser.terms`."""
+"""Finds a book's terms as arrays of keys, each with its place in the text."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,25 +11,25 @@ from pressmark.batches import batches
 from pressmark.compiling import INTS, INTS_OUT, KEYS_OUT, array_of, compiled
 from pressmark.document import Document, Passage
 from pressmark.text.analyser import Analyser
+from pressmark.text.biwords import find_terms
 from pressmark.text.keys import SLOTS, Ints, Keys, pair_key
 from pressmark.text.pieces import KIND, PLACE, STEM, PieceTable, piece_table
-from pressmark.text.words import GAP, LINK, WORD
 
 PASSAGE, START, END, FIRST, LAST = range(5)
-"""The columns of `Tokens.places`. The last two are rows of the table; a single word has no first."""
+"""The columns of `Tokens.places`. FIRST and LAST are rows of the piece table; FIRST is 0 for one word."""
 _BATCH, _CHARACTERS = 64, 200_000
 
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """In the order of the text; a biword follows its second word."""
+    """One book's terms, in the order of the text. A biword follows its second word."""
 
     passages: list[Passage]
     keys: Keys
     places: Ints
     table: PieceTable
     trimmed: list[int]
-    """The passages that were not read just as they stand."""
+    """The numbers of the passages that were changed before scanning, as by removing contents noise."""
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -40,7 +40,7 @@ class Tokens:
         return [f"{stems[first]} {stems[last]}" if first else stems[last] for first, last in pairs]
 
     def where(self, token: int) -> tuple[Passage, int, int]:
-        """The passage, and the offsets in its text as given."""
+        """A token's passage, and its start and end in that passage's text."""
         passage, start, end, _, _ = self.places[token].tolist()
         return self.passages[passage], start, end
 
@@ -52,7 +52,7 @@ def scan(document: Document, analyser: Analyser) -> Tokens:
 def scan_in_batches(
     documents: Iterable[Document], analyser: Analyser
 ) -> Iterator[list[tuple[Document, Tokens]]]:
-    """Taking a batch through one step after another keeps each step's code and tables in the CPU's cache."""
+    """Scans the documents, a few dozen at a time, which keeps each step's tables in the CPU's cache."""
     books = ((document, list(document.passages())) for document in documents)
     for batch in batches(books, _BATCH, lambda book: sum([len(each.text) for each in book[1]]), _CHARACTERS):
         found = scan_passages([passages for _, passages in batch], analyser)
@@ -77,7 +77,7 @@ def scan_passages(books: list[list[Passage]], analyser: Analyser) -> list[Tokens
     rows, starts, ends = table.cut(texts)
     keys, places = np.empty(2 * len(rows), np.uint64), np.empty((2 * len(rows), LAST + 1), np.int32)
     lengths = np.zeros(len(books), np.int32)
-    _join(
+    _locate_terms(
         table.rows, rows, starts, ends, np.array(origins, np.int32), analyser.biwords, keys, places, lengths
     )
     bounds = pairwise(accumulate(lengths.tolist(), initial=0))
@@ -87,7 +87,7 @@ def scan_passages(books: list[list[Passage]], analyser: Analyser) -> list[Tokens
 @compiled(
     SLOTS, INTS, INTS, INTS, INTS, numba.boolean, KEYS_OUT, array_of("int32", 2, writable=True), INTS_OUT
 )
-def _join(
+def _locate_terms(
     table: Keys,
     rows: Ints,
     starts: Ints,
@@ -98,28 +98,25 @@ def _join(
     places: Ints,
     lengths: Ints,
 ) -> None:
-    """`origins` holds each entry's book, its passage, and what turns `starts` into offsets in that."""
-    count = entry = last_kind = last_row = last_start = 0
+    """Fills in each term's key and place, and each book's number of terms.
+
+    `origins` has three numbers for each entry: its book, its passage, and what to add to `starts` to get
+    offsets in that passage.
+    """
+    kinds = np.empty(len(rows), np.int8)
     for piece, row in enumerate(rows):
-        entry += piece == ends[entry]
-        kind, place = int(np.int64(table[row, KIND])), np.int64(table[row, PLACE])
-        if kind == LINK:
-            continue
-        book, passage, base = (
-            origins[3 * entry],
-            origins[3 * entry + 1],
-            origins[3 * entry + 2] + starts[piece],
-        )
-        start, end, before = base + (place >> 32), base + (place & 0xFFFFFFFF), count
-        if kind == WORD:
-            keys[count] = table[row, STEM]
-            places[count, PASSAGE], places[count, START], places[count, END] = passage, start, end
-            places[count, FIRST], places[count, LAST] = 0, row
-            count += 1
-        if biwords and kind != GAP and last_kind != GAP and max(kind, last_kind) == WORD:
-            keys[count] = pair_key(table[last_row, STEM], table[row, STEM])
-            places[count, PASSAGE], places[count, START], places[count, END] = passage, last_start, end
-            places[count, FIRST], places[count, LAST] = last_row, row
-            count += 1
-        lengths[book] += count - before
-        last_kind, last_row, last_start = kind, row, start
+        kinds[piece] = table[row, KIND]
+    firsts, lasts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+    entry = 0
+    for term in range(find_terms(kinds, biwords, firsts, lasts)):
+        first, last = firsts[term], lasts[term]
+        while last >= ends[entry]:
+            entry += 1
+        first_row, last_row, shift = rows[first], rows[last], origins[3 * entry + 2]
+        key = table[last_row, STEM]
+        keys[term] = pair_key(table[first_row, STEM], key) if first < last else key
+        places[term, PASSAGE] = origins[3 * entry + 1]
+        places[term, START] = shift + starts[first] + (np.int64(table[first_row, PLACE]) >> 32)
+        places[term, END] = shift + starts[last] + (np.int64(table[last_row, PLACE]) & 0xFFFFFFFF)
+        places[term, FIRST], places[term, LAST] = first_row if first < last else 0, last_row
+        lengths[origins[3 * entry]] += 1

@@ -12,7 +12,7 @@ from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.text.analyser import TITLE_FIELDS, Analyser
-from pressmark.text.words import GAP, LINK, WORD
+from pressmark.text.words import GAP, LINK
 
 BLOCK_CHARACTERS = 2_000_000
 """Texts are handled in blocks of about this many, which bounds the size of temporary arrays."""
@@ -32,7 +32,7 @@ class Block:
 
     @property
     def parts(self) -> NDArray[np.int64]:
-        """Each token's."""
+        """The number of the part that each token is in."""
         return np.repeat(np.arange(len(self.part_ends)), np.diff(self.part_ends, prepend=0))
 
 
@@ -62,7 +62,7 @@ class Tokeniser:
         self._stem_numbers = array("i", [0] * len(self.spellings))
 
     def blocks(self, documents: Iterable[Document]) -> Iterator[Block]:
-        from pressmark.text.pieces import KIND, piece_table  # as in `Dictionary.table`
+        from pressmark.text.pieces import KIND, piece_table  # imports numba, so only when it is needed
 
         table, numbers = piece_table(self.analyser.lexicon), np.empty(0, np.int32)
         for parts in batches(
@@ -85,23 +85,19 @@ class Tokeniser:
         return stems, block.parts[positions]
 
     def places(self, block: Block) -> Places:
-        """The twin, over arrays, of `Analyser.terms`."""
+        """Finds the block's terms."""
+        from pressmark.text.biwords import find_terms  # imports numba, so only when it is needed
+
+        spans = np.empty((2, 2 * len(block.tokens)), np.int32)
         kinds = np.frombuffer(self._kinds, np.int8)[block.tokens]
-        positions = np.flatnonzero(kinds != LINK)
-        kinds = kinds[positions]
-        stems = np.frombuffer(self._stem_numbers, np.int32)[block.tokens[positions]].astype(np.int64)
-        ends_here = np.zeros((len(kinds), 2), bool)
-        ends_here[:, 0] = kinds == WORD
-        if self.analyser.biwords:
-            before, after = kinds[:-1], kinds[1:]
-            ends_here[1:, 1] = (before != GAP) & (after != GAP) & ((before == WORD) | (after == WORD))
-        slots = np.flatnonzero(ends_here)
-        last, is_biword = slots >> 1, slots & 1
-        first = last - is_biword
-        keys = ((stems[first] + 1) * is_biword) << 32 | stems[last]
-        return Places(positions[last], positions[first], keys, block.parts[positions[last]])
+        count = find_terms(kinds, self.analyser.biwords, spans[0], spans[1])
+        firsts, lasts = spans[:, :count].astype(np.int64)
+        stems = np.frombuffer(self._stem_numbers, np.int32)[block.tokens].astype(np.int64)
+        keys = ((stems[firsts] + 1) * (firsts < lasts)) << 32 | stems[lasts]
+        return Places(lasts, firsts, keys, block.parts[lasts])
 
     def terms(self, keys: NDArray[np.int64]) -> list[str]:
+        """The terms that the keys of `Places` stand for."""
         stems = list(self.stems)
         pairs = zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)
         return [f"{stems[first - 1]} {stems[last]}" if first else stems[last] for first, last in pairs]
@@ -116,6 +112,7 @@ class Tokeniser:
     def spelling_codes(
         self, block: Block, firsts: NDArray[np.int64], lasts: NDArray[np.int64]
     ) -> NDArray[np.int64]:
+        """Packs how each term is written, from its first token to its last, into one integer."""
         tokens = block.tokens.astype(np.int64)
         codes = np.where(firsts < lasts, tokens[firsts], _GAP) << _WORD_BITS | tokens[lasts]
         linked = np.flatnonzero(lasts - firsts > 1)
@@ -131,6 +128,7 @@ class Tokeniser:
         return codes
 
     def spell(self, code: int) -> str:
+        """The text of one of `spelling_codes`."""
         code, last = divmod(code, 1 << _WORD_BITS)
         if not code:
             return self.spellings[last]

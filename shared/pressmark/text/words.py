@@ -101,9 +101,9 @@ def without_marks(text: str, keep: str = "") -> str:
 
 
 def spelling(stem: str, folded: str) -> str:
-    """A term for how a word is spelt: "animals" and "animation" share only a stem.
+    """A term for one spelling of a stem, which tells "animals" from "animation".
 
-    It is crude, which is enough: it only has to give one term to a word and its plural.
+    It removes a plural's ending crudely, so that a word and its plural get one term.
     """
     word = folded.removesuffix("'s")
     return (
@@ -132,7 +132,7 @@ class Lexicon:
         """`cut`, cached."""
 
     def cut(self, run: str) -> tuple[Piece, ...]:
-        """A link's `stem` is its spelling. Offsets count from the start of the run."""
+        """Cuts a run into pieces, with offsets from its start. A link's `stem` is its spelling."""
         if run.isascii() and run.isalpha():
             return (Piece(*self.read(run), 0, len(run)),)
         shape = run.translate(_SHAPES)

@@ -65,7 +65,7 @@ def overview(model: TopicModel, documents: TrainedDocuments) -> Overview:
 
 
 def _mean_phi(model: TopicModel, documents: TrainedDocuments) -> Array:
-    """A draw has no floor, which the map needs to be quick."""
+    """phi as its posterior mean. The map needs that: in a draw, no terms share one lowest probability."""
     if model.settings.estimate != "draw":
         return model.word_topics
     counts = count_words(documents.words, documents.assignments[None], *model.word_topics.shape)

@@ -1,4 +1,4 @@
-"""How good a model is: do a topic's terms occur together, and does it predict books that it has not seen?"""
+"""Measures of a model's quality: coherence, exclusivity and held-out perplexity."""
 
 from collections.abc import Sequence
 
@@ -41,7 +41,7 @@ def halves(books: Sequence[Array]) -> tuple[list[Array], list[Array]]:
 
 
 def completion_perplexity(model: TopicModel, books: Sequence[Array], *, threads: int | None = None) -> float:
-    """Of the second half of each book, given theta from the first."""
+    """The perplexity of the second half of each book, with theta folded in from the first."""
     seen, unseen = halves(books)
     return perplexity(model.word_topics, fold_in(model, seen, threads=threads), unseen)
 
@@ -55,7 +55,10 @@ def perplexity(word_topics: Array, theta: Array, books: Sequence[Array]) -> floa
 
 
 def _books_in_common(top: Array, offsets: Array, words: Array, terms: int) -> Array:
-    """[rows, n, n]. A term's books are a set of bits, for a few thousand books at a time."""
+    """For each row of n terms, how many books hold each pair of them, as [rows, n, n].
+
+    A term's books are a bit set, for a few thousand books at a time.
+    """
     wanted, places = np.unique(top, return_inverse=True)
     places = places.reshape(top.shape)
     rows = np.full(terms, len(wanted), np.int32)  # all other terms share one more row

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pressmark.compiling import kernel
 from pressmark.lda.documents import TrainedDocuments
-from pressmark.lda.reading import highest
+from pressmark.lda.reading import top_k
 from pressmark.lda.sampling.counts import read_only
 from pressmark.lda.sampling.random import Array
-from pressmark.lda.sampling.simd import item, kernel
+from pressmark.lda.sampling.simd import item
 
 _SHORTLIST = 300
 _SHORTLIST_PER_RESULT = 5
@@ -28,7 +29,7 @@ class SimilarBook:
 def similar_books(
     documents: TrainedDocuments, theta: Array, *, limit: int = 10, without: str | None = None
 ) -> list[SimilarBook]:
-    """Nearest first. Books without tokens are left out, and so is the one whose id is `without`."""
+    """The books nearest to theta, nearest first. It leaves out those with no tokens, and `without`."""
     if theta.shape != documents.alpha.shape:
         raise ValueError("theta must have one number for each topic.")
     roots, alpha = np.sqrt(theta, dtype=np.float32), documents.alpha.astype(np.float32)
@@ -37,17 +38,16 @@ def similar_books(
     _overlaps(*counts, documents.masses, alpha, roots, roots * np.sqrt(alpha), overlaps)
     if without is not None and without in documents.rows:
         overlaps[documents.rows[without]] = 0
-    rows = highest(overlaps, _SHORTLIST + _SHORTLIST_PER_RESULT * limit)
+    rows = top_k(overlaps, _SHORTLIST + _SHORTLIST_PER_RESULT * limit)
     rows = np.sort(rows[overlaps[rows] > 0])
     distances = _distances(documents.mean_theta(rows), theta)
     return [
-        SimilarBook(documents.ids[rows[place]], float(distances[place]))
-        for place in highest(-distances, limit)
+        SimilarBook(documents.ids[rows[place]], float(distances[place])) for place in top_k(-distances, limit)
     ]
 
 
 def similar_to(documents: TrainedDocuments, book: str, *, limit: int = 10) -> list[SimilarBook]:
-    """Those like a training book; none if it has no tokens. Raises KeyError for another id."""
+    """The books nearest to a training book; none if it has no tokens. Raises KeyError for another id."""
     row = documents.rows[book]
     if not documents.lengths[row]:
         return []
@@ -74,7 +74,10 @@ def _overlaps(
     unused: Array,
     overlaps: Array,
 ) -> None:
-    """The sum over k of sqrt(theta_k theta_dk). `unused` has its terms, before scaling, for n_dk = 0."""
+    """Each book's Bhattacharyya coefficient with theta: the sum over k of sqrt(theta_k theta_dk).
+
+    `unused` holds the sum's terms for n_dk = 0, before scaling.
+    """
     base = np.float32(0)
     for each in unused:
         base += each

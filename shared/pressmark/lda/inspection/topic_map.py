@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.linalg import eigh
 
+from pressmark.compiling import kernel
 from pressmark.lda.sampling.random import Array
-from pressmark.lda.sampling.simd import kernel
 
 _ROWS = 8_192
 
@@ -37,20 +37,20 @@ def divergences(word_topics: Array) -> Array:
     words, found = np.divmod(np.concatenate(pieces), topics)
     values, floors = word_topics[words, found], floors.astype(np.float64)
 
-    at_floors = _part(floors[:, None], floors)
+    at_floors = _entropy_term(floors[:, None], floors)
     one_sided = np.zeros((topics, topics))
     keys, times = np.unique(found << 32 | values.view(np.int32), return_counts=True)
     distinct = (keys & 0xFFFFFFFF).astype(np.int32).view(np.float32)
     starts = np.searchsorted(keys >> 32, np.arange(topics + 1))
     for topic in range(topics):
         own = slice(starts[topic], starts[topic + 1])
-        one_sided[topic] = times[own] @ (_part(distinct[own, None], floors) - at_floors[topic])
-    _correct(words, found, values.astype(np.float64), floors, at_floors, one_sided)
+        one_sided[topic] = times[own] @ (_entropy_term(distinct[own, None], floors) - at_floors[topic])
+    _add_shared_terms(words, found, values.astype(np.float64), floors, at_floors, one_sided)
 
     mixed = terms * at_floors + one_sided + one_sided.T
     own_entropies = terms * at_floors.diagonal() + np.bincount(
         keys >> 32,
-        times * (_part(distinct.astype(np.float64), distinct) - at_floors.diagonal()[keys >> 32]),
+        times * (_entropy_term(distinct.astype(np.float64), distinct) - at_floors.diagonal()[keys >> 32]),
         topics,
     )
     result = np.maximum(mixed - (own_entropies + own_entropies[:, None]) / 2, 0)
@@ -58,14 +58,14 @@ def divergences(word_topics: Array) -> Array:
     return np.asarray(result)
 
 
-def _part(first: Array, second: Array) -> Array:
+def _entropy_term(first: Array, second: Array) -> Array:
     """What one term adds to the entropy of two topics' mean."""
     mean = (first + second) / 2
     return np.asarray(-mean * np.log(mean))
 
 
 @kernel
-def _correct(
+def _add_shared_terms(
     words: Array, topics: Array, values: Array, floors: Array, at_floors: Array, sums: Array
 ) -> None:
     for first in range(len(words)):

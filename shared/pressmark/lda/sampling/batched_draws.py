@@ -1,26 +1,26 @@
-"""Finishes 16 draws at once, one in each lane.
+"""Draws 16 tokens' topics from their weights at once, with one token in each SIMD lane.
 
-Finding where one random point falls among running sums is a long chain of dependent instructions, which a CPU
-cannot hide. Here 16 tokens share that chain.
+A binary search among running sums is a long chain of dependent instructions, which a CPU cannot overlap. Here
+16 tokens share that chain.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pressmark.compiling import inlined
 from pressmark.lda.sampling.random import Array
 from pressmark.lda.sampling.simd import (
     LANES,
     accumulate_across,
     aligned_zeros,
+    broadcast,
     count_up_to,
-    either,
     gather,
     item,
     lane_numbers,
     load,
-    spread,
-    step,
+    select,
     store,
     where_up_to,
     zeros,
@@ -28,7 +28,7 @@ from pressmark.lda.sampling.simd import (
 
 
 class Batch(NamedTuple):
-    """A thread's scratch, with a lane for each token. Its weights fill whole vectors, `width` at most."""
+    """A thread's working memory for 16 tokens. Each token has up to `width` weights, in whole vectors."""
 
     sums: Array
     """From `row(batch, lane)` on, each weight plus those that lie 16, 32 and so on before it."""
@@ -52,27 +52,28 @@ def new_batch(width: int) -> Batch:
     return Batch(sums, ends[: LANES * LANES], fractions, places.view(np.int32), width)
 
 
-@step
+@inlined
 def row(batch: Batch, lane: int) -> int:
-    """The first vector is spare, because a search that has ended still looks one vector back."""
+    """Where a token's sums start. One vector is left free in front, since a search can look back so far."""
     return LANES + lane * batch.width
 
 
-@step
-def add_up(batch: Batch) -> Any:
+@inlined
+def total_weights(batch: Batch) -> Any:
     """Each token's total weight. Call it once, before `locate_each`."""
     accumulate_across(batch.ends)
     return load(batch.ends, LANES * (LANES - 1))
 
 
-@step
+@inlined
 def locate_each(batch: Batch, targets: Any, vectors: Any, most_vectors: int) -> Any:
-    """Which of its weights each token's target falls in, laying them end to end one lane after another.
+    """For each token, the index of the weight in which its target falls.
 
-    `vectors` says how many each token's weights fill. Rounding can, about once in ten million draws, give the
-    place of a zero weight.
+    Weights are taken lane by lane: all those of lane 0, then those of lane 1, and so on. `vectors` says how
+    many vectors each token's weights fill. Rounding can give the index of a zero weight, about once in ten
+    million draws.
     """
-    places, passed = zeros(), spread(0)
+    places, passed = zeros(), broadcast(0)
     for lane in range(LANES - 1):
         ends = load(batch.ends, lane * LANES)
         places = where_up_to(ends, targets, lane + 1, places)
@@ -87,18 +88,18 @@ def locate_each(batch: Batch, targets: Any, vectors: Any, most_vectors: int) -> 
     return places
 
 
-@step
+@inlined
 def locate(batch: Batch, lane: int, width: int, lane_ends: Any, target: np.float32) -> int:
-    """The same for one token, given the cumulative sum of its lanes' totals."""
+    """`locate_each` for one token, given the prefix sums of its lanes' totals."""
     across = min(count_up_to(lane_ends, target), LANES - 1)
     place, vectors, sums = across, width >> 4, row(batch, lane) - LANES
     if vectors > 1:
-        store(batch.ends, 0, spread(0))  # so that the first lane starts at zero
+        store(batch.ends, 0, broadcast(0))  # so that the first lane starts at zero
         store(batch.ends, LANES, lane_ends)
         rest = target - item(batch.ends, LANES - 1 + across)
         while vectors > 1:
             half = vectors >> 1
             ahead = place + half * LANES
-            place = either(item(batch.sums, sums + ahead) <= rest, ahead, place)
+            place = select(item(batch.sums, sums + ahead) <= rest, ahead, place)
             vectors -= half
     return int(place)

@@ -5,24 +5,26 @@ from functools import partial
 
 import numpy as np
 
-from pressmark.lda.priors import Histogram, Statistics, histogram
 from pressmark.lda.sampling.counts import occurrences
 from pressmark.lda.sampling.dense import DenseSampler, count_type
 from pressmark.lda.sampling.grid import Axis, grid_parts, starts_of
+from pressmark.lda.sampling.priors import Histogram, Statistics, histogram
 from pressmark.lda.sampling.random import Array, Priors
-from pressmark.lda.sampling.scheduler import Team
+from pressmark.lda.sampling.scheduler import Scheduler
 from pressmark.lda.sampling.simd import aligned_zeros, padded
 from pressmark.lda.sampling.sparse import SparseSampler
 from pressmark.lda.tuning import Tuning
 
 
 class Chain:
+    """The topic of every token, with the counts that follow from them, and the sampler that moves them."""
+
     def __init__(
         self, offsets: Array, words: Array, terms: int, assignments: Array, topics: int, tuning: Tuning
     ) -> None:
         lengths, frequencies = np.diff(offsets), occurrences(words, terms)
         self.parts = grid_parts(len(words), tuning)
-        by_document, by_word = Axis.deal(lengths, self.parts), Axis.deal(frequencies, self.parts)
+        by_document, by_word = Axis.partition(lengths, self.parts), Axis.partition(frequencies, self.parts)
         self._terms, self._lengths, self._commonest = terms, histogram(lengths), int(frequencies.max())
         table_bytes = terms * topics * np.dtype(count_type(by_word)).itemsize
         dense = topics <= tuning.dense_max_topics and table_bytes <= tuning.dense_bytes_per_token * len(words)
@@ -39,24 +41,25 @@ class Chain:
         self._cell_totals = aligned_zeros(self.parts * padded(topics), np.int32).reshape(self.parts, -1)
         self._changes = np.zeros((self.parts + 1, self.parts, topics), np.int64)
         """[d, p] is what this sweep has added to n_k in part p of the documents, before diagonal d."""
-        self._lead = int(self.parts >= tuning.leading_parts)
+        self._lookahead = int(self.parts >= tuning.lookahead_parts)
         self._alpha = aligned_zeros(padded(topics), np.float32)
 
-    def sweep(self, alpha: Array, beta: float, seed: int, number: int, team: Team) -> None:
+    def sweep(self, alpha: Array, beta: float, seed: int, number: int, scheduler: Scheduler) -> None:
         """Resamples every token. Each cell has its own random stream and its own copy of n_k."""
         self._alpha[: len(alpha)] = alpha
-        team.sweep(partial(self._sample, beta, seed, number), self.parts, self._lead)
+        scheduler.sweep(partial(self._sample, beta, seed, number), self.parts, self._lookahead)
         self._totals += self._changes[-1].sum(axis=0)
 
     def _sample(self, beta: float, seed: int, number: int, shift: int, part: int) -> None:
-        """n_k comes from the diagonals that are sure to have ended, so the threads' timing cannot show."""
+        """Resamples one cell. Its n_k includes only diagonals that must have ended, so timing cannot show."""
         totals, topics = self._cell_totals[part], len(self._totals)
-        totals[:topics] = before = self._totals + self._changes[max(0, shift - self._lead)].sum(axis=0)
+        totals[:topics] = before = self._totals + self._changes[max(0, shift - self._lookahead)].sum(axis=0)
         priors = Priors(totals, self._alpha, np.float32(beta), np.float32(beta * self._terms))
         self.sampler.sample(part, (part + shift) % self.parts, priors, seed, number)
         self._changes[shift + 1, part] = self._changes[shift, part] + totals[:topics] - before
 
     def statistics(self) -> Statistics:
+        """The histograms of the counts, from which the likelihood and the priors are computed."""
         # No document holds more of a topic than its own length or the topic's, which bounds the histograms.
         starts = starts_of(np.minimum(self._totals, self._lengths.values[-1]) + 1)
         in_documents, in_words = np.zeros(starts[-1] + 1, np.int32), np.zeros(self._commonest + 1, np.int32)
@@ -78,7 +81,7 @@ class Chain:
         return self.in_corpus_order(self.sampler.assignments)
 
     def in_corpus_order(self, assignments: Array) -> Array:
-        """A copy of `sampler.assignments`, put back in the order of the bags."""
+        """Reorders a copy of `sampler.assignments` into the order of the bags."""
         result = np.empty_like(assignments)
         result[self.sampler.order] = assignments
         return result

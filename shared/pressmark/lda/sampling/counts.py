@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from pressmark.compiling import kernel
 from pressmark.lda.sampling.grid import starts_of
 from pressmark.lda.sampling.random import Array
-from pressmark.lda.sampling.simd import kernel
 from pressmark.lda.settings import MAX_DOCUMENT_TOKENS
 
 _CHUNK = 1 << 22
 
 
 def read_only(array: Array) -> Array:
-    """numba compiles apart for read-only arrays, which mapped ones are. This lets one version serve both."""
+    """A read-only view. numba compiles again for read-only arrays, so this saves a second version."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
@@ -26,6 +26,7 @@ def occurrences(values: Array, size: int) -> Array:
 
 
 def thinned(words: Array) -> Array:
+    """At most MAX_DOCUMENT_TOKENS of the words, each term keeping its share."""
     if len(words) <= MAX_DOCUMENT_TOKENS:
         return words
     # Sorted first, so that each term keeps its share whatever the rhythm of the text.
@@ -41,7 +42,10 @@ def thinned_corpus(offsets: Array, words: Array) -> tuple[Array, Array]:
 
 
 def topic_lists(offsets: Array, samples: Array, topics: int) -> tuple[Array, Array, Array]:
-    """The topics of each range of tokens, with mean counts: the starts, topics and values of a matrix."""
+    """Counts the topics in each range of tokens, averaged over the samples, as a CSR matrix.
+
+    Returns its row starts, its topics and its values.
+    """
     room = int(np.minimum(np.diff(offsets) * len(samples), topics).sum())
     starts, found, counts = (
         np.zeros(len(offsets), np.int64),

@@ -10,22 +10,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pressmark.lda.sampling.batched_draws import Batch, add_up, locate_each, new_batch, row
+from pressmark.compiling import inlined, kernel
+from pressmark.lda.sampling.batched_draws import Batch, locate_each, new_batch, row, total_weights
 from pressmark.lda.sampling.grid import Axis, cell_keys, interleaved, sort_tokens
-from pressmark.lda.sampling.random import Array, Priors, advance, fraction, mix
+from pressmark.lda.sampling.random import Array, Integer, Priors, advance, fraction, split
 from pressmark.lda.sampling.simd import (
     LANES,
     aligned_zeros,
-    claim,
+    broadcast,
     item,
-    kernel,
     load,
     load_counts,
     lowest_bit,
     padded,
+    prefetch_for_write,
     put,
-    spread,
-    step,
     store,
     to_floats,
     unequal_bits,
@@ -49,6 +48,7 @@ class Counts(NamedTuple):
 
 
 def count_type(axis: Axis) -> type[np.unsignedinteger]:
+    """The narrowest type that holds every count of the axis."""
     return np.uint16 if axis.sizes.max() < 2**16 else np.uint32
 
 
@@ -97,26 +97,26 @@ class DenseSampler:
         _fill_histograms(self._counts, topic_starts, in_documents, in_words)
 
 
-@step
-def _count(counts: Counts, token: int, topic: int, change: int) -> None:
+@inlined
+def _count(counts: Counts, token: Integer, topic: Integer, change: Integer) -> None:
     in_document = item(counts.documents, token) * counts.width + topic
     in_word = item(counts.words, token) * counts.width + topic
     put(counts.document_topics, in_document, item(counts.document_topics, in_document) + change)
     put(counts.word_topics, in_word, item(counts.word_topics, in_word) + change)
 
 
-@step
-def _weigh(
+@inlined
+def _fill_weights(
     counts: Counts, priors: Priors, inverses: Array, batch: Batch, lane: int, token: int, coming: int
 ) -> None:
-    """Fills the lane's sums, and asks for the rows of the token that will have the lane next."""
+    """Stores one token's running sums of weights in its lane, and prefetches the counts of `coming`."""
     width = counts.width
     document, word = item(counts.documents, token) * width, item(counts.words, token) * width
     next_document, next_word = item(counts.documents, coming) * width, item(counts.words, coming) * width
-    running, block, sums = spread(0), 0, row(batch, lane)
+    running, block, sums = broadcast(0), 0, row(batch, lane)
     while True:  # LLVM unrolls a loop that tests first, which costs more than it gains here
-        claim(counts.document_topics, next_document + block)
-        claim(counts.word_topics, next_word + block)
+        prefetch_for_write(counts.document_topics, next_document + block)
+        prefetch_for_write(counts.word_topics, next_word + block)
         in_document = to_floats(load_counts(counts.document_topics, document + block)) + load(
             priors.alpha, block
         )
@@ -149,7 +149,7 @@ def _sample(
     stream: int,
 ) -> None:
     """Resamples one cell, `size` tokens at a time."""
-    state = mix(mix(np.uint64(seed), 1), stream)
+    state = split(split(np.uint64(seed), 1), stream)
     width, totals = counts.width, priors.totals
     vectors = zeros() + (width >> 4)
     for first in range(start, end, size):
@@ -159,13 +159,13 @@ def _sample(
             _count(counts, token, topic, np.int64(-1))
             put(totals, topic, item(totals, topic) - 1)
         for block in range(0, width, LANES):
-            store(inverses, block, spread(1) / (to_floats(load(totals, block)) + priors.beta_sum))
+            store(inverses, block, broadcast(1) / (to_floats(load(totals, block)) + priors.beta_sum))
 
         for token in range(first, stop):
-            _weigh(counts, priors, inverses, batch, token - first, token, min(token + size, end - 1))
+            _fill_weights(counts, priors, inverses, batch, token - first, token, min(token + size, end - 1))
             state = advance(state)
             put(batch.fractions, token - first, fraction(state))
-        targets = add_up(batch) * load(batch.fractions, 0)
+        targets = total_weights(batch) * load(batch.fractions, 0)
         store(batch.places, 0, locate_each(batch, targets, vectors, width >> 4))
 
         for token in range(first, stop):
@@ -175,9 +175,9 @@ def _sample(
             put(totals, new, item(totals, new) + 1)
 
 
-@step
-def _used(table: Array, block: int) -> Any:
-    """A bit for each of 16 counts that is above zero, as few are."""
+@inlined
+def _nonzero_bits(table: Array, block: int) -> Any:
+    """A bit for each of 16 counts that is above zero."""
     return unequal_bits(load_counts(table, block), zeros())
 
 
@@ -185,13 +185,13 @@ def _used(table: Array, block: int) -> Any:
 def _fill_histograms(counts: Counts, topic_starts: Array, in_documents: Array, in_words: Array) -> None:
     width = counts.width
     for block in range(0, len(counts.document_topics), LANES):
-        used = _used(counts.document_topics, block)
+        used = _nonzero_bits(counts.document_topics, block)
         while used:
             place = block + lowest_bit(used)
             used &= used - 1
             in_documents[topic_starts[place % width] + item(counts.document_topics, place)] += 1
     for block in range(0, len(counts.word_topics), LANES):
-        used = _used(counts.word_topics, block)
+        used = _nonzero_bits(counts.word_topics, block)
         while used:
             in_words[item(counts.word_topics, block + lowest_bit(used))] += 1
             used &= used - 1

@@ -9,13 +9,13 @@ from typing import Self
 
 import numpy as np
 
+from pressmark.compiling import kernel
 from pressmark.lda.sampling.random import Array
-from pressmark.lda.sampling.simd import kernel
 from pressmark.lda.tuning import Tuning
 
 
 def grid_parts(tokens: int, tuning: Tuning) -> int:
-    """A power of two, so that 2, 4 or 8 threads share a diagonal evenly."""
+    """P, the grid's side: a power of two, so that 2, 4 or 8 threads share a diagonal evenly."""
     return 1 << sum(tokens >= least for least in tuning.grid_tokens)
 
 
@@ -31,7 +31,8 @@ class Axis:
     """Part p is the new numbers from bounds[p] up to bounds[p + 1]."""
 
     @classmethod
-    def deal(cls, sizes: Array, parts: int) -> Self:
+    def partition(cls, sizes: Array, parts: int) -> Self:
+        """Deals the items to the parts from the largest down, back and forth, to balance their tokens."""
         largest_first = np.argsort(-sizes, kind="stable")
         turn = np.arange(len(sizes)) % (2 * parts)
         part = np.minimum(turn, 2 * parts - 1 - turn)

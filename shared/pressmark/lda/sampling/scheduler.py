@@ -1,4 +1,4 @@
-"""The threads that sample a grid's cells together."""
+"""Runs the cells of a grid on several threads, each cell once those that it depends on have ended."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,38 +9,42 @@ Work = Callable[[int, int], None]
 """Samples one cell, given its diagonal and its part of the documents."""
 
 
-class Team(ExitStack):
-    """The caller, and the other threads until it is closed."""
+class Scheduler(ExitStack):
+    """A pool of `threads` threads, one of which is the caller's. Closing it ends the others."""
 
     def __init__(self, threads: int = 1) -> None:
         super().__init__()
-        self._others = [self.enter_context(ThreadPoolExecutor(1, "gibbs")) for _ in range(threads - 1)]
+        self._workers = [self.enter_context(ThreadPoolExecutor(1, "gibbs")) for _ in range(threads - 1)]
 
-    def sweep(self, work: Work, parts: int, lead: int) -> None:
-        """Works on each cell once. A cell may begin while the `lead` diagonals before its own have not ended.
+    def sweep(self, work: Work, parts: int, lookahead: int) -> None:
+        """Works on each cell once. A cell need not wait for the `lookahead` diagonals just before its own.
 
         A thread prefers the same parts every time, because their documents are in its core's cache.
         """
-        sweep, threads = _Sweep(work, parts, lead), len(self._others) + 1
+        sweep, threads = _Sweep(work, parts, lookahead), len(self._workers) + 1
         own = [range(parts * each // threads, parts * (each + 1) // threads) for each in range(threads)]
-        busy = [other.submit(sweep.join, its) for other, its in zip(self._others, own[1:], strict=True)]
-        sweep.join(own[0])
+        busy = [other.submit(sweep.run, its) for other, its in zip(self._workers, own[1:], strict=True)]
+        sweep.run(own[0])
         for each in busy:
             each.result()
 
 
 class _Sweep:
-    """On diagonal d, document part p has term part p + d, which it takes over from document part p + 1."""
+    """The state of one sweep: which cells have ended, and which may begin.
 
-    def __init__(self, work: Work, parts: int, lead: int) -> None:
-        self._work, self._parts, self._lead = work, parts, lead
+    On diagonal d, document part p samples term part p + d, once document part p + 1 has released it.
+    """
+
+    def __init__(self, work: Work, parts: int, lookahead: int) -> None:
+        self._work, self._parts, self._lookahead = work, parts, lookahead
         self._done = [0] * parts
         """How many diagonals each part has ended."""
         self._free = set(range(parts))
         self._change = Condition()
         self._failed = False
 
-    def join(self, own: range) -> None:
+    def run(self, own: range) -> None:
+        """Samples cells until none is left, preferring the document parts in `own`."""
         try:
             part = self._next(own, None)
             while part is not None:
@@ -53,6 +57,7 @@ class _Sweep:
             raise
 
     def _next(self, own: range, ended: int | None) -> int | None:
+        """Records that `ended` finished its cell, and waits for a part that may begin its next one."""
         done, parts = self._done, self._parts
         with self._change:
             if ended is not None:
@@ -60,7 +65,7 @@ class _Sweep:
                 self._free.add(ended)
                 self._change.notify_all()
             while not self._failed and min(done) < parts:
-                furthest = min(min(done) + self._lead, parts - 1)
+                furthest = min(min(done) + self._lookahead, parts - 1)
                 ready = [part for part in self._free if done[part] <= min(furthest, done[(part + 1) % parts])]
                 if ready:
                     part = min(ready, key=lambda part: (part not in own, done[part], part))

@@ -1,4 +1,4 @@
-"""Vectors of 16 numbers for numba kernels.
+"""SIMD vectors of 16 numbers for numba kernels. Each place in a vector is a lane.
 
 They are LLVM's vector types, which it lowers to whatever the CPU has. No operation is fused or reordered, so
 every CPU computes the same bits. Nothing here checks bounds.
@@ -6,13 +6,12 @@ every CPU computes the same bits. Nothing here checks bounds.
 
 import operator
 from collections.abc import Callable
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 from numpy.typing import DTypeLike, NDArray
@@ -26,32 +25,18 @@ _FLOATS = ir.VectorType(_FLOAT, LANES)
 _MASK = ir.VectorType(ir.IntType(1), LANES)
 
 
-Compiled = Callable[..., Any]
-# numba's annotations lack the options below.
-_compile: Callable[..., Callable[[Compiled], Compiled]] = partial(njit, error_model="numpy", _nrt=False)
-
-
-def kernel(function: Compiled) -> Compiled:
-    """Compiles a function that allocates nothing, and so needs no reference counts."""
-    return _compile(cache=True, nogil=True)(function)
-
-
-def step(function: Compiled) -> Compiled:
-    """Compiles a part of a kernel, which is inlined there."""
-    return _compile(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
-
-
-def intrinsic(function: Compiled) -> Compiled:
+def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
     """numba's own decorator, whose annotations take the typing context for one of the caller's arguments."""
     return extending.intrinsic(function)
 
 
 def padded(count: int) -> int:
+    """The count, rounded up to whole vectors."""
     return -(-count // LANES) * LANES
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
-    """Starts on a cache line: a vector that straddles two costs two loads."""
+    """Zeros that start on a cache line, because a vector that straddles two lines costs two loads."""
     size = count * np.dtype(dtype).itemsize
     memory = np.zeros(size + 64, np.uint8)
     start = -memory.ctypes.data % 64
@@ -83,7 +68,7 @@ def _shuffle(builder: Any, first: Any, second: Any, places: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(_INTS, places))
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def _broadcast(builder: Any, value: Any) -> Any:
     empty = ir.Constant(ir.VectorType(value.type, LANES), None)
     return _shuffle(builder, builder.insert_element(empty, value, _INT(0)), empty, [0] * LANES)
 
@@ -91,7 +76,7 @@ def _spread(builder: Any, value: Any) -> Any:
 def _as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: Vector) -> Any:
     if isinstance(given, Vector):
         return value
-    return _spread(builder, context.cast(builder, value, given, wanted.element))
+    return _broadcast(builder, context.cast(builder, value, given, wanted.element))
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -126,6 +111,8 @@ def load_counts(typing: Any, array: Any, start: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
+    """array[start : start + 16] = vector."""
+
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, array, *values[:2])
         builder.store(values[2], builder.bitcast(address, values[2].type.as_pointer()), align=4)
@@ -145,7 +132,7 @@ def item(typing: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def put(typing: Any, array: Any, index: Any, value: Any) -> Any:
-    """array[index] = value, likewise."""
+    """array[index] = value, without the test for a negative index."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, array, *values[:2]))
@@ -168,7 +155,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def claim(typing: Any, array: Any, index: Any) -> Any:
+def prefetch_for_write(typing: Any, array: Any, index: Any) -> Any:
     """As `prefetch`, for a line that will be written: any other core gives up its copy now, not then."""
     return _prefetching(array, writing=True)
 
@@ -199,20 +186,20 @@ class _VectorAddress(ir.Instruction):  # type: ignore[misc]
 
 
 @intrinsic
-def spread(typing: Any, value: Any) -> Any:
-    """A float32 in every lane."""
-    return Floats(types.float32), lambda context, builder, signature, values: _spread(builder, values[0])
+def broadcast(typing: Any, value: Any) -> Any:
+    """A vector with this float32 in every lane."""
+    return Floats(types.float32), lambda context, builder, signature, values: _broadcast(builder, values[0])
 
 
 @intrinsic
 def zeros(typing: Any) -> Any:
-    """Of int32."""
+    """A vector of int32 zeros."""
     return Ints(), lambda context, builder, signature, values: ir.Constant(_INTS, None)
 
 
 @intrinsic
 def lane_numbers(typing: Any) -> Any:
-    """0 to 15."""
+    """The vector 0, 1, ..., 15."""
     return Ints(), lambda context, builder, signature, values: ir.Constant(_INTS, list(range(LANES)))
 
 
@@ -226,7 +213,9 @@ def where_equal(typing: Any, vector: Any, value: Any, then: Any, otherwise: Any)
     """Lanes of `then` where `vector` holds `value`, and of `otherwise` elsewhere."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(builder.icmp_signed("==", values[0], _spread(builder, values[1])), *values[2:])
+        return builder.select(
+            builder.icmp_signed("==", values[0], _broadcast(builder, values[1])), *values[2:]
+        )
 
     return Floats(Ints, types.int32, Floats, Floats), build
 
@@ -281,7 +270,7 @@ def first_equal(typing: Any, vector: Any, value: Any) -> Any:
     """The first lane that holds `value`, or 16."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        equal = builder.icmp_signed("==", values[0], _spread(builder, values[1]))
+        equal = builder.icmp_signed("==", values[0], _broadcast(builder, values[1]))
         lane = builder.cttz(builder.bitcast(equal, ir.IntType(LANES)), cgutils.false_bit)
         return builder.zext(lane, cgutils.intp_t)
 
@@ -293,7 +282,7 @@ def count_up_to(typing: Any, vector: Any, bound: Any) -> Any:
     """How many lanes hold at most `bound`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        within = builder.fcmp_ordered("<=", values[0], _spread(builder, values[1]))
+        within = builder.fcmp_ordered("<=", values[0], _broadcast(builder, values[1]))
         return builder.ctpop(builder.zext(builder.bitcast(within, ir.IntType(LANES)), cgutils.intp_t))
 
     return types.intp(Floats, types.float32), build
@@ -301,7 +290,7 @@ def count_up_to(typing: Any, vector: Any, bound: Any) -> Any:
 
 @intrinsic
 def cumulative(typing: Any, vector: Any) -> Any:
-    """Each lane plus all those before it."""
+    """The prefix sums: each lane plus all those before it."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         sums, empty = values[0], ir.Constant(_FLOATS, None)
@@ -315,6 +304,8 @@ def cumulative(typing: Any, vector: Any) -> Any:
 
 @intrinsic
 def last(typing: Any, vector: Any) -> Any:
+    """The value in the last lane."""
+
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.extract_element(values[0], _INT(LANES - 1))
 
@@ -322,7 +313,7 @@ def last(typing: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def either(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
+def select(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     """Chooses between two integers without a branch, for a condition that no CPU could predict."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:

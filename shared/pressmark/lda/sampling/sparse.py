@@ -1,7 +1,7 @@
 """The Gibbs kernel for many topics, whose cost hardly grows with their number.
 
-It visits the tokens term by term and keeps q_k = (n_kw + beta) / (n_k + V beta) current for the term in
-hand. A token's weights (n_dk + alpha_k) q_k then fall in two parts: n_dk q_k over the few topics of its
+It visits the tokens term by term and keeps q_k = (n_kw + beta) / (n_k + V beta) current for the current
+term. A token's weights (n_dk + alpha_k) q_k then fall in two parts: n_dk q_k over the few topics of its
 document, taken 16 at a time, and alpha_k q_k, whose sum is known and which few draws land in.
 
 A draw leaves the token out by arithmetic and writes nothing, so a token that keeps its topic, as most do,
@@ -12,27 +12,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pressmark.compiling import inlined, kernel
 from pressmark.lda.sampling import topic_lists
-from pressmark.lda.sampling.batched_draws import Batch, add_up, locate, locate_each, new_batch, row
+from pressmark.lda.sampling.batched_draws import Batch, locate, locate_each, new_batch, row, total_weights
 from pressmark.lda.sampling.grid import Axis, cell_keys, interleaved, sort_tokens
-from pressmark.lda.sampling.random import Array, Priors, advance, fraction, mix
+from pressmark.lda.sampling.random import Array, Integer, Priors, advance, fraction, split
 from pressmark.lda.sampling.simd import (
     LANES,
     aligned_zeros,
-    claim,
+    broadcast,
     cumulative,
-    either,
     first_equal,
     gather,
     item,
-    kernel,
     last,
     load,
     lowest_bit,
     padded,
+    prefetch_for_write,
     put,
-    spread,
-    step,
+    select,
     store,
     to_floats,
     unequal_bits,
@@ -42,11 +41,11 @@ from pressmark.lda.sampling.simd import (
 from pressmark.lda.sampling.term_weights import (
     Term,
     add_tokens,
-    change_of_mass,
+    load_term,
+    mass_change,
     new_term,
-    put_away,
     reset,
-    take_up,
+    store_term,
     weight_of,
 )
 from pressmark.lda.sampling.topic_lists import (
@@ -61,7 +60,7 @@ from pressmark.lda.sampling.topic_lists import (
 from pressmark.lda.tuning import PREFETCH_TOKENS, Tuning
 
 _IN_PRIOR = -1
-"""In place of a place in the document's list: the draw fell in the alpha part."""
+"""Marks a draw that fell in the alpha part, and not at a place in the document's list."""
 
 
 class Runs(NamedTuple):
@@ -74,15 +73,15 @@ class Runs(NamedTuple):
     assignments: Array
 
 
-class Notes(NamedTuple):
+class PendingTokens(NamedTuple):
     """What is kept of each token of a batch, from weighing it to moving it."""
 
     old_places: Array
-    """Where its topic is in its document's list."""
+    """Where the token's topic is in its document's list."""
     vectors: Array
-    """How long that list is."""
+    """The length of that list, in vectors."""
     masses: Array
-    """The sum of alpha_k q_k without it."""
+    """The sum of alpha_k q_k without the token."""
 
 
 class SparseSampler:
@@ -117,7 +116,7 @@ class SparseSampler:
             (
                 new_term(width, longest_run),
                 new_batch(width),
-                Notes(*(aligned_zeros(LANES, kind) for kind in (np.int32, np.int32, np.float32))),
+                PendingTokens(*(aligned_zeros(LANES, kind) for kind in (np.int32, np.int32, np.float32))),
             )
             for _ in range(self._parts)
         ]
@@ -136,9 +135,7 @@ class SparseSampler:
     def sample(self, document_part: int, word_part: int, priors: Priors, seed: int, sweep: int) -> None:
         cell = document_part * self._parts + word_part
         if word_part == document_part:
-            topic_lists.close_gaps(
-                self._in_documents, *self._document_bounds[document_part : document_part + 2]
-            )
+            topic_lists.compact(self._in_documents, *self._document_bounds[document_part : document_part + 2])
         _sample(
             self._runs,
             *self._cells[cell : cell + 2],
@@ -155,10 +152,10 @@ class SparseSampler:
         topic_lists.fill_histograms(self._in_documents, self._in_words, topic_starts, in_documents, in_words)
 
 
-@step
+@inlined
 def _draw_from_prior(term: Term, priors: Priors, batch: Batch, share: np.float32) -> Any:
-    """A topic in proportion to alpha_k q_k."""
-    running, block = spread(0), 0
+    """Draws a topic in proportion to alpha_k q_k."""
+    running, block = broadcast(0), 0
     while True:
         running += load(priors.alpha, block) * load(term.weights, block)
         store(batch.sums, row(batch, 0) + block, running)
@@ -169,51 +166,53 @@ def _draw_from_prior(term: Term, priors: Priors, batch: Batch, share: np.float32
     return locate(batch, 0, len(priors.alpha), lane_ends, share * last(lane_ends))
 
 
-@step
-def _weigh(
+@inlined
+def _fill_weights(
     in_documents: DocumentTopics,
     term: Term,
     batch: Batch,
     lane: int,
-    document: int,
-    old: int,
+    document: Integer,
+    old: Integer,
     old_weight: np.float32,
 ) -> Any:
-    """Fills the lane's sums from n_dk q_k. Returns the last, their width, and the old topic's place."""
+    """Stores a token's running sums of n_dk q_k. Returns the last, their width and its old topic's place."""
     start, width = span(in_documents, document)
-    running, block, old_place, sums = spread(0), 0, 0, row(batch, lane)
+    running, block, old_place, sums = broadcast(0), 0, 0, row(batch, lane)
     while True:
         held = load(in_documents.slots, start + block)
         topics, counts = held & TOPIC_MASK, to_floats(held >> TOPIC_BITS)
         running += where_equal(topics, old, (counts - 1) * old_weight, counts * gather(term.weights, topics))
         store(batch.sums, sums + block, running)
         found = first_equal(topics, old)
-        old_place = either(found < LANES, block + found, old_place)
+        old_place = select(found < LANES, block + found, old_place)
         block += LANES
         if block >= width:
             break
     return running, width, old_place
 
 
-@step
+@inlined
 def _prefetch_lists(runs: Runs, in_documents: DocumentTopics, token: int, last_token: int) -> None:
-    claim(in_documents.spans, 2 * item(runs.documents, min(token + 2 * PREFETCH_TOKENS, last_token)))
+    prefetch_for_write(
+        in_documents.spans, 2 * item(runs.documents, min(token + 2 * PREFETCH_TOKENS, last_token))
+    )
     start, width = span(
         in_documents, np.int64(item(runs.documents, min(token + PREFETCH_TOKENS, last_token)))
     )
-    claim(in_documents.slots, start)
-    claim(in_documents.slots, start + width - LANES)
+    prefetch_for_write(in_documents.slots, start)
+    prefetch_for_write(in_documents.slots, start + width - LANES)
 
 
-@step
-def _draw_together(batch: Batch, notes: Notes, size: int, widest: int) -> Any:
-    """Leaves each token's new place in `batch.places`. Returns a bit for each that may move."""
-    totals = add_up(batch)
-    targets = load(batch.fractions, 0) * (totals + load(notes.masses, 0))
-    places = locate_each(batch, targets, load(notes.vectors, 0), widest >> 4)
+@inlined
+def _draw_together(batch: Batch, pending: PendingTokens, size: int, widest: int) -> Any:
+    """Draws for the batch, into `batch.places`. Returns a bit for each token whose topic may change."""
+    totals = total_weights(batch)
+    targets = load(batch.fractions, 0) * (totals + load(pending.masses, 0))
+    places = locate_each(batch, targets, load(pending.vectors, 0), widest >> 4)
     places = where_up_to(totals, targets, _IN_PRIOR, places)
     store(batch.places, 0, places)
-    return unequal_bits(places, load(notes.old_places, 0)) & ((1 << size) - 1)
+    return unequal_bits(places, load(pending.old_places, 0)) & ((1 << size) - 1)
 
 
 @kernel
@@ -225,58 +224,60 @@ def _sample(
     in_words: WordTopics,
     term: Term,
     batch: Batch,
-    notes: Notes,
+    pending: PendingTokens,
     priors: Priors,
     together: int,
     seed: int,
     stream: int,
 ) -> None:
     """Resamples one cell."""
-    state = mix(mix(np.uint64(seed), 1), stream)
+    state = split(split(np.uint64(seed), 1), stream)
     slots, topics, last_token = in_documents.slots, in_documents.topics, runs.starts[end_run] - 1
     prior_mass = reset(term, priors, topics)
 
     for run in range(first_run, end_run):
         word, size = item(runs.words, run), item(runs.batches, run)
         coming = item(in_words.starts, item(runs.words, min(run + 2, end_run - 1)))
-        claim(in_words.topics, coming)
-        claim(in_words.counts, coming)
-        prior_mass += take_up(term, priors, in_words, word)
+        prefetch_for_write(in_words.topics, coming)
+        prefetch_for_write(in_words.counts, coming)
+        prior_mass += load_term(term, priors, in_words, word)
         touched = np.int64(item(in_words.lengths, word))
         token, end = item(runs.starts, run), item(runs.starts, run + 1)
         while token < end:
-            first, stop, movers, widest = token, min(token + size, end), 0, 0
+            first, stop, moved, widest = token, min(token + size, end), 0, 0
             while token < stop:
                 _prefetch_lists(runs, in_documents, token, last_token)
                 document, old = np.int64(item(runs.documents, token)), np.int64(item(runs.assignments, token))
                 old_weight = weight_of(priors, item(term.counts, old) - 1, item(priors.totals, old) - 1)
-                mass = np.float32(prior_mass + change_of_mass(term, priors, old, old_weight))
+                mass = np.float32(prior_mass + mass_change(term, priors, old, old_weight))
                 lane, state = token - first, advance(state)
-                running, width, old_place = _weigh(in_documents, term, batch, lane, document, old, old_weight)
-                put(notes.old_places, lane, old_place)
+                running, width, old_place = _fill_weights(
+                    in_documents, term, batch, lane, document, old, old_weight
+                )
+                put(pending.old_places, lane, old_place)
                 if stop - first < together:
                     lane_ends = cumulative(running)
                     target = fraction(state) * (last(lane_ends) + mass)
                     place = locate(batch, lane, width, lane_ends, target)
-                    place = either(target < last(lane_ends), place, _IN_PRIOR)
+                    place = select(target < last(lane_ends), place, _IN_PRIOR)
                     put(batch.places, lane, place)
-                    movers |= np.int64(place != old_place) << lane
+                    moved |= np.int64(place != old_place) << lane
                 else:
                     store(batch.ends, lane * LANES, running)
                     put(batch.fractions, lane, fraction(state))
-                    put(notes.masses, lane, mass)
-                    put(notes.vectors, lane, width >> 4)
+                    put(pending.masses, lane, mass)
+                    put(pending.vectors, lane, width >> 4)
                     widest = max(widest, width)
                 token += 1
             if widest:
-                movers = _draw_together(batch, notes, stop - first, widest)
+                moved = _draw_together(batch, pending, stop - first, widest)
 
-            while movers:
-                lane = lowest_bit(movers)
-                movers &= movers - 1
+            while moved:
+                lane = lowest_bit(moved)
+                moved &= moved - 1
                 document, place = np.int64(item(runs.documents, first + lane)), item(batch.places, lane)
                 start, _ = span(in_documents, document)
-                old_slot, slot = start + item(notes.old_places, lane), start + place
+                old_slot, slot = start + item(pending.old_places, lane), start + place
                 put(slots, old_slot, item(slots, old_slot) - ONE)
                 prior_mass += add_tokens(
                     term, priors, np.int64(item(runs.assignments, first + lane)), np.int64(-1)
@@ -292,4 +293,4 @@ def _sample(
                 touched += item(term.counts, new) == 0
                 prior_mass += add_tokens(term, priors, new, np.int64(1))
                 put(runs.assignments, first + lane, new)
-        prior_mass += put_away(term, priors, in_words, word, touched)
+        prior_mass += store_term(term, priors, in_words, word, touched)

@@ -4,9 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pressmark.compiling import inlined, kernel
 from pressmark.lda.sampling.grid import group, starts_of
-from pressmark.lda.sampling.random import Array
-from pressmark.lda.sampling.simd import LANES, aligned_zeros, first_equal, item, kernel, load, put, step
+from pressmark.lda.sampling.random import Array, Integer
+from pressmark.lda.sampling.simd import (
+    LANES,
+    aligned_zeros,
+    first_equal,
+    item,
+    load,
+    put,
+)
 
 # A slot is an int32: a topic below, its count above. MAX_TOPICS and MAX_DOCUMENT_TOKENS fit.
 TOPIC_BITS = 13
@@ -15,7 +23,7 @@ ONE = 1 << TOPIC_BITS
 
 
 class DocumentTopics(NamedTuple):
-    """n_dk. No topic is in two slots of a document. An unused slot holds topic K, which has no weight."""
+    """n_dk, as a list of slots for each document. An unused slot holds topic K, which has no weight."""
 
     slots: Array
     spans: Array
@@ -24,7 +32,7 @@ class DocumentTopics(NamedTuple):
 
 
 class WordTopics(NamedTuple):
-    """n_kw."""
+    """n_kw, as a list of topics and their counts for each term."""
 
     starts: Array
     lengths: Array
@@ -55,14 +63,14 @@ def list_by_word(frequencies: Array, words: Array, assignments: Array, topics: i
     return lists
 
 
-@step
-def span(lists: DocumentTopics, document: int) -> tuple[int, int]:
+@inlined
+def span(lists: DocumentTopics, document: Integer) -> tuple[int, int]:
     """A document's first slot, and how many are in use."""
     return item(lists.spans, 2 * document) * LANES, item(lists.spans, 2 * document + 1) * LANES
 
 
-@step
-def slot_for(lists: DocumentTopics, document: int, topic: int) -> int:
+@inlined
+def slot_for(lists: DocumentTopics, document: Integer, topic: Integer) -> int:
     """The slot that holds the topic; failing that an empty one, which is given to it."""
     start, width = span(lists, document)
     empty = -1
@@ -82,7 +90,7 @@ def slot_for(lists: DocumentTopics, document: int, topic: int) -> int:
 
 
 @kernel
-def close_gaps(lists: DocumentTopics, first: int, end: int) -> None:
+def compact(lists: DocumentTopics, first: int, end: int) -> None:
     """Moves each document's topics into as few vectors as will hold them."""
     for document in range(first, end):
         start, width = span(lists, document)

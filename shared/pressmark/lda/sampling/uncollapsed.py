@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from pressmark.compiling import FLOATS_OUT, INTS_OUT, array_of, compiled
-from pressmark.lda.sampling.random import Array, advance, below, fraction, mix
+from pressmark.compiling import FLOATS_OUT, INTS_OUT, array_of, compiled, inlined
+from pressmark.lda.sampling.random import Array, advance, below, fraction, split
 from pressmark.lda.sampling.simd import (
     LANES,
+    broadcast,
     cumulative,
     gather,
     item,
@@ -23,8 +24,6 @@ from pressmark.lda.sampling.simd import (
     load,
     prefetch,
     put,
-    spread,
-    step,
     store,
     to_floats,
     where_up_to,
@@ -36,8 +35,8 @@ _QUANTILES = 1_024
 _EXPONENTIALS = (-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES)).astype(np.float32)
 
 
-class Book(NamedTuple):
-    """Its distinct terms, in blocks of 16. The most repeated come first, so a block's repeats are alike."""
+class BookTerms(NamedTuple):
+    """A book's distinct terms, in blocks of 16. The most repeated come first, so a block's are alike."""
 
     repeats: Array
     columns: Array
@@ -46,7 +45,7 @@ class Book(NamedTuple):
     topics: int
 
 
-@step
+@inlined
 def _merge_repeats(words: Array, repeats: Array) -> int:
     """Moves the distinct terms of a sorted array to its front, counts each, and returns their number."""
     terms = 0
@@ -58,28 +57,31 @@ def _merge_repeats(words: Array, repeats: Array) -> int:
     return terms
 
 
-@step
-def _most_repeated_first(repeats: Array, tally: Array, order: Array) -> None:
-    """A stable counting sort. `tally` is zeros, and longer than any term's repeats."""
+@inlined
+def _most_repeated_first(repeats: Array, histogram: Array, order: Array) -> None:
+    """A stable counting sort. `histogram` is zeros, and longer than any term's repeats."""
     for term in range(len(order)):
-        tally[repeats[term]] += 1
+        histogram[repeats[term]] += 1
     ahead = 0
-    for times in range(len(tally) - 1, 0, -1):
-        tally[times], ahead = ahead, ahead + tally[times]
+    for times in range(len(histogram) - 1, 0, -1):
+        histogram[times], ahead = ahead, ahead + histogram[times]
     for term in range(len(order)):
-        order[tally[repeats[term]]] = term
-        tally[repeats[term]] += 1
+        order[histogram[repeats[term]]] = term
+        histogram[repeats[term]] += 1
 
 
-@step
-def _read(
-    book: Book, phi: Array, words: Array, repeats: Array, order: Array, rows: Array, state: np.uint64
+@inlined
+def _load_book(
+    book: BookTerms, phi: Array, words: Array, repeats: Array, order: Array, rows: Array, state: np.uint64
 ) -> np.uint64:
-    """Fills in the book, and stirs its terms into the generator. Spare lanes copy the last term."""
+    """Copies the terms' rows of phi into `book`, and returns a generator seeded by the terms.
+
+    Spare lanes repeat the last term.
+    """
     topics = book.topics
     for term in range(book.terms):
         put(book.repeats, term, item(repeats, item(order, term)))
-        state = mix(mix(state, np.int64(item(words, term))), np.int64(item(repeats, term)))
+        state = split(split(state, np.int64(item(words, term))), np.int64(item(repeats, term)))
     for first in range(0, book.terms, LANES):
         for term in range(first + LANES * (first > 0), min(first + 2 * LANES, book.terms)):
             for topic in range(0, topics + LANES - 1, LANES):
@@ -93,9 +95,9 @@ def _read(
     return state
 
 
-@step
-def _start(book: Book, alpha: Array, theta: Array, expected: Array) -> None:
-    """Leaves theta near the posterior's mode.
+@inlined
+def _initialise_theta(book: BookTerms, alpha: Array, theta: Array, expected: Array) -> None:
+    """Moves theta near the posterior's mode, by expectation-maximisation.
 
     With a small alpha the chain is slow to bring back a topic that it has dropped. These rounds weigh all the
     evidence for every topic before any is dropped.
@@ -104,7 +106,7 @@ def _start(book: Book, alpha: Array, theta: Array, expected: Array) -> None:
         put(theta, topic, 1)
     for _ in range(FOLD_IN_START_ROUNDS):
         for first in range(0, book.terms, LANES):
-            totals, start = spread(0), first * book.topics
+            totals, start = broadcast(0), first * book.topics
             for topic in range(book.topics):
                 totals += load(book.columns, start + topic * LANES) * item(theta, topic)
             scales = to_floats(load(book.repeats, first)) / totals
@@ -113,11 +115,12 @@ def _start(book: Book, alpha: Array, theta: Array, expected: Array) -> None:
         for topic in range(book.topics):
             gain = last(cumulative(load(expected, topic * LANES)))
             put(theta, topic, item(theta, topic) * gain + item(alpha, topic))
-            store(expected, topic * LANES, spread(0))
+            store(expected, topic * LANES, broadcast(0))
 
 
-@step
+@inlined
 def _list_active(theta: Array, topics: int, active: Array) -> int:
+    """Lists the topics whose theta is large enough to sample, and returns their number."""
     count = 0
     for topic in range(topics):
         put(active, count, topic)
@@ -125,10 +128,10 @@ def _list_active(theta: Array, topics: int, active: Array) -> int:
     return count
 
 
-@step
-def _weigh(book: Book, first: int, theta: Array, active: Array, count: int, sums: Array) -> Any:
+@inlined
+def _fill_weights(book: BookTerms, first: int, theta: Array, active: Array, count: int, sums: Array) -> Any:
     """Fills `sums` with running sums of theta_k phi_kw over the active topics, and returns the last."""
-    running, start = spread(0), first * book.topics
+    running, start = broadcast(0), first * book.topics
     for place in range(count):
         topic = item(active, place)
         running += load(book.columns, start + topic * LANES) * item(theta, topic)
@@ -136,7 +139,7 @@ def _weigh(book: Book, first: int, theta: Array, active: Array, count: int, sums
     return running
 
 
-@step
+@inlined
 def _locate(sums: Array, count: int, targets: Any) -> Any:
     places = zeros()
     for place in range(count - 1):
@@ -144,7 +147,7 @@ def _locate(sums: Array, count: int, targets: Any) -> Any:
     return places
 
 
-@step
+@inlined
 def _sample(
     phi: Array,
     pool: Array,
@@ -161,9 +164,9 @@ def _sample(
     topics, width, alpha = phi.shape[1], pool.shape[1], pool[-1]
     theta, coming, fractions = floats[0:], floats[width:], floats[2 * width :]
     sums, active, places = fractions[LANES:], integers[0:], integers[width + LANES :]
-    book = Book(places[LANES:], sums[LANES * width :], len(order), topics)
-    state = _read(book, phi, words, repeats, order, sums, np.uint64(seed))
-    _start(book, alpha, theta, sums)
+    book = BookTerms(places[LANES:], sums[LANES * width :], len(order), topics)
+    state = _load_book(book, phi, words, repeats, order, sums, np.uint64(seed))
+    _initialise_theta(book, alpha, theta, sums)
 
     burn_in = sweeps // 10
     for sweep in range(sweeps):
@@ -172,7 +175,7 @@ def _sample(
             state = advance(state)
             store(coming, block, load(pool, below(state, len(pool) - 1) * width + block))
         for first in range(0, book.terms, LANES):
-            totals, lanes = _weigh(book, first, theta, active, count, sums), LANES
+            totals, lanes = _fill_weights(book, first, theta, active, count, sums), LANES
             for repeat in range(item(book.repeats, first)):
                 while item(book.repeats, first + lanes - 1) <= repeat:
                     lanes -= 1
@@ -199,7 +202,7 @@ _MATRIX = array_of("float32", 2)
 
 @compiled(_MATRIX, _MATRIX, INTS_OUT, numba.int64, numba.int64, FLOATS_OUT, nogil=True)
 def sample_theta(phi: Array, pool: Array, words: Array, sweeps: int, seed: int, result: Array) -> None:
-    """`words` is sorted, and is used up. `pool` is the model's `prior_draws`."""
+    """Writes one book's theta to `result`. The sorted `words` are overwritten. `pool` is `prior_draws`."""
     width, repeats = pool.shape[1], np.zeros(len(words) + LANES, np.int32)
     terms = _merge_repeats(words, repeats)
     order = np.empty(terms, np.int32)

@@ -24,9 +24,11 @@ class Histogram:
     times: Array
 
     def log_rising(self, prior: Array | float) -> float:
+        """The sum of log Gamma(value + prior) - log Gamma(prior) over all occurrences."""
         return float((self.times * (gammaln(self.values + prior) - gammaln(prior))).sum())
 
     def slopes(self, prior: Array | float) -> Array:
+        """The derivative of each value's part of `log_rising`, with respect to the prior."""
         return np.asarray(self.times * (digamma(self.values + prior) - digamma(prior)))
 
 
