@@ -15,11 +15,40 @@ FROM_SUBJECTS = "from_subjects"
 """The key in `Document.metadata` that lists which of form, audience and age range were only inferred from
 the record's subject codes."""
 
-_READERSHIPS: dict[Readership, re.Pattern[str]] = {
-    "teen": re.compile(r"\b(teen\w*|young[ -]adults?|ya|adolescents?)\b"),
-    "children": re.compile(r"\b(child\w*|juvenile|kids?|pre-?school|primary|middle[ -]grade)\b"),
-    "adult": re.compile(r"\b(adults?|professionals?|scholarly|academic|college|tertiary)\b"),
-}
+_TEEN = re.compile(r"\b(teen\w*|young[ -]adults?|ya|adolescents?)\b")
+_CHILDREN = re.compile(
+    r"\b(child\w*|juvenile|kids?|pre-?school|primary(?!\W+(and\W+)?secondary)|middle[ -]grade)\b"
+)
+_ADULT = re.compile(r"\b(adults?|professionals?|scholarly|academic|college|tertiary)\b")
+_MONTHS = r"months?|mos?\b|monate?n?"
+_AGE = rf"(?<!\d)(\d{{1,3}})(?!\d)\s*({_MONTHS}|years?|yrs?|jahre?n?)?\.?\s*"
+_AGES = re.compile(
+    r"(?P<below>(?:up to|under|birth\W+(?:to)?|bis|^\s*to)\s*(?:ages?\s*)?)?"
+    rf"(?P<above>\b(?:from|over|ab)\s*)?{_AGE}"
+    rf"(?:(?:[-–—/]|to|through|bis)\s*{_AGE})?"
+    r"(?:(?P<open>\+|plus|-?\s*(?:and|&|or)?\s*(?:up|over|older|above))"
+    r"|(?:and|&|or) (?P<under>under|younger))?"
+)
+_ALL_AGES = 30
+"""A range that reaches this age, such as 0-99, means readers of any age."""
+
+
+def age_limits(text: str) -> tuple[int, int | None] | None:
+    """The youngest and oldest age, in years, of "8-12", "14+", "up to 12" or "18 months and up"."""
+    found = _AGES.search(text[:200].casefold())
+    if not found:
+        return None
+    first, first_unit, last, last_unit = found.group(3, 4, 5, 6)
+
+    def years(number: str, unit: str | None) -> int:
+        return int(number) // 12 if re.match(_MONTHS, unit or "") else int(number)
+
+    youngest = years(first, first_unit or last_unit)
+    if found["below"] or found["under"]:
+        return 0, youngest
+    if found["open"] or (found["above"] and not last):
+        return youngest, None
+    return youngest, years(last, last_unit) if last else youngest
 
 
 class Passage(NamedTuple):
@@ -32,7 +61,7 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """`subjects` holds existing labels by scheme; they are never read as text."""
+    """`subjects` holds existing labels by scheme. `text` is running text, or a sample of an e-book's."""
 
     id: str | None = None
     title: str | None = None
@@ -62,22 +91,30 @@ class Document:
     @property
     def ages(self) -> tuple[int, int | None] | None:
         """The youngest and the oldest reader's age; the oldest is None in an open range."""
-        found = [int(age) for age in re.findall(r"\d{1,3}", self.age_range or "")]
-        if not found:
-            return None
-        return found[0], None if "+" in (self.age_range or "") else found[-1]
+        return age_limits(self.age_range) if self.age_range else None
 
     @property
     def readership(self) -> Readership | None:
         """Who the book is for, if its audience or age range says so.
 
-        "General" and "trade" say nothing: publishers send them for children's books too.
+        An adult audience wins over others beside it. "General" and "trade" alone say nothing, nor do schools
+        of all levels. Publishers send ONIX's "general adult" for children's books too, so a child's ages
+        overrule it.
         """
         audience = (self.audience or "").casefold()
-        stated = next((name for name, words in _READERSHIPS.items() if words.search(audience)), None)
-        if self.ages is None or stated == "adult":
+        youngest, oldest = self.ages or (None, None)
+        if youngest is not None and youngest < 18 and (oldest or 0) >= _ALL_AGES:
+            youngest = None
+        if youngest is not None and (oldest <= 18 if oldest and oldest > youngest else 0 < youngest < 12):
+            audience = audience.replace("general adult", "")
+        if _ADULT.search(_TEEN.sub("", audience)):
+            return "adult"
+        stated: Readership | None = (
+            "teen" if _TEEN.search(audience) else "children" if _CHILDREN.search(audience) else None
+        )
+        if youngest is None:
             return stated
-        return "children" if self.ages[0] < 12 else "teen" if self.ages[0] < 18 else stated or "adult"
+        return "children" if youngest < 12 else "teen" if youngest < 18 else stated or "adult"
 
     def is_inferred(self, name: str) -> bool:
         """Whether the form, audience or age range was only inferred from the record's subject codes."""

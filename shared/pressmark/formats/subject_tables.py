@@ -7,12 +7,12 @@ from typing import Any
 import orjson
 
 from pressmark.errors import InputError
+from pressmark.formats.books.columns import OUR_PREFIX
 from pressmark.formats.books.schemes import scheme_key
 from pressmark.formats.results import Cell, TableFormat, write_table
 
-# With the prefix, a table that is imported again does not bring our subjects back as people's labels.
-_OURS = ("state", "scheme", "code", "label", "confidence", "other_codes", "other_labels", "classifier")
-_HEADER = ("id", "isbn", "title", *(f"pressmark_{name}" for name in _OURS))
+_SUBJECT_COLUMNS = ("code", "label", "confidence", "other_codes", "other_labels")
+_FACETS = ("form", "audience", "interest_age")
 
 
 def other_scheme(own: str, asked: str | None, mapped: Sequence[str]) -> str | None:
@@ -26,22 +26,45 @@ def other_scheme(own: str, asked: str | None, mapped: Sequence[str]) -> str | No
     raise InputError(f"The vocabulary has no codes of the scheme {asked!r}. {cure}", field="scheme")
 
 
-def write_subjects(books: Iterable[Mapping[str, Any]], path: Path, format: TableFormat) -> None:
-    """A book is `{document, isbn, title, state, scheme, classifier, subjects: [{id, label, confidence}]}`."""
+def write_subjects(
+    books: Iterable[Mapping[str, Any]], path: Path, format: TableFormat, more_schemes: Sequence[str] = ()
+) -> None:
+    """A book is `{document, isbn, title, state, scheme, classifier, subjects: [{id, label, confidence}]}`.
+
+    It may have a result's `qualifiers`, `facets` and `keywords`, and under `schemes` its subjects in each of
+    `more_schemes`.
+    """
     if format == "json":
         with path.open("wb") as file:
             file.writelines(_json_pieces(books))
-    else:
-        write_table(_HEADER, map(_row, books), path, format)
+        return
+    ours = ["state", "scheme", *_SUBJECT_COLUMNS, "classifier", "qualifiers", *_FACETS, "keywords"]
+    ours += [f"{scheme}_{name}" for scheme in more_schemes for name in _SUBJECT_COLUMNS]
+    header = ["id", "isbn", "title", *(OUR_PREFIX + name for name in ours)]
+    write_table(header, (_row(book, more_schemes) for book in books), path, format)
 
 
-def _row(book: Mapping[str, Any]) -> list[Cell]:
-    main, *others = book["subjects"] or [{}]
+def _row(book: Mapping[str, Any], more_schemes: Sequence[str]) -> list[Cell]:
+    facets, schemes = book.get("facets") or {}, book.get("schemes") or {}
     return [
         *(book[name] for name in ("document", "isbn", "title", "state", "scheme")),
+        *_subject_cells(book["subjects"]),
+        book["classifier"],
+        "; ".join(each["id"] for each in book.get("qualifiers") or ()),
+        (facets.get("form") or {}).get("value"),
+        (facets.get("audience") or {}).get("value"),
+        # A spreadsheet would take a bare 8-12 for a date.
+        f"{age} years" if (age := (facets.get("interest_age") or {}).get("value")) else None,
+        "; ".join(book.get("keywords") or ()),
+        *(cell for scheme in more_schemes for cell in _subject_cells(schemes.get(scheme, ()))),
+    ]
+
+
+def _subject_cells(subjects: Sequence[Mapping[str, Any]]) -> list[Cell]:
+    main, *others = subjects or [{}]
+    return [
         *(main.get(name) for name in ("id", "label", "confidence")),
         *("; ".join(each[name] for each in others if each[name]) for name in ("id", "label")),
-        book["classifier"],
     ]
 
 

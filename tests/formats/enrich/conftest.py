@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from pressmark.formats.enrich import Heading, Scheme, enrich
+from pressmark.formats.enrich import Enrichment, Heading, Scheme, enrich
 
 
 @pytest.fixture(scope="session")
@@ -11,10 +11,15 @@ def enriched(upload, tmp_path_factory):
     target = tmp_path_factory.mktemp("enriched") / "file"
 
     class Enriched(bytes):
-        def __new__(cls, content, *subjects, scheme="thema"):
+        def __new__(cls, content, *subjects, scheme="thema", always=(), **more):
             headings = [each if isinstance(each, Heading) else Heading(each) for each in subjects]
             scheme = Scheme(scheme) if isinstance(scheme, str) else scheme
-            report = enrich(upload(content), target, lambda _: headings, scheme, today=date(2026, 1, 5))
+            others = {name: [Heading(code) for code in codes] for name, codes in more.pop("also", {}).items()}
+            offer = Enrichment({scheme.name: headings, **others}, **more)
+            schemes = [scheme, *map(Scheme, others)]
+            report = enrich(
+                upload(content), target, lambda _: offer, schemes, always=always, today=date(2026, 1, 5)
+            )
             result = super().__new__(cls, target.read_bytes())
             result.report = report
             return result

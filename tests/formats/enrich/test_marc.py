@@ -53,7 +53,7 @@ def test_peoples_fields_and_links_are_kept_and_a_later_pass_replaces_ours(enrich
     assert [line for line in lines if line in theirs] == theirs
     assert [line for line in lines if line not in theirs] == [
         r"050  4$83\p$aQE521",
-        r"082 04$82\p$a553",
+        r"082 04$82\p$a553$223",
         r"883 1 $83\p$aPressmark$d20260105",
         r"883 0 $82\p$aPressmark$d20260105",
     ]

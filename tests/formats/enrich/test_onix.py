@@ -132,7 +132,7 @@ def test_valid_stays_valid_and_ours_are_no_labels_and_go_without_trace(enriched,
         stated += [[tags(AudienceCode="02")]] * (release == "3.0")
         feed = onix(*(product(detail(*each), reference=str(len(each))) for each in stated), release=release)
     schema(release).assertValid(etree.fromstring(feed.encode()))
-    codes = ("JNF037070", "SCI082000") if scheme.name == "bisac" else ("YNV", "RBC")
+    codes = ("JNF037070", "JNF051080") if scheme.name == "bisac" else ("YNV", "RBC")
     result = enriched(feed, *(Heading(code, "Géologie") for code in codes), scheme=scheme)
     assert result.report.subjects == 2 * len(stated)
     schema(release).assertValid(etree.fromstring(bytes(result)))

@@ -26,9 +26,14 @@ def trade_values(
     stated = {"form": form, "audience": audience, "age_range": age_range}
     implied = {
         "form": None if form else schemes.form_from(subjects),
-        "audience": schemes.audience_from(subjects) if audience in (None, "general") else None,
+        "audience": schemes.audience_from(subjects) if _is_vague(audience) else None,
         "age_range": None if age_range else schemes.age_range_from(subjects),
     }
     return {name: implied[name] or stated[name] for name in stated}, [
         name for name in stated if implied[name]
     ]
+
+
+def _is_vague(audience: str | None) -> bool:
+    """Whether a children's code says more than the audience: publishers mark children's books general too."""
+    return set((audience or "general").split("; ")) - {"children", "teen"} in ({"general"}, {"general adult"})

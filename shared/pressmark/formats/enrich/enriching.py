@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, date, datetime
 from functools import partial
@@ -20,6 +20,7 @@ from pressmark.formats.enrich.headings import Scheme, SubjectsOf
 from pressmark.formats.enrich.marc import MarcEnricher
 from pressmark.formats.enrich.onix import enrich_product
 from pressmark.formats.enrich.report import Outcome, Report
+from pressmark.formats.enrich.rules import Planner
 
 _TYPES = {
     "onix": ("application/xml", ".xml"),
@@ -56,23 +57,26 @@ def enrich(
     source: Path,
     target: Path,
     subjects_of: SubjectsOf,
-    scheme: Scheme,
+    schemes: Scheme | Sequence[Scheme],
     *,
+    always: Collection[str] = (),
     on_progress: Callable[[int, int], None] | None = None,
     today: date | None = None,
 ) -> Report:
-    """Copies `source` to `target`, replacing our subjects of this scheme with those from `subjects_of`.
+    """Copies `source` to `target`, replacing what we wrote before with what `subjects_of` answers.
 
-    `subjects_of` gets each record, under the id that `read_books` gives it, and answers with its subjects,
-    best first. None leaves the record alone. Damaged records are copied as they are, and reported.
+    `subjects_of` gets each record, under the id that `read_books` gives it. It answers with an `Enrichment`,
+    or with just the subjects in the first scheme; None leaves the record alone. `always` names those of
+    `FACETS` to write even where the record has its own. Damaged records are copied as they are, and reported.
     """
+    planner = Planner(subjects_of, [schemes] if isinstance(schemes, Scheme) else schemes, always)
     if target.exists() and target.samefile(source):
         raise InputError("The enriched file needs a name of its own.")
     size = source.stat().st_size
     progress = on_progress or (lambda done, total: None)
     with _opened(source, lambda done: progress(done, size)) as feed:
         report = Report(feed.format)
-        pieces, change = _pieces(feed, subjects_of, scheme, today or datetime.now(UTC).date())
+        pieces, change = _pieces(feed, planner, today or datetime.now(UTC).date())
         try:
             with target.open("wb") as file:
                 file.write(feed.byte_order_mark)
@@ -86,13 +90,11 @@ def enrich(
     return report
 
 
-def _pieces(
-    feed: _Feed, subjects_of: SubjectsOf, scheme: Scheme, today: date
-) -> tuple[Iterable[Piece], Callable[[Piece], Outcome]]:
+def _pieces(feed: _Feed, planner: Planner, today: date) -> tuple[Iterable[Piece], Callable[[Piece], Outcome]]:
     if feed.format == "onix":
         message = Message(feed.source)
-        return message.records, partial(enrich_product, message, subjects_of=subjects_of, scheme=scheme)
-    enricher = MarcEnricher(subjects_of, scheme, today)
+        return message.records, partial(enrich_product, message, planner)
+    enricher = MarcEnricher(planner, today)
     if feed.format == "marc":
         return marc_records.binary_pieces(feed.source), enricher.binary
     records = marc_records.xml_records(feed.source)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from pressmark.document import Document, Form
+from pressmark.document import Document, Form, age_limits
 from pressmark.errors import InputError
 from pressmark.formats.books import markup, schemes
 from pressmark.formats.books.marc import records as marc_records
@@ -37,6 +37,9 @@ _AUDIENCES = {
 }
 _REVIEW, _CONTENT_ADVICE = "1", "4"
 
+_READING_LEVEL = re.compile(r"(?i)\b(?:reading (?:age|level|grade)|grades?\b|lexile)[^;.,]*")
+_AGES = re.compile(r"(?i)((?:\b(?:up to|under) )?\bage[sd]?\b[^;(]{0,40})")
+_WORDED_AGES = re.compile(r"(?i)\d\+? *(?:months|years|(?:and|&) (?:up|over|under))|\b(?:up to|under) \d")
 _FICTION = re.compile(
     r"(?<!non-)(?<!non )\b(fiction|novels|short stories|fiktionale darstellung|romans|novelas?)\b",
     re.IGNORECASE,
@@ -121,7 +124,7 @@ def _document(record: MarcRecord) -> Document:
     values, inferred = trade_values(
         subjects,
         _AUDIENCES.get(fixed[22]) if is_book else None,
-        _age_range(record),
+        age_range(field for field in by_people if field.tag == "521"),
         _form(fixed[33] if is_book else " ", by_people, subjects),
     )
     title = next(iter(record.all("245")), Field("245"))
@@ -192,12 +195,14 @@ def _form(literary_form: str, fields: list[Field], subjects: schemes.Labels) -> 
     )
 
 
-def _age_range(record: MarcRecord) -> str | None:
-    for note in record.all("521"):
-        text = note.first("a")
-        stated = (
-            text if note.indicators[0] == "1" else "".join(re.findall(r"(?i)\bages?\b(.{0,16})", text)[:1])
-        )
-        if ages := [int(age) for age in re.findall(r"\b\d{1,3}\b", stated)]:
-            return f"{ages[0]}-{ages[1]}" if len(ages) > 1 else f"{ages[0]}+"
+def age_range(notes: Iterable[Field]) -> str | None:
+    """The interest age in 521 notes, which may give grades and reading levels instead."""
+    for note in notes:
+        text = _READING_LEVEL.sub("", note.first("a"))
+        if found := _AGES.search(text):
+            text = found[1]
+        elif note.indicators[0] != "1" and (note.indicators[0] in "02" or not _WORDED_AGES.search(text)):
+            continue
+        if ages := age_limits(text):
+            return f"{ages[0]}+" if ages[1] in (None, ages[0]) else f"{ages[0]}-{ages[1]}"
     return None
