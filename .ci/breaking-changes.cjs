@@ -9,6 +9,14 @@ const read = (folder, name) => JSON.parse(fs.readFileSync(path.join(folder, name
 function isBreaking({ action, path: place, type, before: old, after: now }) {
   // A schema's change is reported again where it is used, and only there is it known to be sent or received.
   if (place[0] === "components") return false;
+  if (place.includes("example")) return false;
+  // Generated clients name their methods by it.
+  if (place.at(-1) === "operationId") return action !== "add";
+  if (place.includes("responses") && action === "remove") {
+    // An answer may come to allow further fields, and a download may name its media types.
+    if (place.at(-1) === "additionalProperties" && old === false) return false;
+    if (place.at(-1) === "*/*") return false;
+  }
   // The library lets an optional field go, but a request that still sends it is refused.
   if (action === "remove" && place.at(-2) === "properties") return true;
   // It also lets an answer's type change at will. It may only narrow.

@@ -130,9 +130,12 @@ def merged(contracts):
         )
 
     whole = {"paths": {}, "components": {"schemas": {}, "responses": {}}}
+    kinds = []
     for number, contract in enumerate(contracts):
         contract = renamed(contract, number)
         whole["paths"] |= contract["paths"]
+        job = contract["paths"]["/v1/jobs/{job}"]["get"]["responses"]["200"]["content"]["application/json"]
+        kinds = job["schema"]["anyOf"] = [*kinds[:-1], *job["schema"]["anyOf"]]
         whole["components"]["responses"] |= contract["components"]["responses"]
         whole["components"]["schemas"] |= {
             f"{number}{name}": each for name, each in contract["components"]["schemas"].items()

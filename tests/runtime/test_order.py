@@ -4,20 +4,21 @@ import random
 
 import pytest
 
-from pressmark.runtime.jobs.kinds import FanOut, JobKind, Queue
-
-KINDS = [JobKind(name, Queue(f"embedding.{name}"), None) for name in ("one", "two")]
+KINDS = [("one", "embedding.one"), ("two", "embedding.two")]
 
 
 def claim(jobs, db, kind=KINDS[0]):
-    return jobs.claim(db, kind.queue.name, 30)
+    """As workers would, had every job's message been sent, due or not."""
+    table = jobs.table
+    queued = table.select().where(table.c.queue == kind[1], table.c.status == "queued").order_by(table.c.id)
+    return next(filter(None, (jobs.claim(db, job.id, 30) for job in db.execute(queued).all())), None)
 
 
 def test_the_order_is_that_of_acceptance_and_other_keys_do_not_wait(jobs):
     slow_upload, quick_upload, other = (jobs.new_id() for _ in range(3))
     with jobs.resources.database.write() as db:
         for job_id, key in [(quick_upload, "a"), (slow_upload, "a"), (other, "b")]:
-            jobs.add(db, job_id, KINDS[0], {}, order_key=key)
+            jobs.add(db, job_id, *KINDS[0], {}, order_key=key)
         first, second = claim(jobs, db), claim(jobs, db)
         assert (first.id, second.id, claim(jobs, db)) == (quick_upload, other, None)
         jobs.requeue(db, first, delay=60)
@@ -29,9 +30,9 @@ def test_the_order_is_that_of_acceptance_and_other_keys_do_not_wait(jobs):
 def test_the_next_job_waits_for_a_cancelled_jobs_running_parts(jobs):
     with jobs.resources.database.write() as db:
         for _ in range(2):
-            jobs.add(db, jobs.new_id(), KINDS[0], {}, order_key="a")
+            jobs.add(db, jobs.new_id(), *KINDS[0], {}, order_key="a")
         whole = claim(jobs, db)
-        jobs.fan_out(db, whole, FanOut(KINDS[0], [{}, {}]))
+        jobs.fan_out(db, whole, *KINDS[0], [{}, {}])
         parts = [claim(jobs, db), claim(jobs, db)]
         jobs.cancel(db, jobs.find(db, whole.id))
         for part in parts:
@@ -49,10 +50,10 @@ def test_only_a_keys_oldest_unfinished_job_ever_starts(jobs, seed):
             key, kind = chance.choice("abc"), chance.choice(KINDS)
             if action == "add":
                 lines[key].append(f"embedding-{chance.getrandbits(80):020x}")
-                jobs.add(db, lines[key][-1], kind, {}, order_key=key)
+                jobs.add(db, lines[key][-1], *kind, {}, order_key=key)
             elif action == "claim":
                 heads = [jobs.find(db, line[0]) for line in lines.values() if line]
-                due = {job.id for job in heads if (job.status, job.kind) == ("queued", kind.name)}
+                due = {job.id for job in heads if (job.status, job.kind) == ("queued", kind[0])}
                 job = claim(jobs, db, kind)
                 assert job.id in due if job else not due
                 running += [job.id] if job else []

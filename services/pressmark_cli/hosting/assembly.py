@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.kernel_cache import kernel_cache_key
-from pressmark.runtime.monitoring.logs import start_logging
+from pressmark.runtime.logs import start_logging
 from pressmark_cli.hosting import folder
 
 if TYPE_CHECKING:
@@ -67,9 +67,9 @@ def work(queues: Sequence[str], nice: int) -> None:
     with folder.worker_starting():
         names = [name for name in SERVICES if name in owners or not queues]
         services = assemble(names, "worker", lambda service: service.prepare_worker())
-        from pressmark.runtime.jobs import worker
+        from pressmark.runtime.worker import process
     # Celery prints its notices past the log, and a collector expects JSON on every line.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     # After the start, which the suite waits for, and before the threads, which on Linux each inherit it.
     os.nice(nice)
-    worker.work(services, queues)
+    process.work(services, queues)

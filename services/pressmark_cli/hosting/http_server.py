@@ -81,11 +81,14 @@ def _memory_folder() -> str | None:
     return "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 
-def run(names: Sequence[str]) -> None:
+def run(names: Sequence[str], *, is_prepared: bool = False) -> None:
+    """`is_prepared` says that this is a fork of a process that has run each service's `prepare_server`."""
     address.check()
     keep_metrics()
     wanted = [name for name in names if name in SERVICES]
-    services = assembly.assemble(wanted, "server", lambda service: service.prepare_server())
+    services = assembly.assemble(
+        wanted, "server", lambda each: None if is_prepared else each.prepare_server()
+    )
     # The S3 client's threads do not survive a fork: once this process has used it, its children hang in it.
     after_fork = [service.load_built_ins for service in services if settings().blob_url]
     for service in [] if after_fork else services:

@@ -16,7 +16,7 @@ import click
 from pressmark import SERVICES
 from pressmark.errors import InputError
 from pressmark.lda.machine import usable_cpus
-from pressmark.runtime.monitoring.logs import start_logging
+from pressmark.runtime.logs import start_logging
 from pressmark.runtime.settings import settings
 from pressmark_cli.hosting import address, assembly, folder, http_server, private_broker
 from pressmark_cli.hosting.parts import STOP_SIGNALS, Part
@@ -88,7 +88,7 @@ def _stages() -> list[list[Part]]:
         workers[f"bulk-{number}"] = _GIVING_WAY, _BULK
     return [
         [] if settings().broker_url else [Part("broker", (), private_broker.run)],
-        [Part("http", SERVICES, partial(http_server.run, [*SERVICES, "console"]))],
+        [Part("http", SERVICES, partial(http_server.run, [*SERVICES, "console"], is_prepared=True))],
         [
             Part(name, _needs(name, queues), partial(assembly.work, queues, nice))
             for name, (nice, queues) in workers.items()

@@ -11,9 +11,8 @@ import httpx
 
 from pressmark.client.transport import ApiError, Transport, UnreachableError, route
 from pressmark.errors import InputError
-from pressmark.runtime import keys
+from pressmark.runtime import keys, logs
 from pressmark.runtime.errors import ConflictError, MisconfiguredError, NotFoundError, UnavailableError
-from pressmark.runtime.monitoring import logs
 from pressmark.runtime.settings import settings
 
 OWNERS = {

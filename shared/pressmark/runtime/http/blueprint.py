@@ -18,7 +18,8 @@ from werkzeug.exceptions import BadRequest
 
 from pressmark.errors import InputError
 from pressmark.formats.document_schema import parse_document
-from pressmark.runtime.http.schemas import MAX_BATCH
+from pressmark.runtime.http.downloads import media_type
+from pressmark.runtime.http.schemas import BINARY, MAX_BATCH
 
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 _SHORT_OPTIONS = 2000
@@ -113,6 +114,11 @@ class Blueprint(flask_smorest.Blueprint):
     def arguments(self, schema: type[Schema], **options: Any) -> Callable[[View], View]:
         """Given a class, webargs would build the schema and those nested in it for each request."""
         return super().arguments(schema(), **options)  # type: ignore[no-any-return, no-untyped-call]
+
+    def download(self, *suffixes: str) -> Callable[[View], View]:
+        """In place of `response`, for a view that answers with a file of one of these kinds."""
+        content = {media_type(suffix): {"schema": BINARY} for suffix in suffixes}
+        return self.doc(responses={"200": {"description": "OK", "content": content}})
 
     if TYPE_CHECKING:  # flask-smorest has no annotations
 

@@ -10,8 +10,8 @@ from sqlalchemy import delete, null, or_, select
 
 from pressmark.runtime.errors import ConflictError, NotFoundError
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
+from pressmark.runtime.http.downloads import MEDIA_TYPES, media_type
 from pressmark.runtime.http.schemas import (
-    BINARY,
     CountedPagingSchema,
     DeletedSchema,
     JobSchema,
@@ -96,7 +96,10 @@ def _newest(services: Sequence[str], query: dict[str, Any]) -> dict[str, Any]:
 @blueprint.get("/<job>")
 @blueprint.response(200, JobSchema)
 def get_job(job: str) -> dict[str, Any]:
-    """Get a job"""
+    """Get a job
+
+    Its `kind` decides the shape of its `result`.
+    """
     return job_json(_find(job)[1])
 
 
@@ -136,13 +139,14 @@ def delete_job(job: str) -> dict[str, Any]:
 
 
 @blueprint.get("/<job>/files/<name>")
-@blueprint.response(200, BINARY, content_type="*/*")
+@blueprint.download(*MEDIA_TYPES)
 def download_job_file(job: str, name: str) -> Response:
     """Download a file that a job made
 
     The job's `result.url` is such a path.
     """
-    return send_file(_file(job, name), as_attachment=True)
+    path = _file(job, name)
+    return send_file(path, media_type(path.suffix), as_attachment=True)
 
 
 @blueprint.get("/<job>/results")

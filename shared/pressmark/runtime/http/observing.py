@@ -13,10 +13,11 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy.exc import OperationalError
 
 from pressmark import __version__
+from pressmark.runtime import logs
 from pressmark.runtime.broker import broker
 from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.http.access import CALLER, OPEN, needs
-from pressmark.runtime.monitoring import logs, metrics
+from pressmark.runtime.monitoring import metrics
 from pressmark.runtime.service import Service
 from pressmark.runtime.settings import settings
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 MAX_PAGE = 1000
 MAX_BATCH = 1000
-BINARY = {"type": "string", "contentMediaType": "application/octet-stream"}
+BINARY = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
 EXAMPLE_BOOK = {
     "id": "9780000000002",
     "title": "Fire Beneath the Ice",
@@ -32,7 +32,7 @@ _NAME_RULE = "up to 64 letters, digits, dots, hyphens and underscores, starting 
 
 
 class _Pattern(validate.Regexp):
-    """`$` in Python lets a final newline through; in the contract's regular expressions it does not."""
+    """Matches the whole value. Python's `$` would allow a final newline, which the contract does not."""
 
     def __call__(self, value: Any) -> Any:
         if not self.regex.fullmatch(value):
@@ -99,7 +99,7 @@ class FaultSchema(Schema):
 class ProblemSchema(Schema):
     """An RFC 9457 problem document."""
 
-    type = fields.String()
+    type = fields.String(metadata=about("The kind of problem. It never changes, so match on it."))
     title = fields.String(required=True)
     status = fields.Integer()
     detail = fields.String(required=True, metadata=about("The cause and, where there is one, the cure."))
@@ -245,6 +245,14 @@ class VersionSchema(Schema):
     reference = fields.String(required=True, metadata=about("`name@version`."))
     current = fields.Boolean(required=True)
     created_at = time_field(required=True)
+
+
+def built_schema(version: type[VersionSchema], name: str, **more: fields.Field[Any]) -> type[Schema]:
+    """The schema of `Versions.built`'s result: what is known of a version before it is published."""
+    known = {
+        key: each for key, each in version._declared_fields.items() if key not in ("current", "created_at")
+    }
+    return Schema.from_dict({**known, **more}, name=name)
 
 
 class CurrentSchema(Schema):

@@ -61,7 +61,7 @@ def submit(
                     versions, name = builds
                     params = {**params, "target": versions.reserve(db, name)}
                     holds = [*holds, versions.thing(params["target"])]
-                jobs.add(db, job_id, kind, params, holds, order_key=order_key)
+                jobs.add(db, job_id, kind.name, kind.queue.name, params, holds, order_key=order_key)
                 key.remember(db, job_id)
                 # Before the commit, which can succeed and still raise. Housekeeping frees what is left over.
                 undo.pop_all()

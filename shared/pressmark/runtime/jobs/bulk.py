@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from marshmallow import Schema, fields
 
 from pressmark.batches import batches
 from pressmark.document import Document
@@ -39,7 +40,7 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
                 )
         return Done({"results": f"{chunk}-results", "no_evidence": statuses["no_evidence"]})
 
-    part = JobKind(f"{name}-chunk", queue, run_part)
+    part = JobKind(f"{name}-chunk", queue, run_part, is_part=True)
 
     def split(attempt: Attempt) -> FanOut:
         """The chunks are the job's snapshot. One that is cut short is begun afresh."""
@@ -71,7 +72,12 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
             }
         )
 
-    return JobKind(name, queue, split, gather), part
+    shape = {
+        **{field: fields.String(required=True) for field in (noun, "corpus", "results_url", "url")},
+        **{field: fields.Integer(required=True) for field in ("revision", "documents", "no_evidence")},
+    }
+    result = Schema.from_dict({**shape}, name=f"Bulk{name.title()}")
+    return JobKind(name, queue, split, gather, result), part
 
 
 def write_chunks(attempt: Attempt, books: Iterable[bytes]) -> Iterator[str]:

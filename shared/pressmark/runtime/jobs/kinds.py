@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from marshmallow import Schema
 from sqlalchemy import Connection
 
-if TYPE_CHECKING:
-    from pressmark.runtime.jobs.attempt import Attempt
+from pressmark.runtime.jobs.attempt import Attempt
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,12 @@ class FanOut:
 
 @dataclass(frozen=True)
 class JobKind:
-    """A job may be started again after a crash, so whatever it does outside `Done.publish` must bear that."""
+    """A kind of job. One may start again after a crash, so all but `Done.publish` must be safe to repeat."""
 
     name: str
     queue: Queue
-    run: Callable[["Attempt"], Done | FanOut]
-    gather: Callable[["Attempt", list[Mapping[str, Any]]], Done] | None = None
+    run: Callable[[Attempt], Done | FanOut]
+    gather: Callable[[Attempt, list[Mapping[str, Any]]], Done] | None = None
     """Takes the parts' results, in the order of the parts."""
     result: type[Schema] | None = None
     """The schema of its result, for the contract. Only a kind that is a part of another has none."""
@@ -51,7 +50,7 @@ class JobKind:
 
 @dataclass(frozen=True)
 class Chore:
-    """Standing work that keeps its own state in SQL, and that no client waits for by id."""
+    """Recurring background work. It keeps its own state in SQL, and has no job for a client to follow."""
 
     queue: Queue
     step: Callable[[], bool]

@@ -1,37 +1,37 @@
 """Claiming a job, running it, and recording how it ended."""
 
 import logging
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from pressmark.errors import InputError
-from pressmark.runtime.errors import UnavailableError, outage
+from pressmark.runtime import logs
+from pressmark.runtime.errors import PROBLEM_TYPE, UnavailableError, is_disk_full, outage
 from pressmark.runtime.holds import release_remote
 from pressmark.runtime.jobs.attempt import Attempt, CancelledError, StoppingError
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
-from pressmark.runtime.jobs.store import Job, Jobs, LeaseLostError
-from pressmark.runtime.monitoring import logs
+from pressmark.runtime.jobs.store import Job, Jobs, LeaseLostError, failure
+from pressmark.runtime.storage import cache
 
 log = logging.getLogger(__name__)
 
 _MAX_RETRY_SECONDS = 30
 
 
-def run_next(jobs: Jobs, kinds: Mapping[str, JobKind], queue: str, lease_seconds: float) -> bool:
-    """Runs the oldest job that is due in a queue, if there is one."""
+def run_job(jobs: Jobs, kind: JobKind, job_id: str, lease_seconds: float) -> str:
+    """Makes one attempt at a job, and gives its status afterwards: `skipped` if the job was not due."""
     with jobs.resources.database.write() as db:
-        job = jobs.claim(db, queue, lease_seconds)
+        job = jobs.claim(db, job_id, lease_seconds)
     if job is None:
-        return False
+        return "skipped"
     with logs.on_behalf_of(job.request_id):
         try:
-            _run(jobs, kinds[job.kind], Attempt(jobs, job, lease_seconds))
+            return _run(jobs, kind, Attempt(jobs, job, lease_seconds))
         except LeaseLostError:
             log.warning("Job %s went on without attempt %d.", job.id, job.attempt)
             with jobs.resources.database.write() as db:
                 jobs.drop(db, job)
-    return True
+            return "lease lost"
 
 
 def release_inputs(jobs: Jobs, job: Job) -> None:
@@ -42,26 +42,27 @@ def release_inputs(jobs: Jobs, job: Job) -> None:
                 release_remote(thing, job.id)
 
 
-def _run(jobs: Jobs, kind: JobKind, attempt: Attempt) -> None:
+def _run(jobs: Jobs, kind: JobKind, attempt: Attempt) -> str:
     job = attempt.job
     try:
-        with attempt.leased():
+        with attempt.leased(), cache.pinning():
             outcome = _outcome(jobs, kind, attempt)
         _record(jobs, attempt, outcome)
     except LeaseLostError:
         raise
     except StoppingError:
-        _put_back(jobs, attempt, 0)
+        return _put_back(jobs, attempt, 0)
     except CancelledError:
-        _end(jobs, attempt, "cancelled")
+        return _end(jobs, attempt, "cancelled")
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the client must hear of it
-        if cause := outage(error):
-            log.warning("Job %s will be tried again. %s", job.id, cause)
-            _put_back(
-                jobs, attempt, min(0.25 * 2 ** min(job.attempt, 10), _MAX_RETRY_SECONDS), waiting_for=cause
-            )
-        else:
-            _end(jobs, attempt, "failed", error=_problem(job, error))
+        if not (cause := outage(error)):
+            return _end(jobs, attempt, "failed", error=_problem(job, error))
+        log.warning("Job %s will be tried again. %s", job.id, cause)
+        if is_disk_full(error):
+            cache.make_room()
+        delay = min(0.25 * 2 ** min(job.attempt, 10), _MAX_RETRY_SECONDS)
+        return _put_back(jobs, attempt, delay, waiting_for=cause)
+    return "succeeded" if isinstance(outcome, Done) else "running"
 
 
 def _outcome(jobs: Jobs, kind: JobKind, attempt: Attempt) -> Done | FanOut:
@@ -81,7 +82,7 @@ def _record(jobs: Jobs, attempt: Attempt, outcome: Done | FanOut) -> None:
         if job.cancel_requested:
             raise CancelledError
         if isinstance(outcome, FanOut):
-            jobs.fan_out(db, job, outcome)
+            jobs.fan_out(db, job, outcome.kind.name, outcome.kind.queue.name, outcome.parts)
             return
         if outcome.publish:
             outcome.publish(db)
@@ -91,12 +92,13 @@ def _record(jobs: Jobs, attempt: Attempt, outcome: Done | FanOut) -> None:
         log.info("Job %s (%s) succeeded.", job.id, job.kind)
 
 
-def _put_back(jobs: Jobs, attempt: Attempt, delay: float, **detail: str) -> None:
+def _put_back(jobs: Jobs, attempt: Attempt, delay: float, **detail: str) -> str:
     with attempt.write() as db:
         jobs.requeue(db, jobs.find(db, attempt.job.id), delay, detail=detail)
+    return "queued"
 
 
-def _end(jobs: Jobs, attempt: Attempt, status: str, **values: Any) -> None:
+def _end(jobs: Jobs, attempt: Attempt, status: str, **values: Any) -> str:
     with jobs.resources.database.read() as db:
         jobs.fenced(db, attempt.job)
         whole = jobs.find(db, attempt.job.parent or attempt.job.id)
@@ -104,11 +106,16 @@ def _end(jobs: Jobs, attempt: Attempt, status: str, **values: Any) -> None:
     with attempt.write() as db:
         jobs.end(db, attempt.job, status, **values)
     log.info("Job %s (%s) ended as %s.", attempt.job.id, attempt.job.kind, status)
+    return status
 
 
 def _problem(job: Job, error: Exception) -> dict[str, str]:
     if isinstance(error, InputError):
-        return {"title": "The job's input cannot be used", "detail": str(error)}
+        return {
+            "type": f"{PROBLEM_TYPE}invalid-input",
+            "title": "The job's input cannot be used",
+            "detail": str(error),
+        }
     log.error("Job %s (%s) failed.", job.id, job.kind, exc_info=error)
     if isinstance(error, MemoryError):
         detail = "The worker ran out of memory."
@@ -116,4 +123,4 @@ def _problem(job: Job, error: Exception) -> dict[str, str]:
         detail = f"The worker could not use a file: {error.strerror}."
     else:
         detail = f"A fault in Pressmark ({type(error).__name__}). The worker's log has the details."
-    return {"title": "The job failed", "detail": detail}
+    return failure(detail)

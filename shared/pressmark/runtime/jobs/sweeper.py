@@ -1,4 +1,4 @@
-"""What makes up for lost workers and lost messages. Every worker sweeps; sweeping twice does no harm."""
+"""Recovery from lost workers and lost messages. Every worker sweeps; sweeping twice does no harm."""
 
 import math
 import time
@@ -18,17 +18,24 @@ HOLD_SECONDS = 3600
 ANSWER_SECONDS = 24 * 3600
 """How long an Idempotency-Key is remembered."""
 _UPLOAD_SECONDS = 3600
+_SENDING_SECONDS = 1
+"""A job younger than this is left to the process that queued it, which may still be sending it."""
 
 
 def sweep(jobs: Jobs, queues: Iterable[str]) -> None:
-    """Puts back the jobs whose lease has run out, and wakes a worker for every queue with a job due."""
+    """Puts back the jobs whose lease has run out, and sends the due jobs that have no message in Redis."""
+    columns, now = jobs.table.c, time.time()
+    is_old = columns.created_at < now - _SENDING_SECONDS
     with jobs.resources.database.read() as db:
-        any_lapsed = bool(jobs.leased(db, time.time()))
-        due = [queue for queue in queues if jobs.next_due(db, queue)]
+        any_lapsed = bool(jobs.leased(db, now))
+        due = {queue: jobs.due(db, columns.queue == queue, is_old) for queue in queues}
     if any_lapsed:
-        take_back(jobs, time.time())
-    for queue in due:
-        broker().wake(queue)
+        take_back(jobs, now)
+    for queue, waiting in due.items():
+        unsent = broker().unsent(queue, [job.id for job in waiting]) if waiting else ()
+        for job in waiting:
+            if job.id in unsent:
+                jobs.send(job)
     jobs.resources.collect_garbage()
 
 
@@ -55,5 +62,5 @@ def keep_house(jobs: Jobs) -> None:
         with resources.database.write() as db:
             status = db.scalar(select(table.c.status).where(table.c.id == job_id))
             # An upload is stored just before its job is.
-            if status not in LIVE and (status or jobs.born(job_id) < time.time() - _UPLOAD_SECONDS):
+            if status not in LIVE and (status or jobs.time_of_id(job_id) < time.time() - _UPLOAD_SECONDS):
                 resources.discard(db, f"work/{job_id}")

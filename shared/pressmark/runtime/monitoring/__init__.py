@@ -1,1 +1,1 @@
-"""What an operator sees: logs and metrics."""
+"""What an operator sees: metrics, and the app for Celery's own tools."""

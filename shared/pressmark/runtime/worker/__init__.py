@@ -1,0 +1,1 @@
+"""The Celery worker, which runs jobs and chores."""
