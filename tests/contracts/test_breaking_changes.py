@@ -44,6 +44,8 @@ BREAKING = {
     "an answer's field becomes optional": lambda c: job(c)["required"].remove("kind"),
     "an answer's field changes its type": lambda c: job(c)["properties"]["attempts"].update(type="string"),
     "an answer's field may be null": lambda c: job(c)["properties"]["kind"].update(type=["string", "null"]),
+    "an operation's id changes": lambda c: listing(c).update(operationId="other"),
+    "a result's field goes": lambda c: c["components"]["schemas"]["BulkEmbedding"]["properties"].pop("url"),
     "a status changes": lambda c: (answers := listing(c)["responses"]).update({"201": answers.pop("200")}),
 }
 
@@ -55,6 +57,9 @@ def add_things(contract):
     job(contract)["properties"]["more"] = {"type": "string"}
     job(contract)["required"].append("more")
     listing(contract)["parameters"].append({"in": "query", "name": "more", "schema": {"type": "string"}})
+    contract["components"]["schemas"]["LaterJob"] = job(contract)
+    answer = contract["paths"]["/v1/jobs/{job}"]["get"]["responses"]["200"]["content"]["application/json"]
+    answer["schema"]["anyOf"].insert(0, {"$ref": "#/components/schemas/LaterJob"})
     listing(contract)["summary"] = "Other words"
 
 

@@ -27,7 +27,12 @@ def service_named(name: str) -> "Service":
 
 @cache
 def kernel_folder() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or folder.subfolder("kernels"), kernel_cache_key())
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or folder.subfolder("kernels"))
+
+
+def compiled_mark(service: str) -> Path:
+    """The file that says that this release's kernels for a service are in the cache."""
+    return kernel_folder() / f"{service}-{kernel_cache_key()}.compiled"
 
 
 def set_up_process() -> None:
@@ -53,7 +58,7 @@ def assemble(names: Sequence[str], role: str, prepare: Callable[["Service"], Non
     for name in names:
         # Two processes that need the same kernels should not both compile them.
         needs_kernels = (name, role) != ("corpus", "worker")
-        with folder.first_alone(kernel_folder() / f"{name}.compiled") if needs_kernels else nullcontext():
+        with folder.first_alone(compiled_mark(name)) if needs_kernels else nullcontext():
             service = service_named(name)
             prepare(service)
         services.append(service)

@@ -102,7 +102,7 @@ def _needs(name: str, queues: Sequence[str]) -> list[str]:
 
 
 def _start(parts: list[Part], keeper: "subprocess.Popen[bytes]", stop: threading.Event) -> None:
-    is_first = not assembly.kernel_folder().exists()
+    is_first = not assembly.compiled_mark(SERVICES[-1]).exists()
     click.echo("Starting Pressmark." + " The first start compiles its kernels, and takes longer." * is_first)
     http_server.keep_metrics()
     assembly.set_up_process()

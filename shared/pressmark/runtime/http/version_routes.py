@@ -27,9 +27,13 @@ from pressmark.runtime.versions import Version, Versions
 
 
 def add_version_routes(
-    blueprint: Blueprint, versions: Versions, schema: type[Schema], seen_with: str = "write"
+    blueprint: Blueprint,
+    versions: Versions,
+    schema: type[Schema],
+    seen_with: str = "write",
+    deletable: bool = True,
 ) -> None:
-    """`seen_with` is the scope that may list them."""
+    """`seen_with` is the scope that may list them. A service with its own DELETE route unsets `deletable`."""
     noun, resources = versions.noun, versions.resources
     listed = list_of(schema)
 
@@ -50,13 +54,15 @@ def add_version_routes(
     def get(reference: str) -> dict[str, Any]:
         return versions.get(reference).to_json()
 
-    @blueprint.delete("/<reference>")
     @blueprint.doc(summary=f"Delete a {noun}: one version if it is pinned, else all")
     @blueprint.response(200, DeletedSchema)
     @needs("admin")
     def delete(reference: str) -> dict[str, Any]:
         with resources.database.write() as db:
             return {"deleted": [version.reference for version in versions.delete(db, reference)]}
+
+    if deletable:
+        blueprint.delete("/<reference>")(delete)
 
     @blueprint.get("/<reference>/artefact")
     @blueprint.doc(summary=f"Download a {noun} as Pressmark stores it")

@@ -72,11 +72,11 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
             }
         )
 
-    shape = {
+    shape: dict[str, fields.Field[Any]] = {
         **{field: fields.String(required=True) for field in (noun, "corpus", "results_url", "url")},
         **{field: fields.Integer(required=True) for field in ("revision", "documents", "no_evidence")},
     }
-    result = Schema.from_dict({**shape}, name=f"Bulk{name.title()}")
+    result = Schema.from_dict(shape, name=f"Bulk{name.title()}")
     return JobKind(name, queue, split, gather, result), part
 
 

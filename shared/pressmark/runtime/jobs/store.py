@@ -84,13 +84,13 @@ class Jobs:
         jobs = self.table.c
         return db.execute(select(self.table).where(jobs.parent == job_id).order_by(jobs.id)).all()
 
-    def unfinished(self, db: Connection, order_key: str) -> Sequence[Row[Any]]:
+    def unfinished(self, db: Connection, order_key: str) -> Sequence[Any]:
         """The `id`, `kind` and `order_number` of the queued and running jobs with this key, in order."""
         jobs = self.table.c
         live = select(jobs.id, jobs.kind, jobs.order_number).where(jobs.status.in_(LIVE))
         return db.execute(live.where(jobs.order_key == order_key).order_by(jobs.order_number, jobs.id)).all()
 
-    def due(self, db: Connection, *wanted: ColumnElement[bool]) -> Sequence[Row[Any]]:
+    def due(self, db: Connection, *wanted: ColumnElement[bool]) -> Sequence[Any]:
         """What `send` needs of each job that may start now, oldest first."""
         jobs, earlier = self.table.c, self.table.alias("earlier").c
         is_blocked = exists().where(

@@ -50,7 +50,8 @@ class Counters:
         now = time.time_ns() // 1000
         for table in tables:
             for column in counters_of(table):
-                for row, stored in db.execute(select(*table.primary_key, column)).all():
+                (key,) = table.primary_key
+                for row, stored in db.execute(select(key, column)).all():
                     until = max(now, self.last_used(db, column, row, stored) + 1)
                     db.execute(
                         insert(self._gaps).values(counter=_name(column, row), after=stored, until=until)
