@@ -20,10 +20,17 @@ _SECTIONS: dict[str, list[click.Command]] = {
         building.vocabulary,
         building.crosswalk,
         building.train,
+        building.update,
         building.build,
         classifying.evaluate,
     ],
-    "As books arrive": [subscribing.subscribe, subscribing.results, subscribing.confirm, subscribing.export],
+    "As books arrive": [
+        subscribing.subscribe,
+        subscribing.results,
+        subscribing.confirm,
+        subscribing.move,
+        subscribing.export,
+    ],
     "What a suite holds": [managing.list_things, managing.show, managing.delete, managing.jobs],
     "For operators": [
         operating.keys,

@@ -39,11 +39,10 @@ def embed_documents() -> Response:
 @blueprint.post("/similar")
 @blueprint.arguments(schemas.SimilarRequestSchema, example={"model": "topics", "document": EXAMPLE_BOOK})
 @blueprint.response(200, schemas.SimilarBooksSchema)
-@needs("classify")
 def find_similar(body: dict[str, Any]) -> Response:
     """Find the model's books whose topics are most like a book's
 
-    The book itself is left out, by its id.
+    The book itself is left out, by its id, and so are books that have been deleted from the corpus.
     """
     pinned, books = store.books.get(body["model"])
     if "id" in body:

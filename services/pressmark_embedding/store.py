@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.model import TopicModel
-from pressmark.runtime import copies
+from pressmark.runtime import copies, peers
 from pressmark.runtime.copies import fetch_artefact
 from pressmark.runtime.loaded import Loaded, Pin
 
@@ -14,15 +14,15 @@ def pin(reference: str) -> Pin:
 
 
 class Books(NamedTuple):
-    """Those that a model learnt from."""
+    """The books that a model learnt from, and the corpus that they came from."""
 
     documents: TrainedDocuments
-    titles: list[str | None]
+    corpus: str
 
 
 def _load_books(pinned: str) -> Books:
     found = fetch_artefact("models", "model documents", pinned, "documents")
-    return Books(TrainedDocuments.from_artefact(found), found.meta["titles"])
+    return Books(TrainedDocuments.from_artefact(found), peers.get("models", pinned)["corpus"])
 
 
 books = Loaded("models", pin, _load_books)

@@ -12,7 +12,7 @@ from pressmark.lda.model import TopicModel
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.loaded import Loaded
 from pressmark.runtime.snapshots import Snapshot
-from pressmark.runtime.versions import ARTEFACT, Versions
+from pressmark.runtime.versions import ARTEFACT, Version, Versions
 from pressmark_training.tables import resources
 
 DOCUMENTS = "documents"
@@ -25,15 +25,16 @@ versions = Versions(resources, "models", "model")
 class Stored(NamedTuple):
     model: TopicModel
     documents: TrainedDocuments
-    titles: list[str | None]
-    """For each of `documents`."""
 
 
 def load(reference: str) -> Stored:
     version = versions.get(reference)
-    model = TopicModel.from_artefact(artefact.read("model", versions.file(version)))
     books = artefact.read("model documents", versions.file(version, DOCUMENTS))
-    return Stored(model, TrainedDocuments.from_artefact(books), books.meta["titles"])
+    return Stored(load_model(version), TrainedDocuments.from_artefact(books))
+
+
+def load_model(version: Version) -> TopicModel:
+    return TopicModel.from_artefact(artefact.read("model", versions.file(version)))
 
 
 def _load_overview(reference: str) -> dict[str, Any]:
@@ -49,9 +50,7 @@ def keep(attempt: Attempt, model: TopicModel, documents: TrainedDocuments, books
     with attempt.keeping(ARTEFACT) as path:
         artefact.write(model.to_artefact(), "model", path)
     with attempt.keeping(DOCUMENTS) as path:
-        sample, titles = documents.to_artefact(), [orjson.loads(line).get("title") for line in books.lines()]
-        titled = artefact.Artefact({**sample.meta, "titles": titles}, sample.arrays)
-        artefact.write(titled, "model documents", path)
+        artefact.write(documents.to_artefact(), "model documents", path)
     with attempt.keeping(OVERVIEW) as path:
         path.write_bytes(orjson.dumps(overview(model, documents)))
     with attempt.keeping(SNAPSHOT) as path:

@@ -15,6 +15,10 @@ topic_names = Table(
     Column("model", String, primary_key=True),
     Column("version", Integer, primary_key=True),
     Column("topic", Integer, primary_key=True),
-    Column("name", String, nullable=False),
+    Column("name", String),
+    Column("changes", Integer, nullable=False, server_default="0"),
+    # The topic that this one continues, if any.
+    Column("earlier_version", Integer),
+    Column("earlier_topic", Integer),
     ForeignKeyConstraint(["model", "version"], [_versions.name, _versions.version], ondelete="CASCADE"),
 )

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.harness.api import fresh
-from tests.harness.books import THEME_VOCABULARY, themed_books
+from tests.harness.books import THEME_VOCABULARY, THEMES, themed_books
 
 
 @pytest.fixture
@@ -31,6 +31,45 @@ def test_a_second_run_redoes_only_what_changed(pressmark, files):
     assert versions(pressmark.json("setup", name, *changed)) == [2, 2, 3]
     unlabelled = pressmark.json("setup", name, *changed, "--no-labels")
     assert (versions(unlabelled), unlabelled["classifier"]["labels"]) == ([2, 2, 4], None)
+
+
+def test_a_second_run_updates_the_model_and_keeps_its_topics(pressmark, api, files):
+    name = fresh()
+    path = f"/v1/models/{name}/topics"
+    pressmark("setup", name, *files(60), "--topics", 4)
+    for topic in range(4):
+        api.put(f"{path}/{topic}/name", {"name": f"Mine {topic}"})
+
+    def topics():
+        return [(each["name"], theme_of(each["terms"][0])) for each in api.items(path)]
+
+    before = topics()
+    assert pressmark.json("setup", name, *files(90))["model"]["updated_from"] == f"{name}@1"
+    assert topics() == before
+    retrained = pressmark.json("setup", name, *files(90), "--topics", 4, "--retrain")["model"]
+    assert (retrained["version"], retrained["updated_from"], sorted(topics())) == (3, None, before)
+
+
+def theme_of(term):
+    return next(theme for theme, words in THEMES.items() if term.split()[0] in words.split())
+
+
+def test_a_second_run_learns_from_feedback_that_was_given_or_withdrawn(pressmark, api, files):
+    name = fresh()
+
+    def learnt():
+        built = pressmark.json("setup", name, *files(8))["classifier"]
+        return built["version"], (built.get("feedback") or {}).get("books")
+
+    assert learnt() == (1, None)
+    pressmark("subscribe", name, "--corpus", name, "-c", name)
+    assert learnt() == (1, None)
+    pressmark("confirm", name, "b000001", "chess")
+    assert [learnt(), learnt()] == [(2, 1), (2, 1)]
+    api.delete(f"/v1/subscriptions/{name}/feedback/b000001")
+    assert learnt() == (3, None)
+    assert pressmark.json("move", name)["classifier"] == f"{name}@3"
+    pressmark("delete", "subscription", name, "--yes", "--discard")
 
 
 def test_a_second_run_keeps_accepted_terms(pressmark, api, files):

@@ -98,9 +98,73 @@ def test_an_update_takes_in_new_books_and_keeps_the_topics_and_their_names(api):
     assert api.delete(f"{path}/topics/2/name")["name"] is None
     assert api.get(f"{path}@1/topics/2")["name"] == "<b>Mine</b>"
     api.put(f"{path}/topics/2/name", {"name": "Again"})
-    api.build("models", id=model, corpus=corpus, topics=4, iterations=5)
-    assert api.get(f"{path}/topics/2")["name"] is None
-    assert len(api.delete(path)["deleted"]) == 3
+    assert api.get(f"{path}@1/topics/2")["name"] == "<b>Mine</b>"
+    assert "2, such as" in api.delete(path, 409)["detail"]
+    assert len(api.delete(f"{path}?discard_names=true")["deleted"]) == 2
+
+
+def names_by_theme(api, model):
+    return {theme_of(each["terms"][0]): each["name"] for each in api.items(f"/v1/models/{model}/topics")}
+
+
+def test_a_stale_name_or_removal_is_refused(api, corpus):
+    path = f"/v1/models/{train(api, corpus)}/topics/1"
+    seen = api.get(path)["sequence"]
+    first = api.put(f"{path}/name", {"name": "Ann's", "sequence": seen})
+    refusal = api.put(f"{path}/name", {"name": "Bo's", "sequence": seen}, 409)
+    assert (refusal["current"]["name"], refusal["current"]["sequence"]) == ("Ann's", first["sequence"])
+    api.delete(f"{path}/name?sequence={seen}", 409)
+    assert api.get(path)["name"] == "Ann's"
+    assert api.delete(f"{path}/name?sequence={first['sequence']}")["name"] is None
+    api.put(f"{path}/name", {"name": "Bo's", "sequence": seen}, 409)
+
+
+def test_a_name_given_to_an_earlier_version_reaches_its_updates(api, corpus):
+    path = f"/v1/models/{train(api, corpus)}"
+    for _ in range(2):
+        api.result(api.post(f"{path}/updates", {"iterations": 2}, 202))
+    api.put(f"{path}/topics/1/name", {"name": "Newer"})
+    for topic in (0, 1):
+        api.put(f"{path}@1/topics/{topic}/name", {"name": "Late"})
+    assert [each["name"] for each in api.items(f"{path}/topics")] == ["Late", "Newer", None, None]
+    api.result(api.post(f"{path}@1/updates", {"iterations": 2}, 202))
+    assert [each["name"] for each in api.items(f"{path}/topics")] == ["Late", "Newer", None, None]
+    api.delete(f"{path}@2")
+
+
+def test_a_new_training_keeps_the_names_of_the_topics_that_it_finds_again_and_lists_the_others(api, corpus):
+    model = train(api, corpus)
+    path = f"/v1/models/{model}"
+    for topic in api.items(f"{path}/topics"):
+        api.put(f"{path}/topics/{topic['topic']}/name", {"name": theme_of(topic["terms"][0]).upper()})
+    seen = api.get(f"{path}/topics/0")["sequence"]
+    fewer = api.corpus(book for book in BOOKS if book["subjects"]["theme"] != ["volcanoes"])
+    asked = {"id": model, "corpus": fewer, "topics": 3, "seed": 2, "iterations": 100}
+    (left,) = api.result(api.post("/v1/models", asked, 202))["names_left_behind"]
+    assert (left["model"], left["name"]) == (f"{model}@1", "VOLCANOES")
+    assert names_by_theme(api, model) == {theme: theme.upper() for theme in THEMES if theme != "volcanoes"}
+    api.put(f"{path}/topics/0/name", {"name": "Meant for the old topic", "sequence": seen}, 409)
+    assert "1, such as 'VOLCANOES'" in api.delete(f"{path}@1", 409)["detail"]
+
+
+def test_deleted_books_are_listed_nowhere(api):
+    corpus = api.corpus(BOOKS)
+    model = train(api, corpus)
+    path, asked = f"/v1/models/{model}/topics/0/books", {"model": model, "document": BOOKS[1], "limit": 5}
+
+    def listed():
+        similar = api.post("/v1/embeddings/similar", asked)["books"]
+        return [[book["id"] for book in books] for books in (api.get(path, limit=5)["items"], similar)]
+
+    gone = {name for names in listed() for name in names}
+    for name in gone:
+        api.delete(f"/v1/corpora/{corpus}/documents/{name}")
+    for names in listed():
+        assert len(set(names) - gone) == 5
+    assert not gone & {book["id"] for book in api.items(path, limit=7)}
+    api.post("/v1/embeddings/similar", {"model": model, "id": gone.pop()}, 404)
+    api.delete(f"/v1/corpora/{corpus}")
+    assert listed() == [[], []]
 
 
 def test_an_update_is_refused_a_corpus_that_it_cannot_use(api, model):

@@ -28,6 +28,7 @@ _scheme = click.option("--scheme", help="The scheme that the vocabulary's ids ar
 @click.option("--labels", metavar="SCHEME", help="Learn from the books' labels of this scheme.")
 @click.option("--no-labels", is_flag=True, help="Learn from no labels.")
 @_topics
+@click.option("--retrain", is_flag=True, help="Train a new topic model, rather than update the one there is.")
 @_encoder
 @options.columns
 @with_client
@@ -35,7 +36,8 @@ def setup(client: "Client", json: bool, **given: Any) -> None:
     """Go from a catalogue and a vocabulary to a classifier.
 
     The corpus, the vocabulary, the model and the classifier are all called NAME. Labels that the catalogue
-    has in the vocabulary's scheme are learnt from. Run it again to redo only what has changed.
+    has in the vocabulary's scheme are learnt from. Run it again to take in new books and feedback: it
+    redoes only what has changed, and topics keep their numbers and names.
     """
     if given["labels"] and given["no_labels"]:
         raise click.UsageError("Give --labels or --no-labels, not both.")
@@ -131,6 +133,20 @@ def train(client: "Client", name: str, corpus: str | None, json: bool, no_wait: 
 
     job = client.train(name, corpus or name, **fields)
     steps.conclude(job, "Training", steps.tell_model, json=json, no_wait=no_wait)
+
+
+@click.command()
+@click.argument("name")
+@click.option("--iterations", type=click.IntRange(min=1), help="Gibbs sweeps.  [default: 100]")
+@options.promote
+@options.no_wait
+@with_client
+def update(client: "Client", name: str, json: bool, no_wait: bool, **fields: Any) -> None:
+    """Take a corpus's new books into its topic model."""
+    from pressmark_cli.workflow import steps
+
+    job = client.update_model(name, **fields)
+    steps.conclude(job, "Updating the model", steps.tell_model, json=json, no_wait=no_wait)
 
 
 def _labels(_: click.Context, __: click.Parameter, value: str | None) -> dict[str, str] | None:

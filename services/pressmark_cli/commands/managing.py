@@ -63,8 +63,9 @@ def show(client: "Client", kind: "Collection", name: str, json: bool) -> None:
 @click.argument("kind", type=_Kind(list(_ONE)))
 @click.argument("name")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@click.option("--discard", is_flag=True, help="Even if that loses people's verdicts or topic names.")
 @with_client
-def delete(client: "Client", kind: "Collection", name: str, yes: bool, json: bool) -> None:
+def delete(client: "Client", kind: "Collection", name: str, yes: bool, discard: bool, json: bool) -> None:
     """Delete one thing, or with NAME@3 one version."""
     if not yes:
         if not sys.stdin.isatty():
@@ -72,11 +73,11 @@ def delete(client: "Client", kind: "Collection", name: str, yes: bool, json: boo
         found = client.get(kind, name)
         lost = {
             "corpora": f", with its {found.get('documents', 0):,} books",
-            "subscriptions": ", with its results and its feedback",
+            "subscriptions": ", with its results",
         }.get(kind, "" if "@" in name else ", with all its versions")
         if not click.confirm(plain(f"Delete {name}{lost}?"), err=True):
             raise InputError("Nothing was deleted.")
-    deleted = client.delete(kind, name)
+    deleted = client.delete(kind, name, discard=discard)
     print_json({"deleted": deleted}) if json else say(f"Deleted {', '.join(deleted)}.")
 
 

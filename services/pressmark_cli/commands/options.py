@@ -98,12 +98,14 @@ def using_suite(url: str | None, work: Callable[["Client"], None]) -> None:
         usual = Exit.REFUSED if error.problem and error.status < 500 else Exit.UNAVAILABLE
         code = _STATUSES.get(error.status, usual)
         cure = "The command takes its key from PRESSMARK_API_KEY." if code == Exit.NOT_ALLOWED else ""
+        if str(error.problem.get("type")).endswith("would-lose-work"):
+            cure = "On the command line, that is --discard."
         raise StopError(code, _told(error, cure)) from None
     except UnreachableError as error:
         cure = "`pressmark serve` starts a suite, and --url or PRESSMARK_URL names another."
         raise StopError(Exit.UNAVAILABLE, _told(error, cure)) from None
     except JobError as error:
-        raise StopError(Exit.JOB_FAILED, str(error)) from None
+        raise StopError(Exit.JOB_FAILED, _told(error, "")) from None
 
 
 def _told(error: Exception, cure: str) -> str:

@@ -55,6 +55,20 @@ def subscribe(
 
 @click.command()
 @click.argument("subscription")
+@click.argument("classifier", required=False)
+@with_client
+def move(client: "Client", subscription: str, classifier: str | None, json: bool) -> None:
+    """Move a subscription to another classifier or version.
+
+    By default it moves to the current version of the classifier that it has.
+    """
+    classifier = classifier or client.get("subscriptions", subscription)["classifier"].partition("@")[0]
+    moved = client.change_subscription(subscription, classifier=classifier)
+    print_json(moved) if json else say(f"Subscription {moved['id']} is now on {moved['classifier']}.")
+
+
+@click.command()
+@click.argument("subscription")
 @click.option(
     "--state",
     multiple=True,

@@ -13,6 +13,7 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats.books.schemes import ONIX_SCHEMES, scheme_key
 from pressmark.formats.vocabularies import read_vocabulary, write_csv
+from pressmark.lda.settings import default_topics
 from pressmark.subjects.vocabulary.labels import LabelReader
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_cli.terminal.progress import bar, finished, uploaded
@@ -20,7 +21,7 @@ from pressmark_cli.terminal.text import counted, note
 from pressmark_cli.workflow import steps
 
 MIN_BOOKS_FOR_TOPICS = 50
-_BUILDING = ("vocabulary", "training", "classifier")
+_BUILDING = ("vocabulary", "training", "update", "classifier")
 _AMENDING = ("crosswalk", "vocabulary-terms")
 _PUBLISHED_SCHEMES = frozenset(ONIX_SCHEMES.values())
 
@@ -35,6 +36,7 @@ class Plan:
     labels: str | None
     no_labels: bool
     topics: int | None
+    retrain: bool
     encoder: str | None
     columns: Mapping[str, str]
 
@@ -149,17 +151,28 @@ def _is_published(scheme: str) -> bool:
 
 
 def _model(client: Client, plan: Plan, corpus: Json) -> Json | None:
-    if corpus["documents"] < MIN_BOOKS_FOR_TOPICS and not plan.topics:
-        note(f"No topic model is trained on fewer than {MIN_BOOKS_FOR_TOPICS} books.")
-        return None
+    """Updates the corpus's model if it has one, which keeps the topics' numbers and names."""
     model = client.find("models", plan.name)
     if (
         model
-        and (model["corpus"], model["revision"]) == (corpus["id"], corpus["revision"])
-        and model["created_at"] >= corpus["created_at"]
+        and not plan.retrain
+        and (model["corpus"], model["language"]) == (corpus["id"], corpus["language"])
         and plan.topics in (None, model["topics"])
     ):
-        return {**model, "reused": True}
+        if model["revision"] == corpus["revision"] and model["created_at"] >= corpus["created_at"]:
+            return {**model, "reused": True}
+        try:
+            updated = _built(client, "models", client.update_model(model["reference"]), "Updating the model")
+        except JobError as error:
+            error.add_note("--retrain trains a new model in place of updating this one.")
+            raise
+        suited = default_topics(updated["documents"], updated["tokens"])
+        if not plan.topics and suited >= 2 * updated["topics"]:
+            note(f"The catalogue has grown enough for {suited} topics. --retrain trains a model with those.")
+        return updated
+    if corpus["documents"] < MIN_BOOKS_FOR_TOPICS and not plan.topics:
+        note(f"No topic model is trained on fewer than {MIN_BOOKS_FOR_TOPICS} books.")
+        return None
     return _built(
         client, "models", client.train(plan.name, plan.name, topics=plan.topics, seed=1), "Training"
     )
@@ -168,7 +181,7 @@ def _model(client: Client, plan: Plan, corpus: Json) -> Json | None:
 def _classifier(
     client: Client, plan: Plan, corpus: Json, vocabulary: Json, model: Json | None, scheme: str | None
 ) -> Json:
-    inputs = {"model": model["reference"] if model else None, "encoder": plan.encoder, "method": "blend"}
+    inputs = {"model": model["reference"] if model else None, "method": "blend"}
     labels = {"corpus": plan.name, "scheme": scheme} if scheme else None
     if built := client.find("classifiers", plan.name):
         learnt = built["labels"] or {}
@@ -178,8 +191,35 @@ def _classifier(
             and built["vocabulary"] == vocabulary["reference"]
             and labels
             == ({name: learnt[name] for name in ("corpus", "scheme")} if "corpus" in learnt else None)
+            and plan.encoder in (None, built["encoder"] or "none")
             and built["created_at"] >= max(changes)
+            and not _has_new_feedback(client, built)
         ):
             return {**built, "reused": True}
-    job = client.build_classifier(plan.name, vocabulary["reference"], labels=labels, **inputs)
-    return _built(client, "classifiers", job, "Building the classifier")
+    job = client.build_classifier(
+        plan.name, vocabulary["reference"], labels=labels, encoder=plan.encoder, **inputs
+    )
+    result = _built(client, "classifiers", job, "Building the classifier")
+    for each in _subscriptions(client, plan.name):
+        note(f"The subscription {each['id']} stays on {each['classifier']}. `pressmark move` moves it.")
+    return result
+
+
+def _subscriptions(client: Client, classifier: str) -> list[Json]:
+    return [
+        each for each in client.each("subscriptions") if each["classifier"].partition("@")[0] == classifier
+    ]
+
+
+def _has_new_feedback(client: Client, built: Json) -> bool:
+    """Whether a verdict was given, changed or withdrawn since the classifier's build was asked for."""
+    jobs = (job for job in client.jobs(kind="classifier") if _target(job) == built["reference"])
+    since = next((job.json["created_at"] for job in jobs), built["created_at"])
+    books = set()
+    for subscription in _subscriptions(client, built["id"]):
+        for result in client.results(subscription["id"], state="confirmed"):
+            if result["changed_at"] > since:
+                return True
+            if result["subjects"]:
+                books.add((subscription["corpus"], result["document"]))
+    return bool(len(books) < (built.get("feedback") or {}).get("books", 0))

@@ -64,7 +64,13 @@ def tell_vocabulary(result: Json) -> None:
 
 def tell_model(result: Json) -> None:
     size = f"{counted(result['topics'], 'topic')} from {counted(result['documents'], 'book')}"
-    say(f"Model {result['reference']}: {size}, seed {result['seed']}.")
+    origin = f"updated from {result['updated_from']}" if result["updated_from"] else f"seed {result['seed']}"
+    say(f"Model {result['reference']}: {size}, {origin}.")
+    left = [
+        f"No new topic is like {each['name']!r}. The name stays on topic {each['topic']} of {each['model']}."
+        for each in result.get("names_left_behind", [])
+    ]
+    note_some("Warning", left)
 
 
 def tell_classifier(result: Json) -> None:

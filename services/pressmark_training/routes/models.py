@@ -8,12 +8,21 @@ from flask import Response, send_file
 
 from pressmark.errors import InputError
 from pressmark.runtime import peers, snapshots
+from pressmark.runtime.errors import WouldLoseWorkError
+from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.downloads import send_written
-from pressmark.runtime.http.schemas import BINARY, CountedPagingSchema, JobSchema, list_of, page_of_all
+from pressmark.runtime.http.schemas import (
+    BINARY,
+    CountedPagingSchema,
+    DeletedSchema,
+    JobSchema,
+    list_of,
+    page_of_all,
+)
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
-from pressmark_training import matrices, sizing
+from pressmark_training import matrices, names, sizing
 from pressmark_training.schemas import models as schemas
 from pressmark_training.schemas.topics import model_field
 from pressmark_training.store import DOCUMENTS, SNAPSHOT, loaded, versions
@@ -30,6 +39,7 @@ def train_model(body: dict[str, Any]) -> Accepted:
     """Train a topic model
 
     It learns from the corpus as it is when the job starts. `progress.trace` shows the likelihood.
+    A topic that the current version has too keeps its name. The result's `names_left_behind` lists the rest.
     """
     name, corpus = body.pop("id"), snapshots.filled_corpus(body["corpus"])
     sizing.check_training(corpus, body)
@@ -77,7 +87,27 @@ def pinned_inputs(corpus: Mapping[str, Any], asked: Mapping[str, Any]) -> tuple[
     return params, holds
 
 
-add_version_routes(blueprint, versions, schemas.ModelSchema)
+add_version_routes(blueprint, versions, schemas.ModelSchema, deletable=False)
+
+
+@blueprint.delete("/<reference>")
+@blueprint.arguments(schemas.ModelDeletionSchema, location="query")
+@blueprint.response(200, DeletedSchema)
+@needs("admin")
+def delete_model(query: dict[str, Any], reference: str) -> dict[str, Any]:
+    """Delete a model: one version if it is pinned, else all
+
+    It is refused if topic names would be lost, unless `discard_names` is true.
+    """
+    with resources.database.write() as db:
+        doomed = [versions.find(db, reference)] if "@" in reference else versions.of(db, reference)
+        if doomed and not query["discard_names"] and (lost := names.lost_with(db, doomed)):
+            raise WouldLoseWorkError(
+                f"Deleting {reference} would lose topic names that people gave: {len(lost):,}, such as "
+                f"{lost[0]!r}. To delete it anyway, give discard_names=true.",
+                field="discard_names",
+            )
+        return {"deleted": [version.reference for version in versions.delete(db, reference)]}
 
 
 @blueprint.get("/<reference>/trace")
@@ -119,7 +149,7 @@ def download_books(reference: str) -> Response:
 @blueprint.get("/<reference>/documents/artefact")
 @blueprint.response(200, BINARY, content_type="application/octet-stream")
 def download_documents(reference: str) -> Response:
-    """Download the topics and titles of a model's books, as Pressmark stores them"""
+    """Download the topics of a model's books, as Pressmark stores them"""
     version = versions.get(reference)
     name = f"{version.name}-{version.number}-documents.safetensors"
     return send_file(versions.file(version, DOCUMENTS), "application/octet-stream", True, name)

@@ -7,9 +7,10 @@ import numpy as np
 from flask import Response
 
 from pressmark.lda import reading
-from pressmark.runtime.errors import NotFoundError
+from pressmark.runtime.errors import NotFoundError, StaleError
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.schemas import CountedPagingSchema, list_of, page_of_all
+from pressmark.runtime.stored_books import best_stored
 from pressmark_training import names
 from pressmark_training.schemas import topics as schemas
 from pressmark_training.store import loaded, overviews, versions
@@ -64,16 +65,17 @@ def get_topic(reference: str, topic: int) -> dict[str, Any]:
 def name_topic(body: dict[str, Any], reference: str, topic: int) -> dict[str, Any]:
     """Name a topic
 
-    The name belongs to this version. An update keeps it; a new training does not, as its topics differ.
+    The name follows the topic into later versions. With `sequence`, a change that was made since gives 409.
     """
-    return _rename(reference, topic, body["name"].strip())
+    return _rename(reference, topic, body["name"].strip(), body.get("sequence"))
 
 
 @blueprint.delete("/topics/<int:topic>/name")
+@blueprint.arguments(schemas.SeenSchema, location="query")
 @blueprint.response(200, schemas.OneTopicSchema)
-def unname_topic(reference: str, topic: int) -> dict[str, Any]:
+def unname_topic(query: dict[str, Any], reference: str, topic: int) -> dict[str, Any]:
     """Take a topic's name away"""
-    return _rename(reference, topic, None)
+    return _rename(reference, topic, None, query.get("sequence"))
 
 
 @blueprint.get("/topics/<int:topic>/terms")
@@ -93,14 +95,19 @@ def list_terms(query: dict[str, Any], reference: str, topic: int) -> dict[str, A
 @blueprint.arguments(schemas.RankingSchema, location="query")
 @blueprint.response(200, schemas.TopicBookListSchema)
 def list_books(query: dict[str, Any], reference: str, topic: int) -> dict[str, Any]:
-    """List the model's books with the largest share of a topic"""
-    pinned, (model, documents, titles) = loaded.get(reference)
+    """List the model's books with the largest share of a topic
+
+    Books that have since been deleted from the corpus are left out.
+    """
+    pinned, (model, documents) = loaded.get(reference)
     _check(model.topics, topic)
-    books = reading.top_books(documents, topic, _wanted(query))
-    listed = page_of_all(
-        books, query, lambda book: {**asdict(book), "title": titles[documents.rows[book.id]]}
+    corpus = versions.get(pinned).summary["corpus"]
+    books = best_stored(
+        corpus,
+        lambda size: [asdict(book) for book in reading.top_books(documents, topic, size)],
+        _wanted(query),
     )
-    return {"model": pinned, "corpus": versions.get(pinned).summary["corpus"], **listed}
+    return {"model": pinned, "corpus": corpus, **page_of_all(books, query)}
 
 
 @blueprint.get("/salient-terms")
@@ -131,8 +138,13 @@ def get_term_spread(query: dict[str, Any], reference: str) -> dict[str, Any]:
 
 def _named(reference: str) -> tuple[str, dict[str, Any], list[dict[str, Any]]]:
     pinned, overview = overviews.get(reference)
-    given = names.of(pinned)
-    return pinned, overview, [{**topic, "name": given.get(topic["topic"])} for topic in overview["topics"]]
+    with resources.database.read() as db:
+        given = names.of(db, pinned)
+    return pinned, overview, [{**topic, **_naming(given, topic["topic"])} for topic in overview["topics"]]
+
+
+def _naming(given: names.Names, topic: int) -> dict[str, Any]:
+    return {"name": given.name(topic), "sequence": given.sequence(topic)}
 
 
 def _with_terms(overview: dict[str, Any], topic: dict[str, Any]) -> dict[str, Any]:
@@ -145,10 +157,18 @@ def _one(reference: str, topic: int) -> dict[str, Any]:
     return {"model": pinned, **_with_terms(overview, topics[topic])}
 
 
-def _rename(reference: str, topic: int, name: str | None) -> dict[str, Any]:
+def _rename(reference: str, topic: int, name: str | None, sequence: int | None) -> dict[str, Any]:
     with resources.database.write() as db:
         version = versions.find(db, reference)
         _check(version.summary["topics"], topic)
+        now = _naming(names.of(db, version.reference), topic)
+        if sequence not in (None, now["sequence"]):
+            state = f"is now named {now['name']!r}" if now["name"] else "now has no name"
+            raise StaleError(
+                f"The topic has changed since you read it: topic {topic} of {version.reference} {state}. "
+                "Read it again, and send its new sequence.",
+                {"model": version.reference, "topic": topic, **now},
+            )
         names.give(db, version.reference, topic, name)
     return _one(version.reference, topic)
 

@@ -119,6 +119,12 @@ class ModelSchema(VersionSchema):
     checksum = fields.String(required=True, metadata=about("Of the learnt arrays alone."))
 
 
+class ModelDeletionSchema(Schema):
+    discard_names = fields.Boolean(
+        load_default=False, metadata=about("Delete it even if that loses names that people gave to topics.")
+    )
+
+
 class TracePointSchema(Schema):
     sweep = fields.Integer(required=True)
     log_likelihood_per_token = fields.Float(required=True)

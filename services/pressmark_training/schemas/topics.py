@@ -58,6 +58,7 @@ class OneTermSpreadSchema(TermSpreadSchema):
 class TopicPlaceSchema(Schema):
     topic = fields.Integer(required=True)
     name = fields.String(required=True, allow_none=True, metadata=about("Null until a person gives one."))
+    sequence = fields.Integer(required=True, metadata=about("Changes with the name. Send it with a new one."))
     share = fields.Float(required=True, metadata=about("Of all tokens."))
     x = fields.Float(required=True)
     y = fields.Float(required=True)
@@ -95,7 +96,13 @@ class OverviewSchema(Schema):
     salient = fields.List(fields.Integer(), required=True, metadata=about("Places in `terms`, best first."))
 
 
-class TopicNameSchema(Schema):
+class SeenSchema(Schema):
+    sequence = fields.Integer(
+        metadata=about("The topic's, as last seen. If it has changed, the answer is 409.")
+    )
+
+
+class TopicNameSchema(SeenSchema):
     name = fields.String(
         required=True,
         validate=[

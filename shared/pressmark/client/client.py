@@ -18,6 +18,7 @@ from pressmark.client.transport import ApiError, Transport, route
 from pressmark.errors import InputError
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+_DISCARDING = {"subscriptions": "discard_verdicts", "models": "discard_names"}
 _BATCH_DOCUMENTS = 1000
 _BATCH_BYTES = 2 << 20
 
@@ -72,9 +73,13 @@ class Client:
     def versions(self, collection: Collection, name: str) -> Iterator[Json]:
         return self.transport.pages(route(collection, name, "versions"))
 
-    def delete(self, collection: Collection, reference: str) -> list[str]:
-        """A bare name means every version. Gives what is gone."""
-        return list(self._call("DELETE", route(collection, reference))["deleted"])
+    def delete(self, collection: Collection, reference: str, *, discard: bool = False) -> list[str]:
+        """Deletes a thing, and lists what is gone. A bare name means every version.
+
+        A subscription with verdicts, or a model with topic names, is deleted only with `discard`.
+        """
+        params = {_DISCARDING[collection]: True} if discard and collection in _DISCARDING else {}
+        return list(self._call("DELETE", route(collection, reference), params=params)["deleted"])
 
     def job(self, job: str) -> Job:
         return Job(self.transport, self._call("GET", route("jobs", job)))
@@ -139,6 +144,17 @@ class Client:
     def train(self, name: str, corpus: str, **fields: Any) -> Job:
         return self._start(route("models"), id=name, corpus=corpus, **fields)
 
+    def update_model(self, model: str, **fields: Any) -> Job:
+        """Makes the next version from the corpus as it is now. Topics keep their numbers and names."""
+        return self._start(route("models", model, "updates"), **fields)
+
+    def name_topic(self, model: str, topic: int, name: str | None, *, sequence: int | None = None) -> Json:
+        """None removes the name. With the `sequence` last seen, a change that was made since raises a 409."""
+        path = route("models", model, "topics", topic, "name")
+        if name is None:
+            return self._call("DELETE", path, params={"sequence": sequence})
+        return self._call("PUT", path, json=_given({"name": name, "sequence": sequence}))
+
     def build_classifier(self, name: str, vocabulary: str, **fields: Any) -> Job:
         return self._start(route("classifiers"), id=name, vocabulary=vocabulary, **fields)
 
@@ -180,6 +196,9 @@ class Client:
 
     def subscribe(self, name: str, corpus: str, classifier: str = "general", **fields: Any) -> Json:
         return self._post(route("subscriptions"), id=name, corpus=corpus, classifier=classifier, **fields)
+
+    def change_subscription(self, subscription: str, **fields: Any) -> Json:
+        return self._call("PATCH", route("subscriptions", subscription), json=_given(fields))
 
     def results(self, subscription: str, **filters: Any) -> Iterator[Json]:
         return self.transport.pages(route("subscriptions", subscription, "results"), **filters)
