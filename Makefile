@@ -5,22 +5,29 @@ DATA ?= $(or $(PRESSMARK_TEST_DATA),../shared/data)
 BOOKS ?= $(DATA)/books
 PEERS ?= .venv-peers
 RESULTS ?= .cache/results
+WORKERS ?= logical
+PYTEST = OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --maxprocesses 4 --dist loadfile
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate --no-default-groups --group build
 
-.PHONY: serve install test test-deployment lint chaos load bench bench-scale bench-accuracy openapi lock
+.PHONY: serve install test test-library test-deployment lint chaos load bench bench-scale bench-accuracy fit openapi lock
 
 serve: $(VENV)/.installed
 	exec $(BIN)/pressmark serve $(ARGS)
 
 install: $(VENV)/.installed
 
+# Each worker starts one suite, which its tests share. WORKERS=0 runs the tests one after another.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The library alone, which needs no server.
+test-library: $(VENV)/.installed-dev
+	$(PYTEST) $(addprefix tests/,formats keywords lda subjects text) $(ARGS)
 
 # Needs PostgreSQL, Redis and nginx, and what .ci/install-deployment-tools installs.
 test-deployment: $(VENV)/.installed-dev
 	PATH="$(CURDIR)/.cache/tools/bin:$$PATH" $(BIN)/pytest -m deployment
-	$(BIN)/pytest --scaled-out tests/services
+	$(BIN)/pytest --scaled-out tests/services -m ''
 
 chaos: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.chaos.run $(ARGS)
@@ -37,6 +44,10 @@ bench-scale: $(VENV)/.installed-dev
 
 bench-accuracy: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.benchmarks.accuracy $(DATA) --peers $(PEERS) $(ARGS)
+
+# Fits the classifier's default parameters to DATA's training books.
+fit: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.benchmarks.fit $(DATA) $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

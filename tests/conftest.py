@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from pressmark.kernel_cache import kernel_cache_key
 from tests.harness.suite import EXAMPLES, KERNELS, REPOSITORY, Suite
 from tests.harness.topology import Topology
 
@@ -17,7 +16,7 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 # One cache of compiled kernels for the tests and for every suite that they start.
-os.environ["NUMBA_CACHE_DIR"] = str(KERNELS / kernel_cache_key())
+os.environ["NUMBA_CACHE_DIR"] = str(KERNELS)
 
 
 def pytest_addoption(parser):

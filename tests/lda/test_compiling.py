@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from pressmark.kernel_cache import kernel_cache_key
 from tests.lda.fingerprint import fingerprint
 
 AFTER_WARM_UP = """
@@ -45,11 +44,12 @@ def python(*arguments, **settings):
     return done.stdout.split()
 
 
+@pytest.mark.deployment
 @pytest.mark.parametrize("cpu", ["haswell", "generic"])
 def test_other_cpus_compute_the_same_bits(cpu, cache):
     if cpu == "haswell" and not (platform.machine() == "x86_64" and get_host_cpu_features().get("avx2")):
         pytest.skip("this CPU cannot run AVX2")
-    folder = cache.mkdir("kernels") / f"{cpu}-{kernel_cache_key()}"
+    folder = cache.mkdir("kernels") / cpu
     # Without NUMBA_CPU_FEATURES, numba adds all that the host has to the CPU that is named.
     settings = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(folder)}
     assert python("-m", "tests.lda.fingerprint", **settings) == fingerprint()

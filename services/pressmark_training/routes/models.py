@@ -94,7 +94,7 @@ add_version_routes(blueprint, versions, schemas.ModelSchema, deletable=False)
 @blueprint.arguments(schemas.ModelDeletionSchema, location="query")
 @blueprint.response(200, DeletedSchema)
 @needs("admin")
-def delete_model(query: dict[str, Any], reference: str) -> dict[str, Any]:
+def delete(query: dict[str, Any], reference: str) -> dict[str, Any]:
     """Delete a model: one version if it is pinned, else all
 
     It is refused if topic names would be lost, unless `discard_names` is true.
@@ -121,7 +121,7 @@ def list_trace(paging: dict[str, Any], reference: str) -> dict[str, Any]:
 
 @blueprint.get("/<reference>/phi")
 @blueprint.arguments(schemas.MatrixFormatSchema, location="query")
-@blueprint.response(200, BINARY, content_type="*/*")
+@blueprint.download(".csv", ".npz")
 def export_phi(query: dict[str, Any], reference: str) -> Response:
     """Download phi: a row for each term, and a column for each topic that sums to 1"""
     pinned, stored = loaded.get(reference)
@@ -130,7 +130,7 @@ def export_phi(query: dict[str, Any], reference: str) -> Response:
 
 @blueprint.get("/<reference>/theta")
 @blueprint.arguments(schemas.MatrixFormatSchema, location="query")
-@blueprint.response(200, BINARY, content_type="*/*")
+@blueprint.download(".csv", ".npz")
 def export_theta(query: dict[str, Any], reference: str) -> Response:
     """Download theta: a row for each book that sums to 1, and a column for each topic"""
     pinned, stored = loaded.get(reference)

@@ -8,6 +8,7 @@ from pressmark.lda import settings
 from pressmark.runtime.http.schemas import (
     VersionSchema,
     about,
+    built_schema,
     name_field,
     promote_field,
     reference_field,
@@ -117,6 +118,21 @@ class ModelSchema(VersionSchema):
     best_sweep = fields.Integer(required=True)
     log_likelihood_per_token = fields.Float(required=True, metadata=about("Of the best sample."))
     checksum = fields.String(required=True, metadata=about("Of the learnt arrays alone."))
+
+
+class NameLeftBehindSchema(Schema):
+    model = fields.String(required=True, metadata=about("The earlier version, which still has the name."))
+    topic = fields.Integer(required=True)
+    name = fields.String(required=True)
+
+
+TrainedSchema = built_schema(
+    ModelSchema,
+    "TrainedModel",
+    names_left_behind=fields.List(
+        fields.Nested(NameLeftBehindSchema), metadata=about("The named topics that no new topic matches.")
+    ),
+)
 
 
 class ModelDeletionSchema(Schema):

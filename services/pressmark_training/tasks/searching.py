@@ -11,6 +11,7 @@ from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
 from pressmark.runtime.snapshots import take_snapshot
 from pressmark.text.bags import Bags
+from pressmark_training.schemas.models import ModelSearchSchema
 from pressmark_training.tasks.sampling import Monitor, analyse, analyser_of
 from pressmark_training.tasks.training import QUEUE, SETTINGS
 
@@ -53,5 +54,5 @@ def _gather(attempt: Attempt, trials: list[Mapping[str, Any]]) -> Done:
     )
 
 
-SEARCH = JobKind("model-search", QUEUE, _split, _gather)
-TRIAL = JobKind("model-search-trial", QUEUE, _try)
+SEARCH = JobKind("model-search", QUEUE, _split, _gather, result=ModelSearchSchema)
+TRIAL = JobKind("model-search-trial", QUEUE, _try, is_part=True)

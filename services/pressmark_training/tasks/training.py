@@ -14,6 +14,7 @@ from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark.runtime.snapshots import Snapshot, take_snapshot
 from pressmark_training import names, store
+from pressmark_training.schemas.models import TrainedSchema
 from pressmark_training.tables import resources
 from pressmark_training.tasks.sampling import Monitor, analyse, analyser_of
 
@@ -82,5 +83,5 @@ def _origins(
     return origins, [{"model": current.reference, "topic": old, "name": name} for old, name in given.items()]
 
 
-TRAINING = JobKind("training", QUEUE, _train)
-UPDATE = JobKind("update", QUEUE, _update)
+TRAINING = JobKind("training", QUEUE, _train, result=TrainedSchema)
+UPDATE = JobKind("update", QUEUE, _update, result=TrainedSchema)
