@@ -12,6 +12,7 @@ from pressmark_classification.routes import (
     results,
     subscriptions,
     surveys,
+    verdicts,
     webhooks,
 )
 from pressmark_classification.store.classifiers import publish_general, warm_general
@@ -24,6 +25,7 @@ from pressmark_classification.tasks.enrichments import ENRICHMENT
 from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION
 from pressmark_classification.tasks.exports import EXPORT
 from pressmark_classification.tasks.surveys import SURVEY, SURVEY_CHUNK
+from pressmark_classification.tasks.verdicts import VERDICT_EXPORT, VERDICT_IMPORT
 from pressmark_classification.tasks.webhooks import WEBHOOKS
 
 
@@ -43,6 +45,7 @@ service = Service(
         surveys.blueprint,
         subscriptions.blueprint,
         results.blueprint,
+        verdicts.blueprint,
         webhooks.blueprint,
         annif.blueprint,
     ],
@@ -53,6 +56,8 @@ service = Service(
         BULK_CHUNK,
         RECLASSIFICATION,
         EXPORT,
+        VERDICT_EXPORT,
+        VERDICT_IMPORT,
         SURVEY,
         SURVEY_CHUNK,
         EVALUATION,

@@ -15,6 +15,7 @@ from sqlalchemy import (
 )
 
 from pressmark.runtime.resources import Resources
+from pressmark.runtime.timelines import gaps_column
 
 resources = Resources("classification")
 metadata = MetaData()
@@ -42,6 +43,11 @@ subscriptions = Table(
     Column("turn_at", Double, nullable=False),
     Column("error", String),
     Column("created_at", Double, nullable=False),
+    # Digits in each of its cursors, so that none fits another subscription of the same name.
+    Column("feed", String, nullable=False, server_default=""),
+    gaps_column("sequence"),
+    # When a verdict was last given, withdrawn or carried here.
+    Column("feedback_at", Double),
     sqlite_autoincrement=True,
 )
 
@@ -58,14 +64,35 @@ results = Table(
     Column("title", String),
     Column("subtitle", String),
     Column("changed_at", Double, nullable=False),
-    # A cataloguer's subjects. They outlast even the book's deletion, in case it comes back.
+    # The subjects of the verdict that stands. They outlast the book's deletion, in case it comes back.
     Column("feedback", JSON(none_as_null=True)),
     # The classifier's answer, which is kept up to date under feedback too. Null for a deleted book.
     Column("suggestion", JSON(none_as_null=True)),
+    # The number of the book's latest verdict. With `doubt` in place of `feedback`, it is outdated.
+    Column("verdict", Integer),
+    Column("confirmed_by", String),
+    # A warning that sends the book to review, whatever the classifier says.
+    Column("doubt", JSON(none_as_null=True)),
     Index("classification_results_by_change", "subscription", "sequence", unique=True),
     Index("classification_results_by_state", "subscription", "state", "sequence"),
     Index("classification_results_by_doubt", "subscription", "confidence", "sequence", "state"),
     Index("classification_results_by_isbn", "subscription", "isbn", "sequence"),
+)
+
+verdicts = Table(
+    "classification_verdicts",
+    metadata,
+    Column("subscription", Integer, primary_key=True),
+    Column("document", String, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("isbn", String),
+    Column("title", String),
+    Column("answer", JSON, nullable=False),
+    Column("given_at", Double, nullable=False),
+    Column("given_by", String),
+    Column("withdrawn_at", Double),
+    Column("withdrawn_by", String),
+    Column("is_set_aside", Boolean, nullable=False),
 )
 
 webhooks = Table(

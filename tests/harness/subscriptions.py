@@ -23,6 +23,12 @@ def book(name, theme, **fields):
     return {"id": name, "title": f"The {words[0]}", "toc": [f"About the {word}" for word in words], **fields}
 
 
+def isbn(number):
+    """A valid ISBN, another for each number."""
+    body = f"97899999{number:04d}"
+    return body + str(-(sum(map(int, body[::2])) + 3 * sum(map(int, body[1::2]))) % 10)
+
+
 def vague(name):
     return {"id": name, "title": "Of this and of that"}
 
@@ -75,8 +81,18 @@ class Subscription:
         (found,) = self.results(document=document)
         return found
 
-    def confirm(self, document, *subjects, status=200):
-        return self.api.post(f"{self.path}/feedback", {"document": document, "subjects": subjects}, status)
+    def confirm(self, document, *subjects, status=200, **fields):
+        body = {"document": document, "subjects": subjects, **fields}
+        return self.api.post(f"{self.path}/feedback", body, status)
+
+    def undo(self, document, status=200, **params):
+        return self.api.call("DELETE", f"{self.path}/feedback/{quote(document, safe='')}", status, params=params)
+
+    def verdicts(self, **params):
+        return self.api.items(f"{self.path}/verdicts", **params)
+
+    def load(self, file, **fields):
+        return self.api.result(self.api.upload(f"/v1/corpora/{self.corpus}/imports", file, 202, **fields))
 
     def reclassify(self):
         return self.api.result(self.api.post(f"{self.path}/reclassifications", status=202))

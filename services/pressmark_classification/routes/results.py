@@ -1,4 +1,4 @@
-"""/v1/subscriptions/{id}: its results, feedback on them, and exports."""
+"""/v1/subscriptions/{id}: its results, their reclassification, and exports."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ from flask import Response, request
 
 from pressmark.runtime import peers
 from pressmark.runtime.http.blueprint import Blueprint, parser, quick_json
-from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
+from pressmark.runtime.http.schemas import JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark_classification.schemas import subscriptions as schemas
-from pressmark_classification.store import feed, feedback, subscriptions
+from pressmark_classification.store import feed, subscriptions
 from pressmark_classification.store.classifiers import versions
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
@@ -19,7 +19,7 @@ blueprint = Blueprint(
     "results",
     __name__,
     url_prefix="/v1/subscriptions/<subscription>",
-    description="A subscription's results: reading, correcting and exporting them.",
+    description="A subscription's results: reading and exporting them.",
 )
 
 _TABLE, _FILE = schemas.TableExportSchema(), schemas.FileExportSchema()
@@ -39,28 +39,6 @@ def list_results(query: dict[str, Any], subscription: str) -> Response:
     """
     with resources.database.read() as db:
         return quick_json(feed.page(db, subscriptions.find(db, subscription), query))
-
-
-@blueprint.post("/feedback")
-@blueprint.arguments(
-    schemas.FeedbackSchema, example={"document": EXAMPLE_BOOK["id"], "subjects": ["physics"]}
-)
-@blueprint.response(200, schemas.ResultSchema)
-def give_feedback(body: dict[str, Any], subscription: str) -> Response:
-    """Confirm or correct a book's subjects
-
-    They stand through new imports and new classifier versions, and the classifier's next version learns them.
-    """
-    return quick_json(feedback.confirm(subscription, body["document"], body["subjects"]).to_json())
-
-
-@blueprint.delete("/feedback/<text:document>")
-@blueprint.response(200, schemas.ResultSchema)
-def withdraw_feedback(subscription: str, document: str) -> Response:
-    """Withdraw feedback, so that the classifier's answer stands again"""
-    with resources.database.write() as db:
-        result = feedback.withdraw(db, subscriptions.find(db, subscription), document)
-    return quick_json(result.to_json())
 
 
 @blueprint.post("/reclassifications")

@@ -16,11 +16,12 @@ from pressmark.runtime.settings import settings
 from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE, Options
 from pressmark_classification.receivers import check_url
 from pressmark_classification.schemas import subscriptions as schemas
-from pressmark_classification.store import subscriptions, webhooks
+from pressmark_classification.store import history, standing, subscriptions, webhooks
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import CLEARING
+from pressmark_classification.tasks.verdicts import job_reading
 
 blueprint = Blueprint(
     "subscriptions",
@@ -96,16 +97,18 @@ def get_subscription(subscription: str) -> dict[str, Any]:
 def change_subscription(body: dict[str, Any], subscription: str) -> dict[str, Any]:
     """Move a subscription to another classifier version, or change its settings
 
-    The results that it has stay as they are until a reclassification.
+    The results that it has stay as they are until a reclassification. A verdict whose subject has gone
+    or has changed its meaning goes back to review at once.
     """
     checked = subscriptions.get(subscription)
     reference = versions.get(body.get("classifier", checked.classifier), "classifier").reference
     _check(reference, body.get("options", checked.options), body.get("webhook_url"))
+    vocabulary = loaded.get(reference)[1].vocabulary if "classifier" in body else None
     with resources.database.write() as db:
         found = subscriptions.numbered(db, checked.number)
         if not subscriptions.answers_alike(found, checked):
             raise ConflictError("Another call has just changed the subscription. Look at it, and try again.")
-        if "classifier" in body:
+        if vocabulary is not None:
             subscriptions.move(db, found, reference)
         if answering := {name: body[name] for name in ("options", "accept_confidence") if name in body}:
             subscriptions.change(db, found.number, **answering)
@@ -113,16 +116,31 @@ def change_subscription(body: dict[str, Any], subscription: str) -> dict[str, An
             name: body[f"webhook_{name}"] or None for name in ("url", "secret") if f"webhook_{name}" in body
         }:
             webhooks.reconfigure(db, found, **hook)
+        if vocabulary is not None:
+            standing.check_all(db, found.number, vocabulary)
         return _json(db, subscriptions.numbered(db, found.number))
 
 
 @blueprint.delete("/<subscription>")
+@blueprint.arguments(schemas.SubscriptionDeletionSchema, location="query")
 @blueprint.response(200, DeletedSchema)
 @needs("admin")
-def delete_subscription(subscription: str) -> dict[str, Any]:
-    """Delete a subscription, with its results, its feedback and its deliveries"""
+def delete_subscription(query: dict[str, Any], subscription: str) -> dict[str, Any]:
+    """Delete a subscription, with its results and its deliveries
+
+    One that has verdicts is refused with 409, unless the call says to discard them.
+    """
     with resources.database.write() as db:
-        subscriptions.retire(db, subscriptions.find(db, subscription))
+        found = subscriptions.find(db, subscription)
+        if not query["discard_verdicts"] and (books := history.count_books(db, found)):
+            raise ConflictError(
+                f"{subscription!r} holds verdicts on {books:,} {'book' if books == 1 else 'books'}, which would "
+                "be lost. Export them or carry them to another subscription, then send discard_verdicts=true.",
+                field="discard_verdicts",
+            )
+        if job := job_reading(db, found):
+            raise ConflictError(f"The job {job} is reading its verdicts. Let it end, or cancel it.")
+        subscriptions.retire(db, found)
     broker().wake(CLEARING.queue.name)
     return {"deleted": [subscription]}
 
@@ -138,5 +156,6 @@ def _json(db: Connection, subscription: Subscription) -> dict[str, Any]:
     return {
         **{name: getattr(subscription, name) for name in _SHOWN},
         **webhooks.webhook_json(db, subscription),
+        "feedback_at": timestamp(subscription.feedback_at),
         "created_at": timestamp(subscription.created_at),
     }

@@ -1,4 +1,4 @@
-"""Subscriptions, their results, feedback and exports."""
+"""Subscriptions, their results and exports."""
 
 from typing import Any
 
@@ -15,7 +15,6 @@ from pressmark.runtime.http.schemas import (
     reference_field,
     time_field,
 )
-from pressmark.subjects.answers.options import MAX_LIMIT
 from pressmark_classification.schemas.answers import AnswerSchema, OptionsSchema, WarningSchema
 from pressmark_classification.schemas.webhooks import SecretSchema, WebhookSchema, secret_field, storable
 from pressmark_classification.store.feed import ORDERS
@@ -30,7 +29,7 @@ CountsSchema = Schema.from_dict(
 )
 
 
-def _document_field(**options: Any) -> fields.String:
+def document_field(**options: Any) -> fields.String:
     rules: list[Any] = [validate.Length(1, MAX_ID_LENGTH), storable]
     return fields.String(validate=rules, metadata=about("The book's id in the corpus."), **options)
 
@@ -65,6 +64,11 @@ class SubscriptionSchema(Schema):
     )
     counts = fields.Nested(CountsSchema, required=True)
     error = fields.String(required=True, allow_none=True, metadata=about("Why its last turn failed."))
+    feedback_at = fields.String(
+        required=True,
+        allow_none=True,
+        metadata=about("When a verdict was last given, withdrawn or carried here.", format="date-time"),
+    )
     webhook_url = fields.String(required=True, allow_none=True)
     webhook = fields.Nested(WebhookSchema, required=True, allow_none=True)
     created_at = time_field(required=True)
@@ -72,6 +76,12 @@ class SubscriptionSchema(Schema):
 
 class CreatedSubscriptionSchema(SubscriptionSchema, SecretSchema):
     pass
+
+
+class SubscriptionDeletionSchema(Schema):
+    discard_verdicts = fields.Boolean(
+        load_default=False, metadata=about("Delete it although cataloguers' verdicts go with it.")
+    )
 
 
 class ResultSubjectSchema(AnswerSchema):
@@ -93,6 +103,9 @@ class ResultSchema(Schema):
     classifier = fields.String(required=True, allow_none=True)
     warnings = fields.List(fields.Nested(WarningSchema), required=True)
     subjects = fields.List(fields.Nested(ResultSubjectSchema), required=True, metadata=about("Main first."))
+    confirmed_by = fields.String(
+        required=True, allow_none=True, metadata=about("The name of the key that gave the verdict.")
+    )
     changed_at = time_field(required=True)
 
 
@@ -108,22 +121,13 @@ ResultListSchema = list_of(
 
 
 class ResultFilterSchema(PagingSchema):
-    document = _document_field()
+    cursor = fields.String(metadata=about("The `next_cursor` or `resume_cursor` of the page before."))  # type: ignore[assignment]
+    document = document_field()
     isbn = fields.String(validate=storable, metadata=about("With ten or thirteen digits, hyphenated or not."))
     state = fields.List(
         fields.String(validate=validate.OneOf(STATES)), metadata=about("Repeat it for several.")
     )
     order = fields.String(load_default="change", validate=validate.OneOf(ORDERS))
-
-
-class FeedbackSchema(Schema):
-    document = _document_field(required=True)
-    subjects = fields.List(
-        fields.String(),
-        required=True,
-        validate=validate.Length(max=MAX_LIMIT),
-        metadata=about("Subject ids, the main one first. Empty if none fits."),
-    )
 
 
 class _ExportSchema(Schema):

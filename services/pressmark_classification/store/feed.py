@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, literal, tuple_
 
 from pressmark.errors import InputError
+from pressmark.runtime import timelines
 from pressmark_classification.store.results import Result, isbn_key, of_row, selecting
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import results
@@ -22,11 +23,10 @@ _CURSOR = re.compile(r"([a-z_]+-[0-9]+)-([0-9]{1,18})(?:-([01]\.[0-9]{4}))?")
 
 def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -> dict[str, Any]:
     order, limit = query["order"], query["limit"]
-    # With the number in it, a cursor cannot skip the results of a later subscription of the same name.
-    prefix = f"{order}-{subscription.number}"
+    prefix = f"{order}-{subscription.feed}"
     wanted = _filters(query)
     if query.get("cursor"):
-        wanted.append(_beyond(query["cursor"], prefix, order, subscription.sequence))
+        wanted.append(_beyond(query["cursor"], prefix, order, subscription))
     rows = db.execute(selecting(subscription, *wanted).order_by(*_SORTING[order]).limit(limit + 1))
     found = list(map(of_row, rows))
     next_cursor = _cursor(prefix, order, found[limit - 1]) if len(found) > limit else None
@@ -56,7 +56,7 @@ def _cursor(prefix: str, order: str, last: Result) -> str:
     return f"{prefix}-{last.sequence}" + (f"-{last.confidence:.4f}" if order == "least_sure" else "")
 
 
-def _beyond(cursor: str, prefix: str, order: str, latest: int) -> ColumnElement[bool]:
+def _beyond(cursor: str, prefix: str, order: str, subscription: Subscription) -> ColumnElement[bool]:
     parts = _CURSOR.fullmatch(cursor)
     if not parts or parts[1] != prefix or bool(parts[3]) != (order == "least_sure"):
         raise InputError(
@@ -64,11 +64,7 @@ def _beyond(cursor: str, prefix: str, order: str, latest: int) -> ColumnElement[
             field="cursor",
         )
     sequence = int(parts[2])
-    if sequence > latest:
-        raise InputError(
-            "The cursor is ahead of the feed, as after a restored backup. Leave it out to start again.",
-            field="cursor",
-        )
+    timelines.check_cursor(sequence, subscription.sequence, subscription.gaps)
     if order == "least_sure":
         return tuple_(*_SORTING[order]) > tuple_(literal(float(parts[3])), literal(sequence))
     return results.c.sequence > sequence if order == "change" else results.c.sequence < sequence

@@ -10,17 +10,20 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, delete, insert, s
 
 from pressmark.batches import batches
 from pressmark.document import Document
+from pressmark.formats.identity import Book, same_book, titles_alike
 from pressmark.formats.isbn import isbn13
+from pressmark.runtime import timelines
 from pressmark.runtime.clock import timestamp
 from pressmark_classification.store import subscriptions, webhooks
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import results
 
-Verdict = Mapping[str, Any]
+Answer = Mapping[str, Any]
 """What a classifier or a cataloguer says of a book: `classifier`, `warnings` and `subjects`."""
 
 _KEYS_AT_ONCE = 500
 _SHOWN_CHARACTERS = 500
+_SHARING_AN_ISBN = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,19 +33,32 @@ class Result:
     isbn: str | None = None
     title: str | None = None
     subtitle: str | None = None
-    suggestion: Verdict | None = None
-    feedback: Verdict | None = None
+    suggestion: Answer | None = None
+    feedback: Answer | None = None
     sequence: int = 0
     changed_at: float = 0
+    verdict: int | None = None
+    """The number of the latest verdict in the book's history."""
+    confirmed_by: str | None = None
+    doubt: Mapping[str, str] | None = None
+    """A warning that sends the book to review, whatever the suggestion says."""
 
     @property
-    def verdict(self) -> Verdict | None:
-        """None once the book is deleted."""
+    def answer(self) -> Answer | None:
+        """What the result shows. None once the book is deleted."""
+        if self.suggestion and self.doubt:
+            subjects = [{**each, "accepted": False} for each in self.suggestion["subjects"]]
+            warnings = [self.doubt, *self.suggestion["warnings"]]
+            return {**self.suggestion, "warnings": warnings, "subjects": subjects}
         return self.suggestion and (self.feedback or self.suggestion)
 
     @property
     def subjects(self) -> Sequence[Mapping[str, Any]]:
-        return self.verdict["subjects"] if self.verdict else []
+        return answer["subjects"] if (answer := self.answer) else []
+
+    @property
+    def ids(self) -> list[str]:
+        return [subject["id"] for subject in self.subjects]
 
     @property
     def state(self) -> str:
@@ -62,7 +78,8 @@ class Result:
     def news(self) -> object:
         """What a catalogue acts on. A change to anything else, such as a confidence, is not worth sending."""
         keys = ("id", "label", "notation", "mappings", "accepted")
-        return self.revision, self.state, [[subject[key] for key in keys] for subject in self.subjects]
+        subjects = [[subject[key] for key in keys] for subject in self.subjects]
+        return self.revision, self.state, self.verdict, subjects
 
     def describing(self, book: Document) -> "Result":
         return replace(
@@ -79,7 +96,8 @@ class Result:
             "subtitle": self.subtitle,
             "isbn": self.isbn,
             "confidence": self.confidence,
-            **(self.verdict or {"classifier": None, "warnings": [], "subjects": []}),
+            **(self.answer or {"classifier": None, "warnings": [], "subjects": []}),
+            "confirmed_by": self.confirmed_by if self.state == "confirmed" else None,
             "changed_at": timestamp(self.changed_at),
         }
 
@@ -104,15 +122,49 @@ def of_row(row: Row[Any]) -> Result:
 def of_documents(db: Connection, subscription: Subscription, names: Iterable[str]) -> dict[str, Result]:
     return {
         row.document: of_row(row)
-        for some in _in_groups(names)
+        for some in in_groups(names)
         for row in db.execute(selecting(subscription, results.c.document.in_(some)))
     }
+
+
+def of_book(
+    db: Connection,
+    subscription: Subscription,
+    book: Book,
+    *,
+    own_id: str | None = None,
+    doubtful_id: str | None = None,
+) -> Result | None:
+    """The result of the book that a record describes: by id, unless another book has it, or else by ISBN.
+
+    `doubtful_id` counts only if the title or the ISBN agrees too. A deleted book is the last choice.
+    """
+    isbn = isbn13(book.isbn or "")
+    named = of_documents(db, subscription, filter(None, (own_id, doubtful_id)))
+    found = []
+    if own_id in named and same_book(named[own_id], book):
+        found.append(named[own_id])
+    if (other := named.get(doubtful_id or "")) and (
+        (isbn and other.isbn == isbn) or titles_alike(other.title or "", book.title or "")
+    ):
+        found.append(other)
+    if isbn and all(each.state == "deleted" for each in found):
+        alike = selecting(subscription, results.c.isbn == isbn).order_by(results.c.sequence.desc())
+        sharing = map(of_row, db.execute(alike.limit(_SHARING_AN_ISBN)))
+        found += sorted(sharing, key=lambda each: each.verdict is None)
+    return min(found, key=lambda each: each.state == "deleted", default=None)
+
+
+def with_verdicts(db: Connection, subscription: Subscription, after: str, limit: int) -> list[Result]:
+    """A page of the results that have a verdict, in the order of their ids."""
+    judged = selecting(subscription, results.c.verdict.is_not(None), results.c.document > after)
+    return list(map(of_row, db.execute(judged.order_by(results.c.document).limit(limit))))
 
 
 def store(
     db: Connection, subscription: Subscription, old: Mapping[str, Result], new: Iterable[Result]
 ) -> dict[str, Result]:
-    """Gives the results that are news. They go to the end of the feed and to the webhook, in one transaction.
+    """Stores results, and gives those that are news, which go to the end of the feed and to the webhook.
 
     `subscription` and `old` must have been read in this transaction.
     """
@@ -123,7 +175,7 @@ def store(
         if result == before:
             continue
         if before is None or before.news != result.news:
-            sequence += 1
+            sequence = timelines.last_used(sequence, subscription.gaps) + 1
             changed[result.document] = result = replace(result, sequence=sequence, changed_at=now)
         counts[result.state] += 1
         if before:
@@ -135,7 +187,7 @@ def store(
         }
         rows.append({**{name: getattr(result, name) for name in _STORED}, **derived})
     if rows:
-        for some in _in_groups(row["document"] for row in rows if row["document"] in old):
+        for some in in_groups(row["document"] for row in rows if row["document"] in old):
             ours = results.c.subscription == subscription.number
             db.execute(delete(results).where(ours, results.c.document.in_(some)))
         db.execute(insert(results), rows)
@@ -149,5 +201,5 @@ def _cut(text: str | None) -> str | None:
     return text and text[:_SHOWN_CHARACTERS].replace("\0", "")
 
 
-def _in_groups(names: Iterable[str]) -> Iterable[list[str]]:
+def in_groups(names: Iterable[str]) -> Iterable[list[str]]:
     return batches(names, _KEYS_AT_ONCE, lambda _: 0, 0)

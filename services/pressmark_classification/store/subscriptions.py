@@ -15,7 +15,7 @@ from pressmark.runtime.holds import release_remote, take_remote
 from pressmark.runtime.storage.database import after_commit
 from pressmark.runtime.versions import Version
 from pressmark_classification.store.classifiers import versions
-from pressmark_classification.tables import deliveries, resources, results, subscriptions, webhooks
+from pressmark_classification.tables import deliveries, resources, results, subscriptions, verdicts, webhooks
 
 Subscription = Row[Any]
 
@@ -77,7 +77,7 @@ def drafting(name: str, corpus: str, version: Version, **settings: Any) -> Itera
     holder, now = f"subscription-{name}-{secrets.token_hex(3)}", time.time()
     start = {"revision": 0, "sequence": 0, "counts": dict.fromkeys(STATES, 0), "turn_at": 0}
     row = {"holder": holder, "corpus": corpus, "clear_at": now + _DRAFT_SECONDS, "created_at": now}
-    draft = insert(subscriptions).values(**row, **start, **settings, **_on(version))
+    draft = insert(subscriptions).values(feed=str(secrets.randbits(48)), **row, **start, **settings, **_on(version))
     with resources.database.write() as db:
         number = db.scalars(draft.returning(subscriptions.c.number)).one()
     try:
@@ -129,7 +129,7 @@ def clear_some() -> bool:
     if doomed is None:
         return False
     with resources.database.write() as db:
-        for table in (results, deliveries):
+        for table in (results, verdicts, deliveries):
             some = select(*table.primary_key).where(table.c.subscription == doomed.number)
             removal = delete(table).where(tuple_(*table.primary_key).in_(some.limit(_CLEARED_AT_ONCE)))
             if db.execute(removal).rowcount:

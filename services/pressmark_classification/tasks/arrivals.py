@@ -15,9 +15,9 @@ from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
 from pressmark.runtime.errors import NotFoundError, outage
 from pressmark.runtime.jobs.kinds import Chore, Queue
 from pressmark.runtime.settings import settings
-from pressmark_classification.store import results, subscriptions, verdicts, webhooks
+from pressmark_classification.store import feedback, results, standing, subscriptions, suggestions, webhooks
 from pressmark_classification.store.classifiers import loaded
-from pressmark_classification.store.results import Result, Verdict
+from pressmark_classification.store.results import Answer, Result
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
 
@@ -39,7 +39,7 @@ class Change(NamedTuple):
     id: str
     revision: int
     book: Document | None
-    suggestion: Verdict | None
+    suggestion: Answer | None
 
 
 def classified_changes(subscription: Subscription, cursor: int) -> list[Change]:
@@ -47,7 +47,7 @@ def classified_changes(subscription: Subscription, cursor: int) -> list[Change]:
     page = peers.get("corpora", subscription.corpus, "changes", cursor=cursor, limit=_TURN_DOCUMENTS)
     read = ((item, item["document"] and Document.from_json(item["document"])) for item in page["items"])
     taken = next(batches(read, _TURN_DOCUMENTS, lambda pair: _size(pair[1]), _TURN_CHARACTERS), [])
-    answers = iter(verdicts.suggestions(subscription, [book for _, book in taken if book]))
+    answers = iter(suggestions.for_books(subscription, [book for _, book in taken if book]))
     return [
         Change(item["id"], item["revision"], book, next(answers) if book else None) for item, book in taken
     ]
@@ -77,7 +77,7 @@ def _warm() -> None:
         if reference not in _warmed:
             _warmed.add(reference)
             with suppress(Exception):  # a book's turn meets the same trouble, and reports it
-                loaded.get(reference)[1].classify([verdicts.PLAIN_BOOK])
+                loaded.get(reference)[1].classify([suggestions.PLAIN_BOOK])
 
 
 def _take_turn() -> Subscription | None:
@@ -104,6 +104,7 @@ def _take_turn() -> Subscription | None:
 
 def _keep(taken: Subscription, changes: Sequence[Change]) -> None:
     """The results, their deliveries and the cursor move in one transaction, so each change counts once."""
+    vocabulary = feedback.vocabulary_of(taken)
     with resources.database.write() as db:
         subscription = subscriptions.numbered(db, taken.number)
         turn: dict[str, Any] = {"turn_at": time.time(), "error": None}
@@ -114,7 +115,7 @@ def _keep(taken: Subscription, changes: Sequence[Change]) -> None:
         ):
             old = results.of_documents(db, subscription, (change.id for change in changes))
             new = [_result(change, old) for change in changes if change.book or _is_live(old.get(change.id))]
-            results.store(db, subscription, old, new)
+            standing.store(db, subscription, vocabulary, old, new)
             turn["revision"] = changes[-1].revision
         subscriptions.change(db, subscription.number, **turn)
 

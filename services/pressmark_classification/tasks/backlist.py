@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
-from pressmark_classification.store import results, subscriptions
+from pressmark_classification.store import feedback, results, standing, subscriptions
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import Change, classified_changes
@@ -36,6 +36,7 @@ def _reclassify(attempt: Attempt) -> Done:
 
 
 def _keep(attempt: Attempt, taken: Subscription, changes: list[Change]) -> None:
+    vocabulary = feedback.vocabulary_of(taken)
     with attempt.write() as db:
         subscription = subscriptions.numbered(db, taken.number)
         if not subscriptions.answers_alike(subscription, taken):
@@ -47,7 +48,7 @@ def _keep(attempt: Attempt, taken: Subscription, changes: list[Change]) -> None:
             for change in changes
             if change.book and change.id in old and old[change.id].revision == change.revision
         ]
-        changed = results.store(db, subscription, old, new)
+        changed = standing.store(db, subscription, vocabulary, old, new)
         attempt.remember(
             db,
             cursor=changes[-1].revision,

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection
@@ -14,12 +15,13 @@ from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark_classification import tables
-from pressmark_classification.store import results, subscriptions, verdicts
+from pressmark_classification.store import meanings, results, subscriptions, suggestions
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Result
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
 
+QUEUE = Queue("classification.exports", slots=2)
 _WAIT_SECONDS = 10
 """After this long behind a backlog, the job gives its place to others and comes back."""
 
@@ -63,13 +65,13 @@ class _Headings:
         if not self._mapped:
             return [subject["notation"] or subject["id"]]
         # Today's crosswalk, which may be younger than the result.
-        is_known = subject["id"] in self._vocabulary.index
-        mappings = verdicts.mappings(self._vocabulary, subject["id"]) if is_known else subject["mappings"]
+        is_known = meanings.keeps_meaning(subject, self._vocabulary)
+        mappings = suggestions.mappings(self._vocabulary, subject["id"]) if is_known else subject["mappings"]
         return mappings.get(self._mapped, [])
 
 
 def _export(attempt: Attempt) -> Done:
-    _catch_up(attempt)
+    catch_up(attempt)
     with resources.database.read() as db:
         subscription = subscriptions.numbered(db, attempt.params["subscription"])
         headings = _Headings(subscription, attempt.params)
@@ -79,8 +81,8 @@ def _export(attempt: Attempt) -> Done:
     return Done({"subscription": subscription.id, "scheme": headings.scheme.name, **counts, **report})
 
 
-def _catch_up(attempt: Attempt) -> None:
-    """Every book that the corpus had when the export was asked for belongs in it."""
+def catch_up(attempt: Attempt) -> None:
+    """Waits for the results of every book that the corpus had when the job was asked for."""
     deadline = time.monotonic() + _WAIT_SECONDS
     while True:
         with resources.database.read() as db:
@@ -126,11 +128,12 @@ def _write_records(
 
     def subjects_of(record: Record) -> list[Heading] | None:
         nonlocal strangers
-        result = _stored(db, subscription, record)
+        book = record.document
+        result = results.of_book(db, subscription, book, own_id=book.id, doubtful_id=record.former_id)
         if result is None or result.state == "deleted":
             strangers += 1
-            (suggestion,) = verdicts.suggestions(subscription, [record.document])
-            result = Result("", suggestion=suggestion, feedback=result.feedback if result else None)
+            (suggestion,) = suggestions.for_books(subscription, [book])
+            result = replace(result or Result(""), suggestion=suggestion)
         return headings.of(result)
 
     _, suffix = enriched_type(attempt.upload)
@@ -145,17 +148,4 @@ def _write_records(
     return {**report.to_json(), "not_in_corpus": strangers, **attempt.offer(name)}
 
 
-def _stored(db: Connection, subscription: Subscription, record: Record) -> Result | None:
-    """By id, else by ISBN: the corpus may have come from a file of another kind."""
-    book, columns = record.document, tables.results.c
-    row = db.execute(results.selecting(subscription, columns.document == book.id)).first()
-    if (row is None or row.suggestion is None) and book.isbn:
-        alike = results.selecting(subscription, columns.isbn == results.isbn_key(book.isbn))
-        live = [
-            each for each in db.execute(alike.order_by(columns.sequence.desc()).limit(50)) if each.suggestion
-        ]
-        row = max(live, key=lambda each: each.feedback is not None, default=row)
-    return results.of_row(row) if row else None
-
-
-EXPORT = JobKind("export", Queue("classification.exports", slots=2), _export)
+EXPORT = JobKind("export", QUEUE, _export)

@@ -10,12 +10,17 @@ from typing import Any, NamedTuple
 from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.formats.identity import same_book
 from pressmark.runtime import peers
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.snapshots import Snapshot, take_snapshot
 from pressmark.subjects.vocabulary.model import Vocabulary
-from pressmark_classification.store import feedback, subscriptions
+from pressmark_classification.store import feedback, meanings, subscriptions
+from pressmark_classification.store.results import Result
 from pressmark_classification.tables import resources
+
+Confirmed = Mapping[tuple[str, str], Result]
+"""Confirmed results by corpus and document."""
 
 _FEEDBACK_SCHEME = "feedback"
 _IDS_AT_ONCE = 200
@@ -36,13 +41,14 @@ def labelled_books(attempt: Attempt, vocabulary: Vocabulary) -> Labelled:
     snapshot = take_snapshot(attempt, labels["corpus"]) if labels else None
     names, confirmed = _feedback(attempt, vocabulary)
     scheme = labels["scheme"] if labels else _FEEDBACK_SCHEME
-    if not confirmed or not (snapshot or any(confirmed.values())):
+    if not confirmed or not (snapshot or any(map(_ids, confirmed.values()))):
         return Labelled(snapshot, scheme if labels else None, None)
     key, kept, taught = f"{attempt.work}/labelled-{attempt.job.attempt}.jsonl.gz", 0, 0
     with attempt.blobs.writing(key) as path, gzip.open(path, "wt", 1, "utf-8") as file:
         for book in snapshot or ():
             attempt.check()
-            if (labels["corpus"], str(book.id)) not in confirmed:
+            judged = confirmed.get((labels["corpus"], str(book.id)))
+            if not judged or not same_book(judged, book):
                 kept += 1
                 print(json.dumps(book.to_json()), file=file)
         for book, ids in attempt.counting(_books(confirmed), len(confirmed), stage="feedback"):
@@ -54,8 +60,8 @@ def labelled_books(attempt: Attempt, vocabulary: Vocabulary) -> Labelled:
     return Labelled(books, scheme, {"subscriptions": names, "books": taught})
 
 
-def _feedback(attempt: Attempt, vocabulary: Vocabulary) -> tuple[list[str], dict[tuple[str, str], list[str]]]:
-    """The subscriptions that are listened to, and their confirmed subjects that the vocabulary has."""
+def _feedback(attempt: Attempt, vocabulary: Vocabulary) -> tuple[list[str], Confirmed]:
+    """The subscriptions that are listened to, and their verdicts that still hold in the vocabulary."""
     params = attempt.params
     if params["method"] != "blend":
         return [], {}
@@ -71,18 +77,32 @@ def _feedback(attempt: Attempt, vocabulary: Vocabulary) -> tuple[list[str], dict
         for other in (subscriptions.find(db, each) for each in names if each not in fitting):
             raise InputError(f"The feedback of {other.id!r} is in another vocabulary, {other.vocabulary}.")
         chosen = [fitting[each] for each in names]
-        confirmed = feedback.confirmed(db, chosen)
-    known = {book: [each for each in ids if each in vocabulary.index] for book, ids in confirmed.items()}
+        # Where two subscriptions have a book, the later change stands.
+        known = {
+            (corpus, result.document): result
+            for corpus, result in feedback.confirmed(db, chosen)
+            if not meanings.outdated(_subjects(result), vocabulary)
+        }
     return [each.id for each in chosen if each.counts["confirmed"]], known
 
 
-def _books(confirmed: Mapping[tuple[str, str], Sequence[str]]) -> Iterator[tuple[Document, Sequence[str]]]:
+def _subjects(result: Result) -> Sequence[Mapping[str, Any]]:
+    return result.feedback["subjects"] if result.feedback else []
+
+
+def _ids(result: Result) -> list[str]:
+    return [subject["id"] for subject in _subjects(result)]
+
+
+def _books(confirmed: Confirmed) -> Iterator[tuple[Document, Sequence[str]]]:
     """In a fixed order, so that the same feedback builds the same classifier."""
     by_corpus = defaultdict(list)
-    for (corpus, name), ids in sorted(confirmed.items()):
-        if ids:
+    for corpus, name in sorted(confirmed):
+        if _subjects(confirmed[corpus, name]):
             by_corpus[corpus].append(name)
     for corpus, names in by_corpus.items():
         for some in batches(names, _IDS_AT_ONCE, len, _ID_CHARACTERS):
-            for book in peers.pages("corpora", corpus, "documents", id=some):
-                yield Document.from_json(book), confirmed[corpus, book["id"]]
+            for book in map(Document.from_json, peers.pages("corpora", corpus, "documents", id=some)):
+                # The corpus may be ahead of the subscription, and have another book under the id.
+                if same_book(judged := confirmed[corpus, str(book.id)], book):
+                    yield book, _ids(judged)

@@ -23,7 +23,7 @@ def subscribe(api, themes):
 
     yield make
     for subscription in made:
-        api.http.delete(subscription.path)
+        api.http.delete(subscription.path, params={"discard_verdicts": True})
 
 
 @pytest.fixture

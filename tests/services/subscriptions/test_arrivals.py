@@ -116,18 +116,19 @@ def test_it_stays_on_its_version_until_moved_and_reclassifying_sends_only_change
     api.delete(f"/v1/classifiers/{name}@1", 409)
 
     assert subscription.change(classifier=name)["classifier"] == f"{name}@2"
+    assert "Reclassify" in subscription.confirm("yacht", "sailing", status=409)["detail"]
     api.delete(f"/v1/classifiers/{name}@1")
     cursor, sent = subscription.page()["resume_cursor"], len(subscription.delivered())
     result = subscription.reclassify()
-    assert (result["documents"], result["changed"]) == (4, 2)
+    assert (result["documents"], result["changed"]) == (4, 3)
     changes = subscription.results(cursor=cursor)
-    assert {each["document"]: ids(each) for each in changes} == {"yacht": ["chess"], "later": ["chess"]}
+    assert {each["document"]: ids(each) for each in changes} == dict.fromkeys(("yacht", "checked", "later"), ["chess"])
     subscription.delivered()
     assert [call.data for call in receiver.calls[sent:]] == changes
     assert subscription.result("loaf")["classifier"] == f"{name}@2"
     assert subscription.reclassify()["changed"] == 0
 
-    assert ids(subscription.confirm("checked", "sailing")) == ["sailing"]
+    assert subscription.result("checked")["state"] == "needs_review"
     assert ids(api.delete(f"{subscription.path}/feedback/checked")) == ["chess"]
 
 

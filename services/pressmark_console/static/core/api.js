@@ -5,10 +5,11 @@ import { askForKey, storedKey } from "./key.js";
 import { parameters } from "./place.js";
 
 export class ApiError extends Error {
-  constructor(message, status, field) {
+  constructor(message, status, field, current) {
     super(message);
     this.status = status;
     this.field = field;
+    this.current = current; // after a stale write, the thing as it is now
   }
 }
 
@@ -38,7 +39,8 @@ async function respond(method, path, body) {
     // A proxy's error is not a problem document.
     const problem = await response.json().catch(() => ({}));
     const detail = problem.detail ?? `The server answered ${response.status} ${response.statusText}.`;
-    if (response.status !== 401) throw new ApiError(detail, response.status, problem.errors?.[0]?.field);
+    if (response.status !== 401)
+      throw new ApiError(detail, response.status, problem.errors?.[0]?.field, problem.current);
     if (key === storedKey()) await askForKey(key ? detail : "");
   }
 }

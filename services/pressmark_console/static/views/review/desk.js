@@ -43,7 +43,10 @@ export async function desk(place, subscription) {
   const alone = (task) => async () => {
     if (isSending) return;
     isSending = true;
-    await task().catch(toast);
+    await task().catch((error) => {
+      if (error.current) open(queue.results.indexOf(error.current));
+      toast(error);
+    });
     isSending = false;
   };
   const confirm = (subjects) =>

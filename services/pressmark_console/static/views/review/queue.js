@@ -54,28 +54,31 @@ export class Queue {
 
   /** The book keeps its place in the list, so that a slip can be seen and mended. */
   async confirm(at, subjects) {
-    const before = this.results[at];
-    this.#replace(at, await this.#sendFeedback(before.document, subjects));
-    this.#verdicts.push([at, before]);
+    const { document, sequence } = this.results[at];
+    await this.#judge(at, post(v1`/subscriptions/${this.#subscription}/feedback`, { document, subjects, sequence }));
+    if (this.results[at].sequence !== sequence) this.#verdicts.push(at);
   }
 
   /** Takes the last verdict back, and gives the place of its book. */
   async undo() {
-    const [at, { document, state, subjects }] = this.#verdicts.at(-1);
-    const restored =
-      state === "confirmed"
-        ? this.#sendFeedback(
-            document,
-            subjects.map((subject) => subject.id),
-          )
-        : send("DELETE", v1`/subscriptions/${this.#subscription}/feedback/${document}`);
-    this.#replace(at, await restored);
+    const at = this.#verdicts.at(-1);
+    const { document, sequence } = this.results[at];
+    await this.#judge(at, send("DELETE", v1`/subscriptions/${this.#subscription}/feedback/${document}?sequence=${sequence}`));
     this.#verdicts.pop();
     return at;
   }
 
-  #sendFeedback(document, subjects) {
-    return post(v1`/subscriptions/${this.#subscription}/feedback`, { document, subjects });
+  /** If someone else was first, their result takes the book's place, and nothing of it can be undone here. */
+  async #judge(at, call) {
+    try {
+      this.#replace(at, await call);
+    } catch (error) {
+      if (error.current) {
+        this.#replace(at, error.current);
+        this.#verdicts = this.#verdicts.filter((each) => each !== at);
+      }
+      throw error;
+    }
   }
 
   #replace(at, result) {

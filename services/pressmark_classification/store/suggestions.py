@@ -1,4 +1,4 @@
-"""A book's subjects as a subscription keeps them, so that they stay readable when the classifier has gone."""
+"""Classifying books for a subscription. Subjects are kept whole, so they outlast their classifier."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,12 @@ from typing import Any
 
 from pressmark.document import Document
 from pressmark.subjects.answers.options import Options
-from pressmark.subjects.answers.results import Answer, Classification
+from pressmark.subjects.answers.results import Answer as RankedSubject
+from pressmark.subjects.answers.results import Classification
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification.store.classifiers import loaded
-from pressmark_classification.store.results import Verdict
+from pressmark_classification.store.results import Answer
 from pressmark_classification.store.subscriptions import Subscription
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,7 @@ PLAIN_BOOK = Document(title="The volcanoes of Iceland")
 _FAILED = {"code": "classification_failed", "message": "A fault in Pressmark left this book unclassified."}
 
 
-def suggestions(subscription: Subscription, books: Sequence[Document]) -> list[Verdict]:
+def for_books(subscription: Subscription, books: Sequence[Document]) -> list[Answer]:
     if not books:
         return []
     _, classifier = loaded.get(subscription.classifier)
@@ -28,17 +29,20 @@ def suggestions(subscription: Subscription, books: Sequence[Document]) -> list[V
     return _suggestions(subscription, classifier, options, books)
 
 
-def without_subjects(subscription: Subscription, *warnings: Mapping[str, str]) -> Verdict:
+def without_subjects(subscription: Subscription, *warnings: Mapping[str, str]) -> Answer:
     return {"classifier": subscription.classifier, "warnings": list(warnings), "subjects": []}
 
 
-def confirmed_subject(vocabulary: Vocabulary, name: str, share: float) -> dict[str, Any]:
-    number = vocabulary.index[name]
-    subject = vocabulary.subjects[number]
-    path = tuple(vocabulary.subjects[each].id for each in vocabulary.path(number))
-    return _subject(
-        vocabulary, Answer(name, subject.label, path, share, 1.0, notation=subject.notation), True
-    )
+def confirmed(vocabulary: Vocabulary, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """A cataloguer's subjects in the shape of the classifier's, with equal shares."""
+    found = []
+    for name in ids:
+        number = vocabulary.index[name]
+        subject, share = vocabulary.subjects[number], round(1 / len(ids), 7)
+        path = tuple(vocabulary.subjects[each].id for each in vocabulary.path(number))
+        ranked = RankedSubject(name, subject.label, path, share, 1.0, notation=subject.notation)
+        found.append(_subject(vocabulary, ranked, True))
+    return found
 
 
 def mappings(vocabulary: Vocabulary, name: str) -> dict[str, list[str]]:
@@ -59,10 +63,10 @@ def mappings(vocabulary: Vocabulary, name: str) -> dict[str, list[str]]:
 
 def _suggestions(
     subscription: Subscription, classifier: Classifier, options: Options, books: Sequence[Document]
-) -> list[Verdict]:
+) -> list[Answer]:
     """One book that makes the classifier fail goes to a cataloguer, and does not hold up those behind it."""
     try:
-        return [_verdict(subscription, classifier, each) for each in classifier.classify(books, options)]
+        return [_answer(subscription, classifier, each) for each in classifier.classify(books, options)]
     except (MemoryError, OSError):
         raise
     except Exception:
@@ -75,7 +79,7 @@ def _suggestions(
         return [without_subjects(subscription, _FAILED)]
 
 
-def _verdict(subscription: Subscription, classifier: Classifier, found: Classification) -> Verdict:
+def _answer(subscription: Subscription, classifier: Classifier, found: Classification) -> Answer:
     accepted = {answer.id for answer in found.accepted(subscription.accept_confidence)}
     return {
         "classifier": subscription.classifier,
@@ -84,5 +88,5 @@ def _verdict(subscription: Subscription, classifier: Classifier, found: Classifi
     }
 
 
-def _subject(vocabulary: Vocabulary, answer: Answer, accepted: bool) -> dict[str, Any]:
+def _subject(vocabulary: Vocabulary, answer: RankedSubject, accepted: bool) -> dict[str, Any]:
     return {**answer.to_json(), "accepted": accepted, "mappings": mappings(vocabulary, answer.id)}

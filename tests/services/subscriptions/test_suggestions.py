@@ -1,0 +1,42 @@
+"""A fault in the classifier, which no real book is known to cause."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from pressmark.document import Document
+from pressmark.subjects.answers.results import Answer, Classification
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
+from pressmark_classification.store import suggestions as classifying
+
+VOCABULARY = Vocabulary(
+    [
+        Subject("games", "Games", mappings={"thema": ("WD",), "ddc": ("790",)}),
+        Subject("chess", "Chess", ("games",), mappings={"thema": ("WDMG1",)}),
+    ]
+)
+SUBSCRIPTION = SimpleNamespace(id="s", classifier="c@1", options={}, accept_confidence=0.7)
+
+
+def suggestions(monkeypatch, fails_on, *titles):
+    def classify(books, options):
+        if any(fails_on(book.title) for book in books):
+            raise ZeroDivisionError
+        answer = Answer("chess", "Chess", ("games", "chess"), 1, 0.9)
+        return [Classification(None, "ok", (), 1, (answer,)) for _ in books]
+
+    classifier = SimpleNamespace(classify=classify, check=lambda options: None, vocabulary=VOCABULARY)
+    monkeypatch.setattr(classifying.loaded, "get", lambda reference: (reference, classifier))
+    return classifying.for_books(SUBSCRIPTION, [Document(title=title) for title in titles])
+
+
+def test_a_book_that_breaks_the_classifier_goes_to_review_alone(monkeypatch):
+    first, broken, last = suggestions(monkeypatch, "bad".__eq__, "good", "bad", "good")
+    assert (broken["subjects"], broken["warnings"][0]["code"]) == ([], "classification_failed")
+    assert first == last
+    assert first["subjects"][0]["mappings"] == {"thema": ["WDMG1"], "ddc": ["790"]}
+
+
+def test_a_classifier_that_breaks_on_every_book_gives_no_results(monkeypatch):
+    with pytest.raises(ZeroDivisionError):
+        suggestions(monkeypatch, bool, "good", "good")
