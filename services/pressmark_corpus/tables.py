@@ -3,6 +3,7 @@
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Double,
     Index,
@@ -15,6 +16,7 @@ from sqlalchemy import (
 )
 
 from pressmark.runtime.resources import Resources
+from pressmark.runtime.timelines import gaps_column
 
 resources = Resources("corpus")
 metadata = MetaData()
@@ -32,6 +34,7 @@ corpora = Table(
     Column("characters", BigInteger, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("changed_at", Double, nullable=False),
+    gaps_column("revision"),
     sqlite_autoincrement=True,
 )
 
@@ -48,6 +51,31 @@ documents = Table(
     # The document as it was sent, where `body` has evidence from other formats of the same work.
     Column("sent", Text),
     Index("corpus_documents_by_revision", "corpus", "revision", "characters", "id"),
+)
+
+aliases = Table(
+    "corpus_aliases",
+    metadata,
+    Column("corpus", Integer, primary_key=True),
+    Column("alias", String, primary_key=True),
+    Column("document", String, nullable=False),
+    # A record with this id has taken the document for its own, so no other may.
+    Column("is_claim", Boolean, nullable=False),
+    Index("corpus_aliases_by_document", "corpus", "document"),
+)
+
+overtaken = Table(
+    "corpus_overtaken",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("corpus", Integer, nullable=False),
+    Column("document", String, nullable=False),
+    # The order number of the last import that was accepted before the call which wrote the document.
+    Column("last_import", Integer, nullable=False),
+    Column("isbn", String),
+    # The document as those imports see it. Null if they see none.
+    Column("sent", Text),
+    Index("corpus_overtaken_by_document", "corpus", "document"),
 )
 
 work_keys = Table(
@@ -89,4 +117,6 @@ rounds = Table(
     Column("summary", JSON, nullable=False),
     Column("picks", JSON),
     Column("findings", JSON, nullable=False),
+    # Raised by each change to the picks.
+    Column("sequence", Integer, nullable=False, server_default="0"),
 )

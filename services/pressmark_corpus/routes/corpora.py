@@ -14,9 +14,9 @@ from sqlalchemy import Connection, Row
 from pressmark.batches import batches
 from pressmark.errors import InputError
 from pressmark.formats.document_schema import DocumentSchema, parse_document
-from pressmark.formats.records import Deletion, Record, Rejection
+from pressmark.formats.records import Record, Rejection
 from pressmark.keywords.query import parse
-from pressmark.runtime import snapshots
+from pressmark.runtime import snapshots, timelines
 from pressmark.runtime.broker import broker
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
@@ -38,7 +38,7 @@ from pressmark.runtime.http.version_routes import add_hold_routes
 from pressmark.text.analyser import Analyser
 from pressmark.text.languages import language_code
 from pressmark_corpus.schemas import corpora as schemas
-from pressmark_corpus.store import corpora, documents, index, writing
+from pressmark_corpus.store import corpora, documents, index, overtaken, writing
 from pressmark_corpus.tables import resources
 from pressmark_corpus.tasks.exports import EXPORT
 from pressmark_corpus.tasks.imports import IMPORT
@@ -97,15 +97,16 @@ def delete_corpus(corpus: str) -> dict[str, Any]:
 def add_documents(body: dict[str, Any], corpus: str) -> Any:
     """Add or replace documents
 
-    A bad document is reported by its position, and the others are kept.
+    A bad document is reported by its position, and the others are kept. The call takes effect at once, and
+    imports that were accepted before it do not undo it.
     """
     items = [_record(position, value) for position, value in enumerate(body["documents"], 1)]
 
     def add(db: Connection) -> dict[str, Any]:
-        outcome = writing.apply(db, corpus, [item for item in items if isinstance(item, Record)])
+        outcome = writing.put(db, corpora.find(db, corpus), [item for item in items if isinstance(item, Record)])
         rejections = [item for item in items if isinstance(item, Rejection)] + outcome.rejections
         return {
-            **{name: outcome.counts[name] for name in ("added", "updated", "unchanged")},
+            **{name: outcome.counts[name] for name in ("added", "updated", "unchanged", "replaced")},
             "rejected": [asdict(each) for each in sorted(rejections, key=lambda each: each.position)],
             "revision": corpora.find(db, corpus).revision,
         }
@@ -152,8 +153,7 @@ def get_document(corpus: str, document: str) -> Response:
 def delete_document(corpus: str, document: str) -> dict[str, Any]:
     """Delete a document"""
     with resources.database.write() as db:
-        documents.body_of(db, corpora.find(db, corpus), document)
-        writing.apply(db, corpus, [Deletion(1, document)])
+        writing.remove(db, corpora.find(db, corpus), document)
     return {"deleted": [document]}
 
 
@@ -170,7 +170,9 @@ def list_changes(paging: dict[str, Any], corpus: str) -> Response:
         return {"id": row.id, "revision": row.revision, "document": row.body and Fragment(row.body)}
 
     with resources.database.read() as db:
-        rows = documents.changes(db, corpora.find(db, corpus), paging["cursor"])
+        found = corpora.find(db, corpus)
+        timelines.check_cursor(paging["cursor"], found.revision, found.gaps)
+        rows = documents.changes(db, found, paging["cursor"])
         return quick_json(_page(rows, paging["limit"], "revision", change))
 
 
@@ -206,15 +208,18 @@ def download_snapshot(query: dict[str, Any], corpus: str) -> Response:
 def import_file(form: dict[str, Any], corpus: str) -> Accepted:
     """Import a file of books
 
-    The job's result counts what was imported, and lists `rejected`, `repeats` and `warnings` by position.
+    A corpus's imports run in the order posted. The job's result counts the books `added`, `changed`,
+    `unchanged`, `replaced`, `deleted` and `not_found`, and as `conflicts` the records whose id another book
+    has. It lists `rejected`, `repeats` and `warnings` by position.
     """
     return submit(
         resources,
         IMPORT,
-        {"target": corpus, "columns": form.get("columns")},
+        {"target": corpus, "columns": form.get("columns"), "replace": form["replace"]},
         holds=[corpora.thing(corpus)],
         upload=form["file"],
-        check=lambda db: corpora.find(db, corpus),
+        check=lambda db: overtaken.last_import(db, corpora.find(db, corpus)),
+        order_key=corpora.thing(corpus),
     )
 
 

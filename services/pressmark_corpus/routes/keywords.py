@@ -7,7 +7,7 @@ from flask import Response
 from sqlalchemy import Connection
 
 from pressmark.keywords.query import parse, quoted
-from pressmark.keywords.rounds import query_from_picks
+from pressmark.keywords.rounds import queries_from_picks
 from pressmark.runtime.errors import ConflictError
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
 from pressmark.runtime.http.schemas import (
@@ -99,33 +99,34 @@ def pick_keywords(body: dict[str, Any], corpus: str, search: str) -> dict[str, A
     """Save the picked keywords, and get the query that they make
 
     With that `query` as `q`, the corpus lists or exports the document set.
+    A stale `sequence` gets 409, with the round as it is now under `current`.
     """
     found, saved = rounds.get(corpus, search)
-    analyser = Analyser.from_json(found.analyser)
+    analyser, seen = Analyser.from_json(found.analyser), body.pop("sequence", None)
     for field, terms in body.items():
         for term in terms:
             parse(quoted(term), analyser, field)
-    query = query_from_picks(body["include"], body["exclude"])
-    if saved.summary["search"]:
-        query = f"({saved.summary['search']}) AND ({query})"
+    query, next_reference = queries_from_picks(
+        body["include"], body["exclude"], saved.summary["reference"], saved.summary["search"]
+    )
     picks = {
         **body,
         "query": query,
-        "next_reference": f"{saved.summary['reference']} OR {query}",
+        "next_reference": next_reference,
         "documents": len(index.search(corpus, query, "include")),
     }
     with resources.database.write() as db:
-        rounds.set_picks(db, found, search, picks)
-    return picks
+        return {**picks, "sequence": rounds.set_picks(db, found, search, picks, seen)}
 
 
 @blueprint.delete("/<search>/picks")
-@blueprint.response(200, DeletedSchema)
-def clear_picks(corpus: str, search: str) -> dict[str, Any]:
+@blueprint.arguments(schemas.SeenSchema, location="query")
+@blueprint.response(200, schemas.PicksClearedSchema)
+def clear_picks(query: dict[str, Any], corpus: str, search: str) -> dict[str, Any]:
     """Clear a round's picks"""
     with resources.database.write() as db:
-        rounds.set_picks(db, corpora.find(db, corpus), search, None)
-    return {"deleted": ["picks"]}
+        sequence = rounds.set_picks(db, corpora.find(db, corpus), search, None, query.get("sequence"))
+    return {"deleted": ["picks"], "sequence": sequence}
 
 
 @blueprint.post("/<search>/next")

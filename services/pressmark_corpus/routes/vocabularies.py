@@ -3,7 +3,8 @@
 from typing import Any
 
 from flask import Response
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
+from werkzeug.datastructures import FileStorage
 
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import write_csv, write_skos
@@ -13,12 +14,13 @@ from pressmark.runtime.http.downloads import send_written
 from pressmark.runtime.http.schemas import BINARY, JobSchema, list_of, page_of_all
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
-from pressmark.runtime.jobs.store import LIVE
+from pressmark.runtime.jobs.kinds import JobKind
+from pressmark.runtime.jobs.store import Jobs
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.languages import language_code
 from pressmark_corpus import browsing
 from pressmark_corpus.schemas import vocabularies as schemas
-from pressmark_corpus.store import corpora
+from pressmark_corpus.store import corpora, vocabularies
 from pressmark_corpus.store.vocabularies import loaded, versions
 from pressmark_corpus.tables import resources
 from pressmark_corpus.tasks.accepting import ACCEPTANCE, count_added, enriched
@@ -37,12 +39,13 @@ _EXPORTS = {"csv": (write_csv, "csv"), "skos": (write_skos, "ttl")}
 def upload_vocabulary(form: dict[str, Any]) -> Accepted:
     """Upload a vocabulary
 
-    The job's `warnings` tell of labels that analyse to nothing or collide.
+    The job's `warnings` tell of labels that analyse to nothing or collide, and of what the current version
+    has and the file lacks. `promoted` says whether the new version became the current one.
     """
     file, name = form.pop("file"), form.pop("id")
     if "language" in form:
         form["language"] = language_code(form["language"])
-    return submit(resources, VOCABULARY, form, upload=file, builds=(versions, name))
+    return submit(resources, VOCABULARY, form, upload=file, builds=(versions, name), order_key=versions.thing(name))
 
 
 add_version_routes(blueprint, versions, schemas.VocabularySchema)
@@ -58,16 +61,7 @@ def upload_crosswalk(form: dict[str, Any], reference: str) -> Accepted:
 
     The job's `crosswalk` reports the codes that did not map.
     """
-    source = versions.get(reference)
-    return submit(
-        resources,
-        CROSSWALK,
-        {"source": source.reference, "scheme": form["scheme"], "promote": form["promote"]},
-        holds=[versions.thing(source.reference)],
-        upload=form["file"],
-        builds=(versions, source.name),
-        check=versions.still_there(source.reference),
-    )
+    return _extend(reference, CROSSWALK, form, form.pop("file"))
 
 
 @blueprint.post("/<reference>/terms")
@@ -84,30 +78,40 @@ def accept_terms(body: dict[str, Any], reference: str) -> Accepted:
     `{coverage, uncovered_books}`. Build the classifier again to use the terms.
     """
     pinned, source = loaded.get(reference)
-    if not count_added(source, enriched(source, body["terms"])):
+    with resources.database.read() as db:
+        is_changing = Jobs(resources).unfinished(db, versions.thing(pinned.partition("@")[0]))
+    # Otherwise the terms are checked in their turn, against the version that they are then added to.
+    if not is_changing and not count_added(source, enriched(source, body["terms"])):
         raise InputError(f"The subjects of {pinned} have all these terms already.", field="terms")
-    holds = [versions.thing(pinned), *([corpora.thing(body["corpus"])] if "corpus" in body else [])]
+    return _extend(reference, ACCEPTANCE, body)
+
+
+def _extend(reference: str, kind: JobKind, params: dict[str, Any], upload: FileStorage | None = None) -> Accepted:
+    """Queues a job that adds something to a version, after the jobs that are changing the vocabulary."""
+    source, is_pinned = versions.get(reference), "@" in reference
+    measured = [params["corpus"]] if "corpus" in params else []
 
     def check(db: Connection) -> None:
-        if "corpus" in body:
-            corpora.find(db, body["corpus"])
-        is_same = versions.find(db, reference).reference == pinned
-        if "@" not in reference and (not is_same or _is_being_replaced(db, reference)):
+        versions.find(db, source.reference)
+        for corpus in measured:
+            corpora.find(db, corpus)
+        current = vocabularies.current(db, source.name)
+        if is_pinned and params["promote"] and current and current.number > source.number:
             raise ConflictError(
-                f"Another version of {reference!r} is being made, and one would lack the other's changes. "
-                "Send the terms again when its job has ended."
+                f"{current.reference} is current, and a version built on {source.reference} would lack its "
+                f"changes. Send this to {source.name!r} to add to the current one, or send promote as false."
             )
 
-    name = pinned.partition("@")[0]
     return submit(
-        resources, ACCEPTANCE, {**body, "source": pinned}, holds=holds, builds=(versions, name), check=check
+        resources,
+        kind,
+        {**params, "source": source.reference, "is_pinned": is_pinned},
+        holds=[versions.thing(source.reference), *map(corpora.thing, measured)],
+        upload=upload,
+        builds=(versions, source.name),
+        check=check,
+        order_key=versions.thing(source.name),
     )
-
-
-def _is_being_replaced(db: Connection, name: str) -> bool:
-    jobs = resources.tables.jobs.c
-    building = select(jobs.params).where(jobs.status.in_(LIVE), jobs.queue == ACCEPTANCE.queue.name)
-    return any(each["promote"] and each["target"].partition("@")[0] == name for each in db.scalars(building))
 
 
 @blueprint.get("/<reference>/subjects")

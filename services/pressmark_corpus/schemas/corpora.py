@@ -56,6 +56,7 @@ class DocumentsAddedSchema(Schema):
     added = fields.Integer(required=True)
     updated = fields.Integer(required=True, metadata=about("Those whose id was there already."))
     unchanged = fields.Integer(required=True, metadata=about("Those of `updated` that were the same."))
+    replaced = fields.Integer(required=True, metadata=about("Those of `updated` that are another book now."))
     rejected = fields.List(fields.Nested(RejectionSchema), required=True)
     revision = fields.Integer(required=True)
 
@@ -77,6 +78,10 @@ class ChangeSchema(Schema):
 class NewImportSchema(Schema):
     file = FileField("Books in any format that Pressmark reads.")
     columns = columns_field()
+    replace = fields.Boolean(
+        load_default=False,
+        metadata=about("Let a record take the place of another book that has its id, and not be rejected."),
+    )
 
 
 class NewCorpusExportSchema(QuerySchema):

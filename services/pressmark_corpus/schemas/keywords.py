@@ -7,7 +7,7 @@ from marshmallow import Schema, fields, validate
 from pressmark.keywords.query import MAX_WORDS
 from pressmark.keywords.rounds import CLASSIFIERS, MAX_KEYWORDS, METRIC_NAMES
 from pressmark.lda.settings import MAX_SEED
-from pressmark.runtime.http.schemas import about, time_field, whole_number
+from pressmark.runtime.http.schemas import DeletedSchema, about, time_field, whole_number
 
 _STATUSES = ("ok", "empty_reference", "empty_search", "empty_target", "empty_nontarget")
 
@@ -28,12 +28,19 @@ class NewKeywordSearchSchema(KeywordOptionsSchema):
     search = fields.String(metadata=about("A query for the books to look among. Without it: all the rest."))
 
 
-class NewPicksSchema(Schema):
+class SeenSchema(Schema):
+    sequence = fields.Integer(
+        validate=validate.Range(min=0),
+        metadata=about("The round's `sequence` as you last saw it. If it has changed, the answer is 409."),
+    )
+
+
+class NewPicksSchema(SeenSchema):
     include = fields.List(
         fields.String(),
         required=True,
-        validate=validate.Length(1, MAX_WORDS),
-        metadata=about("A document needs one of these terms."),
+        validate=validate.Length(max=MAX_WORDS),
+        metadata=about("A document needs one of these terms or, with none, to be in the reference set."),
     )
     exclude = fields.List(  # type: ignore[assignment]
         fields.String(),
@@ -44,9 +51,14 @@ class NewPicksSchema(Schema):
 
 
 class PicksSchema(NewPicksSchema):
+    sequence = fields.Integer(required=True, metadata=about("The round's."))
     query = fields.String(required=True, metadata=about("The picks' documents, within the round's `search`."))
     next_reference = fields.String(required=True, metadata=about("Those and the round's reference set."))
     documents = fields.Integer(required=True, metadata=about("What `query` found when the picks were saved."))
+
+
+class PicksClearedSchema(DeletedSchema):
+    sequence = fields.Integer(required=True, metadata=about("The round's."))
 
 
 class KeywordSchema(Schema):
@@ -79,6 +91,7 @@ class RoundSummarySchema(Schema):
     id = fields.String(required=True, metadata=about("That of the job which made it."))
     corpus = fields.String(required=True)
     revision = fields.Integer(required=True)
+    sequence = fields.Integer(required=True, metadata=about("Raised by each change to the picks."))
     stale = fields.Boolean(metadata=about("The corpus has changed since. Not in a job's result."))
     created_at = time_field(required=True)
     reference = fields.String(required=True)

@@ -20,7 +20,11 @@ class NewVocabularySchema(Schema):
     language = fields.String(metadata=about("The labels' language, if the file does not say or has several."))
     scheme = name_field("The scheme that its ids are codes of, such as thema. None for a house scheme.")
     scheme_version = fields.String(validate=validate.Length(max=50))
-    promote = promote_field()
+    promote = fields.Boolean(
+        metadata=about(
+            "Make the new version the current one. Left out, it is, unless it has almost none of that one's ids."
+        )
+    )
 
 
 class NewCrosswalkSchema(Schema):

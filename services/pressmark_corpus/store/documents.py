@@ -20,6 +20,17 @@ def parse(body: str) -> Document:
     return Document.from_json(json.loads(body))
 
 
+def as_text(document: Document | None) -> str | None:
+    if document is None:
+        return None
+    return json.dumps(document.to_json(), ensure_ascii=False, separators=(",", ":"))
+
+
+def as_sent(row: Row[Any]) -> Document:
+    """A row's document without what it borrows from other formats of its work."""
+    return parse(row.sent or row.body)
+
+
 def live(corpus: Corpus, *columns: str) -> Select[Any]:
     chosen = select(*(documents.c[name] for name in columns))
     return chosen.where(documents.c.corpus == corpus.number, documents.c.characters > 0)
@@ -28,8 +39,12 @@ def live(corpus: Corpus, *columns: str) -> Select[Any]:
 def body_of(db: Connection, corpus: Corpus, document_id: str) -> str:
     body: str | None = db.scalar(live(corpus, "body").where(documents.c.id == document_id))
     if body is None:
-        raise NotFoundError(f"The corpus {corpus.id!r} has no document {document_id!r}.")
+        raise no_such(corpus, document_id)
     return body
+
+
+def no_such(corpus: Corpus, document_id: str) -> NotFoundError:
+    return NotFoundError(f"The corpus {corpus.id!r} has no document {document_id!r}.")
 
 
 def in_id_order(

@@ -94,7 +94,10 @@ def _extend(corpus: Corpus) -> None:
         newest = select(segments).where(segments.c.corpus == corpus.number).order_by(segments.c.start.desc())
         last = db.execute(newest.limit(1)).first()
         start = last.start if last and last.stop - last.start < _SMALL_SEGMENT else corpus.indexed_revision
+        # A restored backup leaves a gap in the revisions, which no segment spans.
+        start = next((end for kept, end in corpus.gaps if kept <= corpus.indexed_revision < end), start)
         stop = min(corpus.revision, start + _SEGMENT_REVISIONS)
+        stop = min([stop, *(kept for kept, _ in corpus.gaps if kept > start)])
         segment = _analyse(db, corpus, start, stop, corpus.indexed_revision)
     with resources.database.write() as db:
         # Whoever got here first has done the same work.

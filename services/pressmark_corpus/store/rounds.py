@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, and_, delete, ins
 
 from pressmark.keywords.rounds import Discovery
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.errors import NotFoundError
+from pressmark.runtime.errors import NotFoundError, StaleError
 from pressmark_corpus.store import corpora
 from pressmark_corpus.store.corpora import Corpus
 from pressmark_corpus.tables import resources, rounds
@@ -29,6 +29,7 @@ def summary_of(round_id: str, corpus: Corpus, asked: Mapping[str, Any], found: D
         "id": round_id,
         "corpus": corpus.id,
         "revision": corpus.revision,
+        "sequence": 0,
         "created_at": timestamp(time.time()),
         **{name: asked.get(name) for name in ("reference", "search", "parent", "since")},
         **{name: outcome[name] for name in _SUMMED_UP},
@@ -59,15 +60,26 @@ def get(corpus_id: str, round_id: str) -> tuple[Corpus, Round]:
 
 
 def newest(db: Connection, corpus: Corpus, before: str | None, limit: int) -> Sequence[Round]:
-    listed: Select[Any] = select(*rounds.c["id", "summary", "picks"]).where(rounds.c.corpus == corpus.number)
+    listed: Select[Any] = select(*rounds.c["id", "summary", "picks", "sequence"]).where(rounds.c.corpus == corpus.number)
     if before:
         listed = listed.where(rounds.c.id < before)
     return db.execute(listed.order_by(rounds.c.id.desc()).limit(limit)).all()
 
 
-def set_picks(db: Connection, corpus: Corpus, round_id: str, picks: Mapping[str, Any] | None) -> None:
-    find(db, corpus, round_id)
-    db.execute(update(rounds).where(_is(corpus, round_id)).values(picks=picks))
+def set_picks(
+    db: Connection, corpus: Corpus, round_id: str, picks: Mapping[str, Any] | None, seen: int | None
+) -> int:
+    """Gives the round's new sequence. `seen` is the one that the caller last saw."""
+    saved = find(db, corpus, round_id)
+    if seen is not None and seen != saved.sequence:
+        raise StaleError(
+            "Someone has changed this round's picks since you saw them. Look at them as they are now, "
+            f"and send yours again with the sequence {saved.sequence}.",
+            summary_json(corpus, saved),
+        )
+    sequence: int = saved.sequence + 1
+    db.execute(update(rounds).where(_is(corpus, round_id)).values(picks=picks, sequence=sequence))
+    return sequence
 
 
 def remove(db: Connection, corpus: Corpus, round_id: str) -> None:
@@ -77,7 +89,12 @@ def remove(db: Connection, corpus: Corpus, round_id: str) -> None:
 
 
 def summary_json(corpus: Corpus, saved: Round) -> dict[str, Any]:
-    return {**saved.summary, "stale": saved.summary["revision"] != corpus.revision, "picks": saved.picks}
+    return {
+        **saved.summary,
+        "stale": saved.summary["revision"] != corpus.revision,
+        "sequence": saved.sequence,
+        "picks": saved.picks and {**saved.picks, "sequence": saved.sequence},
+    }
 
 
 def findings_json(findings: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from sqlalchemy import Connection
+
 from pressmark import artefact
 from pressmark.runtime.loaded import Loaded
-from pressmark.runtime.versions import ARTEFACT, Versions
+from pressmark.runtime.versions import ARTEFACT, Version, Versions
 from pressmark.subjects import builtin
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_corpus.tables import resources
@@ -18,6 +20,10 @@ def _load(reference: str) -> Vocabulary:
 
 
 loaded = Loaded("vocabularies", versions.pin, _load)
+
+
+def current(db: Connection, name: str) -> Version | None:
+    return next((each for each in versions.of(db, name) if each.is_current), None)
 
 
 def write(vocabulary: Vocabulary, path: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 from pressmark.document import Document
 from pressmark.formats import works
 from pressmark_corpus.store.corpora import Corpus
-from pressmark_corpus.store.documents import in_groups, parse, with_ids
+from pressmark_corpus.store.documents import as_sent, in_groups, with_ids
 from pressmark_corpus.tables import work_keys
 
 MAX_FORMATS = 50
@@ -51,6 +51,11 @@ def share(
     }
 
 
+def with_keys(db: Connection, corpus: Corpus, keys: Iterable[str]) -> set[str]:
+    """The ids of the documents that have any of these ISBNs or work identifiers, or link to one."""
+    return set().union(*_members(db, corpus, keys).values())
+
+
 def _refile(
     db: Connection, corpus: Corpus, old: set[tuple[str, str]], new: set[tuple[str, str]]
 ) -> dict[str, set[str]]:
@@ -81,4 +86,4 @@ def _members(db: Connection, corpus: Corpus, keys: Iterable[str]) -> dict[str, s
 
 
 def _as_sent(db: Connection, corpus: Corpus, names: set[str]) -> dict[str, Document]:
-    return {row.id: parse(row.sent or row.body) for row in with_ids(db, corpus, names)}
+    return {row.id: as_sent(row) for row in with_ids(db, corpus, names)}

@@ -1,6 +1,5 @@
-"""Adding, replacing and deleting documents. Each real change raises the corpus's revision by one."""
+"""Adding, replacing and deleting documents. Each real change gets the corpus's next revision."""
 
-import json
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,16 +9,16 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, update
 
 from pressmark.document import Document
-from pressmark.formats.records import Deletion, Record, Rejection, Update
+from pressmark.formats.identity import same_book
+from pressmark.formats.records import Record, Rejection
+from pressmark.runtime import timelines
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
 from pressmark.runtime.storage.database import after_commit
-from pressmark_corpus.store import corpora, works
+from pressmark_corpus.store import overtaken, works
 from pressmark_corpus.store.corpora import Corpus
-from pressmark_corpus.store.documents import in_groups, parse, with_ids
+from pressmark_corpus.store.documents import as_sent, as_text, in_groups, no_such, with_ids
 from pressmark_corpus.tables import corpora as corpora_table
 from pressmark_corpus.tables import documents
-
-Change = Record | Update | Deletion
 
 NO_TEXT = "The document has no text: give it a title, contents, a description or another text field."
 
@@ -27,81 +26,85 @@ NO_TEXT = "The document has no text: give it a title, contents, a description or
 @dataclass
 class Outcome:
     counts: Counter[str] = field(default_factory=Counter)
-    """`added`, `updated` and `deleted`; `unchanged` counts the updated ones that were the same as before."""
+    """`updated` counts the `changed` and the `unchanged`, and `changed` includes the `replaced`."""
     rejections: list[Rejection] = field(default_factory=list)
+    warnings: list[tuple[int, str]] = field(default_factory=list)
+    """Positions and messages."""
+
+    def count(self, position: int, old: Document | None, new: Document) -> bool:
+        """Counts a document that is to be stored, or rejects it. Says whether it may be stored."""
+        if not characters(new):
+            self.rejections.append(Rejection(position, NO_TEXT))
+            return False
+        if old is None:
+            self.counts["added"] += 1
+        else:
+            self.counts["updated"] += 1
+            self.counts["unchanged" if as_text(old) == as_text(new) else "changed"] += 1
+            self.counts["replaced"] += not same_book(old, new)
+        return True
 
 
-def apply(db: Connection, corpus_id: str, changes: Sequence[Change]) -> Outcome:
-    """In order, so that of two records with one id the later stands."""
-    corpus = corpora.find(db, corpus_id)
-    rows = {row.id: row for row in with_ids(db, corpus, {id_of(change) for change in changes})}
-    before = {name: parse(row.sent or row.body) for name, row in rows.items()}
-    after: dict[str, Document | None] = dict(before)
+def put(db: Connection, corpus: Corpus, records: Sequence[Record]) -> Outcome:
+    """Stores whole documents under their ids, whatever had them. Of two with one id the later stands."""
+    rows = {row.id: row for row in with_ids(db, corpus, {str(each.document.id) for each in records})}
+    before = {name: as_sent(row) for name, row in rows.items()}
     outcome = Outcome()
-    for change in changes:
-        _step(change, after, outcome)
-
-    sent = {name: new for name, new in after.items() if _text(new) != _text(before.get(name))}
-    shown = works.share(db, corpus, before, sent)
-    rows |= {row.id: row for row in with_ids(db, corpus, shown.keys() - rows.keys())}
-    _store(db, corpus, rows, shown)
+    written: dict[str, Document] = {}
+    for record in records:
+        name = str(record.document.id)
+        if outcome.count(record.position, written.get(name) or before.get(name), record.document):
+            written[name] = record.document
+    overtaken.keep(db, corpus, {name: before.get(name) for name in written})
+    store(db, corpus, rows, before, written)
     return outcome
 
 
-def id_of(change: Change) -> str:
-    name = change.document.id if isinstance(change, Record) else change.id
-    assert name is not None
-    return name
+def remove(db: Connection, corpus: Corpus, name: str) -> None:
+    """While imports are unfinished, a document that is not there yet is no error: they will not add it."""
+    rows = {row.id: row for row in with_ids(db, corpus, [name])}
+    if not rows and overtaken.last_import(db, corpus) is None:
+        raise no_such(corpus, name)
+    before = {name: as_sent(row) for row in rows.values()}
+    overtaken.keep(db, corpus, {name: before.get(name)})
+    store(db, corpus, rows, before, {name: None})
+
+
+def store(
+    db: Connection,
+    corpus: Corpus,
+    rows: Mapping[str, Row[Any]],
+    before: Mapping[str, Document],
+    written: Mapping[str, Document | None],
+) -> None:
+    """Saves new states, None for a deletion. `rows` and `before` hold the present ones, stored and as sent."""
+    sent = {name: new for name, new in written.items() if _differ(before.get(name), new)}
+    shown = works.share(db, corpus, before, sent)
+    siblings = {row.id: row for row in with_ids(db, corpus, shown.keys() - sent.keys() - rows.keys())}
+    _save(db, corpus, {**rows, **siblings}, shown)
 
 
 def characters(document: Document) -> int:
     return sum(len(passage.text.strip()) for passage in document.passages())
 
 
-def _step(change: Change, state: dict[str, Document | None], outcome: Outcome) -> None:
-    name = id_of(change)
-    old = state.get(name)
-    if isinstance(change, Deletion):
-        outcome.counts["deleted"] += old is not None
-        state[name] = None
-        return
-    if isinstance(change, Record):
-        new = change.document
-    elif old is None and (whole := change.as_record()):
-        new = whole.document
-    elif old is None:
-        reason = f"It updates the record {name!r}, which the corpus does not have. Send the whole record."
-        outcome.rejections.append(Rejection(change.position, reason))
-        return
-    else:
-        new = change.apply(old)
-    if not characters(new):
-        outcome.rejections.append(Rejection(change.position, NO_TEXT))
-        return
-    outcome.counts["updated" if old else "added"] += 1
-    outcome.counts["unchanged"] += old is not None and _text(old) == _text(new)
-    state[name] = new
+def _differ(old: Document | None, new: Document | None) -> bool:
+    return as_text(old) != as_text(new) if old and new else old is not new
 
 
-def _text(document: Document | None) -> str | None:
-    if document is None:
-        return None
-    return json.dumps(document.to_json(), ensure_ascii=False, separators=(",", ":"))
-
-
-def _store(
+def _save(
     db: Connection, corpus: Corpus, rows: Mapping[str, Row[Any]], shown: Mapping[str, works.Shown | None]
 ) -> None:
     revision, count, size = corpus.revision, corpus.documents, corpus.characters
     new_rows = []
     for name, each in shown.items():
-        body = _text(each and each.document)
-        sent = _text(each.sent) if each and each.sent is not each.document else None
+        body = as_text(each and each.document)
+        sent = as_text(each.sent) if each and each.sent is not each.document else None
         old = rows.get(name)
         if old and (old.body, old.sent) == (body, sent):
             continue
         length = characters(each.document) if each else 0
-        revision += 1
+        revision = timelines.last_used(revision, corpus.gaps) + 1
         count += bool(each) - bool(old)
         size += length - (old.characters if old else 0)
         row = {"corpus": corpus.number, "id": name, "revision": revision, "characters": length}

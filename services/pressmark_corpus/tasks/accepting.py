@@ -8,9 +8,9 @@ from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.analyser import Analyser
-from pressmark_corpus.store import corpora, documents, vocabularies
+from pressmark_corpus.store import corpora, documents
 from pressmark_corpus.tables import resources
-from pressmark_corpus.tasks.vocabularies import QUEUE, publish
+from pressmark_corpus.tasks.vocabularies import QUEUE, publish, source_of
 
 
 def enriched(source: Vocabulary, terms: Sequence[Mapping[str, str]]) -> Vocabulary:
@@ -24,11 +24,11 @@ def count_added(source: Vocabulary, vocabulary: Vocabulary) -> int:
 
 def _accept(attempt: Attempt) -> Done:
     params = attempt.params
-    _, source = vocabularies.loaded.get(params["source"])
+    reference, source = source_of(attempt)
     vocabulary = enriched(source, params["terms"])
     coverage = _coverage(attempt, source, vocabulary) if "corpus" in params else None
     added = count_added(source, vocabulary)
-    return publish(attempt, vocabulary, source=params["source"], added=added, coverage=coverage)
+    return publish(attempt, vocabulary, params["promote"], source=reference, added=added, coverage=coverage)
 
 
 def _coverage(attempt: Attempt, before: Vocabulary, after: Vocabulary) -> dict[str, Any]:

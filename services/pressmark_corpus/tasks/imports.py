@@ -1,7 +1,7 @@
 """Importing a file of books, a batch a transaction. A new attempt goes on after the last batch stored."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
@@ -12,10 +12,11 @@ from pressmark.formats.books import read_books
 from pressmark.formats.records import Item, Record, Rejection, nothing_usable
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
-from pressmark_corpus.store import writing
+from pressmark_corpus.store import corpora, importing, overtaken, writing
 
 MAX_LISTED = 1000
 """How many rejections, repeats and warnings a result lists of each. All are counted."""
+_COUNTS = ("added", "updated", "changed", "unchanged", "replaced", "deleted", "not_found", "conflicts")
 _BATCH_RECORDS = 1000
 _BATCH_CHARACTERS = 4 << 20
 
@@ -28,6 +29,20 @@ class _Report:
         default_factory=lambda: {"rejected": [], "repeats": [], "warnings": []}
     )
 
+    def add(self, batch: Sequence[Item], outcome: writing.Outcome) -> None:
+        rejections = [item for item in batch if isinstance(item, Rejection)] + outcome.rejections
+        for rejection in sorted(rejections, key=lambda each: each.position):
+            self.note("rejected", position=rejection.position, reason=rejection.reason)
+        refused = {rejection.position for rejection in outcome.rejections}
+        stored = [item for item in batch if isinstance(item, Record) and item.position not in refused]
+        warnings = [(record.position, warning) for record in stored for warning in record.warnings]
+        for position, message in sorted(warnings + outcome.warnings, key=lambda each: each[0]):
+            self.note("warnings", position=position, message=message)
+        for record in (each for each in stored if each.repeats):
+            self.note("repeats", position=record.position, id=record.document.id, first_position=record.repeats)
+        self.count(outcome.counts)
+        self.read += len(batch)
+
     def count(self, counts: dict[str, int]) -> None:
         self.counts = dict(Counter(self.counts) + Counter(counts))
 
@@ -37,31 +52,28 @@ class _Report:
             self.lists[name].append(entry)
 
     def to_json(self) -> dict[str, Any]:
-        names = ["added", "updated", "unchanged", "deleted", *(f"{name}_count" for name in self.lists)]
+        names = [*_COUNTS, *(f"{name}_count" for name in self.lists)]
         counts = {name: self.counts.get(name, 0) for name in names}
         return {"imported": counts["added"] + counts["updated"], **counts, **self.lists}
 
 
 def _import(attempt: Attempt) -> Done:
-    corpus = attempt.params["target"]
+    corpus, turn = attempt.params["target"], attempt.job.order_number or 0
+    replacing = attempt.params.get("replace", False)
     report = _Report(**attempt.params.get("report", {}))
     items = islice(_items(attempt), report.read, None)
     for batch in batches(items, _BATCH_RECORDS, _size, _BATCH_CHARACTERS):
         attempt.check()
-        for item in batch:
-            if isinstance(item, Record):
-                _note_record(item, report)
+        changes = [item for item in batch if not isinstance(item, Rejection)]
         with attempt.write() as db:
-            outcome = writing.apply(db, corpus, [item for item in batch if not isinstance(item, Rejection)])
-            rejections = [item for item in batch if isinstance(item, Rejection)] + outcome.rejections
-            for rejection in sorted(rejections, key=lambda each: each.position):
-                report.note("rejected", position=rejection.position, reason=rejection.reason)
-            report.count(outcome.counts)
-            report.read += len(batch)
+            outcome = importing.apply(db, corpora.find(db, corpus), changes, turn=turn, replacing=replacing)
+            report.add(batch, outcome)
             attempt.remember(db, report=asdict(report))
-    if report.counts.get("rejected_count", 0) == report.read:
+    # Records that only have other books' ids are sound, and the report says what to do with each.
+    if report.counts.get("rejected_count", 0) == report.read and not report.counts.get("conflicts"):
         raise InputError(nothing_usable([Rejection(**each) for each in report.lists["rejected"]]))
-    return Done({"corpus": corpus, **report.to_json()})
+    result = {"corpus": corpus, **report.to_json()}
+    return Done(result, lambda db: overtaken.forget(db, corpora.find(db, corpus), turn))
 
 
 def _items(attempt: Attempt) -> Iterator[Item]:
@@ -80,13 +92,6 @@ def _items(attempt: Attempt) -> Iterator[Item]:
         if not position:
             raise
         yield Rejection(position + 1, f"{error} Nothing after this was read.")
-
-
-def _note_record(record: Record, report: _Report) -> None:
-    for warning in record.warnings:
-        report.note("warnings", position=record.position, message=warning)
-    if record.repeats:
-        report.note("repeats", position=record.position, id=record.document.id, first_position=record.repeats)
 
 
 def _size(item: Item) -> int:

@@ -109,16 +109,21 @@ class Discovery:
         )
 
 
-def query_from_picks(
-    include: Sequence[str], exclude: Sequence[str] = (), *, reference: str | None = None
-) -> str:
-    """A query for the documents that hold any of `include` and none of `exclude`.
+def queries_from_picks(
+    include: Sequence[str], exclude: Sequence[str], reference: str, search: str | None = None
+) -> tuple[str, str]:
+    """The query for the picks' documents, and the reference query of the next round.
 
-    With `reference`, the documents of that query are added, whatever they hold: this starts the next round.
+    The first finds the documents of `search` that hold any of `include` and none of `exclude`, and the second
+    adds them to `reference`. With nothing to include, both are `reference` without the excluded terms.
     """
-    if not include:
-        raise InputError("Pick at least one keyword to include.", field="include")
+    if not include and not exclude:
+        raise InputError("Pick at least one keyword to include or to exclude.", field="include")
     wanted, unwanted = (" OR ".join(map(quoted, dict.fromkeys(terms))) for terms in (include, exclude))
-    query = f"({wanted}) AND NOT ({unwanted})" if unwanted else wanted
+    query = f"({wanted or reference}) AND NOT ({unwanted})" if unwanted else wanted
+    if not include:
+        return query, query
+    if search:
+        query = f"({search}) AND ({query})"
     # OR binds loosest, so neither side needs brackets, and round after round nests no deeper.
-    return f"{reference} OR {query}" if reference else query
+    return query, f"{reference} OR {query}"

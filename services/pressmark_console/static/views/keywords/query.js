@@ -7,7 +7,7 @@ import { linkTo } from "../../core/place.js";
 import { button, select } from "../../ui/controls.js";
 import { downloadResult } from "../../ui/jobs.js";
 import { card } from "../../ui/layout.js";
-import { loadInto } from "../../ui/states.js";
+import { loadInto, toast } from "../../ui/states.js";
 
 const SAMPLE = 6;
 const FORMATS = [
@@ -21,6 +21,7 @@ export function queryBuilder(place, round, path, link, onChange) {
   const [chips, outcome] = [h("div", { class: "chips" }), h("div", { class: "stack tight" })];
   const format = select(FORMATS, "xlsx", { "aria-label": "Format" });
   let saved = Promise.resolve(round.picks);
+  let sequence = round.sequence;
 
   function toggle(side, term) {
     const wasPicked = picks[side].includes(term);
@@ -32,10 +33,18 @@ export function queryBuilder(place, round, path, link, onChange) {
 
   /** One call after another, so that the last click is what stays saved. */
   function save() {
-    const call = () =>
-      picks.include.length
-        ? send("PUT", `${path}/picks`, picks)
-        : send("DELETE", `${path}/picks`).then(() => null);
+    const call = async () => {
+      const isEmpty = !picks.include.length && !picks.exclude.length;
+      const sent = isEmpty
+        ? send("DELETE", `${path}/picks?sequence=${sequence}`)
+        : send("PUT", `${path}/picks`, { ...picks, sequence });
+      const answer = await sent.catch((error) => {
+        if (error.current) (toast(error), place.reload());
+        throw error;
+      });
+      sequence = answer.sequence;
+      return isEmpty ? null : answer;
+    };
     return (saved = saved.then(call, call));
   }
 

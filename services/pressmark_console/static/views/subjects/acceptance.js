@@ -39,7 +39,9 @@ export function acceptance({ place, classifier }) {
   }
 
   function outcome({ reference, added, coverage: { before, after, ...measured } }) {
-    const rebuild = async () => place.go({ rebuilt: (await nextVersion(classifier, reference)).id });
+    // By its name, so that an earlier card cannot drop the terms that were accepted after it.
+    const [vocabulary] = reference.split("@");
+    const rebuild = async () => place.go({ rebuilt: (await nextVersion(classifier, vocabulary)).id });
     return [
       h("h2", {}, `${counted(added, "term")} added: the vocabulary is now ${reference}`),
       figures(
