@@ -86,7 +86,9 @@ class Subscription:
         return self.api.post(f"{self.path}/feedback", body, status)
 
     def undo(self, document, status=200, **params):
-        return self.api.call("DELETE", f"{self.path}/feedback/{quote(document, safe='')}", status, params=params)
+        return self.api.call(
+            "DELETE", f"{self.path}/feedback/{quote(document, safe='')}", status, params=params
+        )
 
     def verdicts(self, **params):
         return self.api.items(f"{self.path}/verdicts", **params)

@@ -9,7 +9,7 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.keywords.discovery import discover, drift
 from pressmark.keywords.metrics import METRICS, likelihood
-from pressmark.keywords.rounds import METRIC_NAMES, Discovery, DiscoveryOptions, query_from_picks
+from pressmark.keywords.rounds import METRIC_NAMES, Discovery, DiscoveryOptions, queries_from_picks
 from tests.keywords.catalogue import THEMES, Catalogue, invented_books, invented_library, real_books
 
 VOLCANIC = set(THEMES["volcanoes"].split())
@@ -84,13 +84,15 @@ def test_a_search_set_bounds_the_targets(library):
 
 
 def test_picks_become_the_next_round(library):
-    picked = query_from_picks(["lava", "magma", "lava"], ["tools"])
+    picked, _ = queries_from_picks(["lava", "magma", "lava"], ["tools"], "title:volcanoes")
     assert library.find(picked) == (library.find("lava") | library.find("magma")) - library.find("tools")
-    onwards = query_from_picks(["lava"], ["tools"], reference="title:volcanoes")
+    _, onwards = queries_from_picks(["lava"], ["tools"], "title:volcanoes")
     assert library.find(onwards) == library.find("title:volcanoes") | library.find("lava NOT tools")
     assert set(library.discover(onwards).target_ids) == UNNAMED - library.find(onwards)
+    for narrowed in queries_from_picks([], ["tools"], "lava OR flour"):
+        assert library.find(narrowed) == library.find("lava OR flour") - library.find("tools")
     with pytest.raises(InputError, match="at least one"):
-        query_from_picks([], ["tools"])
+        queries_from_picks([], [], "lava")
 
 
 def test_drift_shows_the_words_of_the_books_added_since(library, found):

@@ -46,6 +46,19 @@ def test_a_round_finds_the_concepts_other_words_and_is_saved(api, corpus):
     assert all(titles[book["id"]] == book["title"] for book in targets)
 
 
+def test_picks_made_on_a_stale_view_are_refused_with_the_current_ones(api, corpus):
+    path = search(api, corpus)
+    seen = api.get(path)["sequence"]
+    first = api.put(f"{path}/picks", {"include": ["lava"], "sequence": seen})
+    refusal = api.put(f"{path}/picks", {"include": ["geyser"], "sequence": seen}, 409)
+    api.delete(f"{path}/picks?sequence={seen}", 409)
+    assert refusal["current"]["picks"] == first == api.get(path)["picks"]
+    cleared = api.delete(f"{path}/picks?sequence={first['sequence']}")
+    api.put(f"{path}/picks", {"include": ["geyser"], "sequence": first["sequence"]}, 409)
+    api.put(f"{path}/picks", {"include": [], "exclude": ["pumice"], "sequence": cleared["sequence"]})
+    assert api.get(path)["picks"]["exclude"] == ["pumice"]
+
+
 def test_picks_become_a_query_that_starts_the_next_round(api, corpus):
     first = search(api, corpus, search="NOT title:basalt", limit=7)
     api.post(f"{first}/next", {}, 409)

@@ -61,6 +61,44 @@ def test_an_export_uploads_as_the_same_tree(api, sample, format):
     assert tree(api.vocabulary(exported)) == tree(sample.vocabulary)
 
 
+def test_changes_posted_back_to_back_build_on_each_other(api):
+    name = api.vocabulary(THEME_VOCABULARY)
+    path = f"/v1/vocabularies/{name}"
+    jobs = [
+        api.upload("/v1/vocabularies", THEME_VOCABULARY.rstrip() + b"\nbees,,Bees,hive\n", id=name),
+        api.upload(f"{path}/crosswalks", b"id,thema\nbees,WNCN\n", scheme="thema"),
+        api.upload(f"{path}/crosswalks", b"id,ddc\nbees,638\n", scheme="ddc"),
+        *(
+            api.post(f"{path}/terms", {"terms": [{"subject": "bees", "term": each}]})
+            for each in ("wax", "drone")
+        ),
+    ]
+    assert [api.result(job).get("source") for job in jobs] == [None, *(f"{name}@{n}" for n in range(2, 6))]
+    bees = api.get(f"{path}/subjects/bees")
+    assert (bees["mappings"], bees["terms"]) == (
+        {"thema": ["WNCN"], "ddc": ["638"]},
+        ["hive", "wax", "drone"],
+    )
+
+    body = {"terms": [{"subject": "bees", "term": "swarm"}]}
+    assert f"{name}@6 is current" in api.post(f"{path}@2/terms", body, 409)["detail"]
+    assert api.result(api.post(f"{path}@2/terms", {**body, "promote": False}))["source"] == f"{name}@2"
+    again = api.result(
+        api.upload("/v1/vocabularies", THEME_VOCABULARY.rstrip() + b"\nbees,,Bees,hive\n", id=name)
+    )
+    assert f"lacks 2 of the terms and the ddc codes and the thema codes of {name}@6" in again["warnings"][0]
+
+
+def test_a_version_that_shares_almost_no_id_is_not_promoted_unasked(api):
+    name = api.vocabulary(HEADER + "".join(f"{n},,Subject {n},\n" for n in range(1, 60)).encode())
+    stray = HEADER + b"1,,Dear Sir,\nx,,Yours faithfully,\n"
+    result = api.result(api.upload("/v1/vocabularies", stray, id=name))
+    assert (result["promoted"], api.get(f"/v1/vocabularies/{name}")["version"]) == (False, 1)
+    assert "1 of the 59 subject ids" in result["warnings"][0]
+    assert api.result(api.upload("/v1/vocabularies", stray, id=name, promote="true"))["promoted"]
+    assert api.get(f"/v1/vocabularies/{name}")["version"] == 3
+
+
 def test_a_crosswalk_lets_a_classifier_answer_in_another_scheme(api):
     name = api.vocabulary(THEME_VOCABULARY)
     table = b"id,thema\nvolcanoes,RBC\nbaking,WBVS\n"

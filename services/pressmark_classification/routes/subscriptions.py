@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from pressmark.runtime import peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.errors import ConflictError
+from pressmark.runtime.errors import ConflictError, WouldLoseWorkError
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.idempotency import once
@@ -133,7 +133,7 @@ def delete_subscription(query: dict[str, Any], subscription: str) -> dict[str, A
     with resources.database.write() as db:
         found = subscriptions.find(db, subscription)
         if not query["discard_verdicts"] and (books := history.count_books(db, found)):
-            raise ConflictError(
+            raise WouldLoseWorkError(
                 f"{subscription!r} holds verdicts on {books:,} {'book' if books == 1 else 'books'}, which would "
                 "be lost. Export them or carry them to another subscription, then send discard_verdicts=true.",
                 field="discard_verdicts",

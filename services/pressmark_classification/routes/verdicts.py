@@ -73,7 +73,9 @@ def list_verdicts(query: dict[str, Any], subscription: str) -> dict[str, Any]:
         raise InputError("This is not a cursor of this list. Leave it out to start again.", field="cursor")
     with resources.database.read() as db:
         found = subscriptions.find(db, subscription)
-        verdicts = history.after(db, found, (document, int(number)), query["limit"] + 1, query.get("document"))
+        verdicts = history.after(
+            db, found, (document, int(number)), query["limit"] + 1, query.get("document")
+        )
     return page(verdicts, query["limit"], lambda each: f"{each.number} {each.document}", Verdict.to_json)
 
 

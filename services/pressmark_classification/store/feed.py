@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, literal, tuple_
 
-from pressmark.errors import InputError
 from pressmark.runtime import timelines
+from pressmark.runtime.errors import StaleCursorError
 from pressmark_classification.store.results import Result, isbn_key, of_row, selecting
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import results
@@ -59,7 +59,7 @@ def _cursor(prefix: str, order: str, last: Result) -> str:
 def _beyond(cursor: str, prefix: str, order: str, subscription: Subscription) -> ColumnElement[bool]:
     parts = _CURSOR.fullmatch(cursor)
     if not parts or parts[1] != prefix or bool(parts[3]) != (order == "least_sure"):
-        raise InputError(
+        raise StaleCursorError(
             "This is not a cursor of this subscription in this order. Leave it out to start again.",
             field="cursor",
         )

@@ -48,8 +48,13 @@ def confirm(name: str, document: str, ids: Sequence[str], *, seen: int | None, b
         elif result.state == "confirmed" and (result.confirmed_by, result.ids) == (by, wanted):
             return result
         number = len(history.of_documents(db, subscription, [document])[document]) + 1
-        answer = {**suggestions.without_subjects(subscription), "subjects": suggestions.confirmed(vocabulary, wanted)}
-        history.add(db, subscription, [Verdict(document, number, result.isbn, result.title, answer, time.time(), by)])
+        answer = {
+            **suggestions.without_subjects(subscription),
+            "subjects": suggestions.confirmed(vocabulary, wanted),
+        }
+        history.add(
+            db, subscription, [Verdict(document, number, result.isbn, result.title, answer, time.time(), by)]
+        )
         return _store(db, subscription, vocabulary, old, result)
 
 
@@ -62,7 +67,9 @@ def withdraw(name: str, document: str, *, every: bool, seen: int | None, by: str
         if document not in old:
             raise NotFoundError(f"The subscription {subscription.id!r} has no result for {document!r}.")
         _refuse_if_stale(old[document], seen)
-        holding = [each for each in history.of_documents(db, subscription, [document])[document] if each.holds]
+        holding = [
+            each for each in history.of_documents(db, subscription, [document])[document] if each.holds
+        ]
         if not holding:
             return old[document]
         for verdict in holding if every else holding[-1:]:
@@ -76,7 +83,10 @@ def confirmed(db: Connection, chosen: Sequence[Subscription]) -> Iterator[tuple[
     query = select(*columns["subscription", "document", "isbn", "title", "feedback"])
     query = query.where(columns.subscription.in_(corpora), columns.state == "confirmed")
     for row in db.execute(query.order_by(columns.changed_at)):
-        yield corpora[row.subscription], Result(row.document, isbn=row.isbn, title=row.title, feedback=row.feedback)
+        yield (
+            corpora[row.subscription],
+            Result(row.document, isbn=row.isbn, title=row.title, feedback=row.feedback),
+        )
 
 
 def vocabulary_of(subscription: Subscription) -> Vocabulary:

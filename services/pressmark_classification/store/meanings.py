@@ -35,13 +35,19 @@ def outdated(subjects: Iterable[Mapping[str, Any]], vocabulary: Vocabulary) -> s
     for subject in subjects:
         if not keeps_meaning(subject, vocabulary):
             number = vocabulary.index.get(subject["id"])
-            fate = "has left the vocabulary" if number is None else f"now means {vocabulary.subjects[number].label}"
+            fate = (
+                "has left the vocabulary"
+                if number is None
+                else f"now means {vocabulary.subjects[number].label}"
+            )
             return f"The subject {subject['id']!r} ({subject['label']}) {fate}."
     return None
 
 
 def _words(label: str) -> list[str]:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", label.casefold()) if not unicodedata.combining(c))
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", label.casefold()) if not unicodedata.combining(c)
+    )
     words = re.findall(r"\w[\w+#]*", letters)
     return sorted([word for word in words if word not in _FILLER] or words)
 
@@ -50,4 +56,6 @@ def _same_word(one: str, other: str) -> bool:
     """Equal, or one letter apart by a letter left out. Another letter is another word: micro, macro."""
     short, long = sorted((one, other), key=len)
     is_long_word = long.isalpha() and len(long) >= _SHORTEST_MISSPELT
-    return short == long or (is_long_word and any(long[:at] + long[at + 1 :] == short for at in range(1, len(long))))
+    return short == long or (
+        is_long_word and any(long[:at] + long[at + 1 :] == short for at in range(1, len(long)))
+    )

@@ -45,7 +45,11 @@ def check_all(db: Connection, number: int, vocabulary: Vocabulary) -> None:
         if not some:
             return
         last = some[-1].document
-        unsure = [each for each in some if not each.feedback or meanings.outdated(each.feedback["subjects"], vocabulary)]
+        unsure = [
+            each
+            for each in some
+            if not each.feedback or meanings.outdated(each.feedback["subjects"], vocabulary)
+        ]
         store(db, subscription, vocabulary, {each.document: each for each in unsure}, unsure)
 
 
@@ -67,9 +71,15 @@ def _with_verdict(result: Result, verdict: Verdict | None, vocabulary: Vocabular
         # The suggestion may be as old as the verdict, and must not offer the subject in its old meaning.
         suggestion = result.suggestion and {
             **result.suggestion,
-            "subjects": [each for each in result.suggestion["subjects"] if meanings.keeps_meaning(each, vocabulary)],
+            "subjects": [
+                each for each in result.suggestion["subjects"] if meanings.keeps_meaning(each, vocabulary)
+            ],
         }
         return replace(bare, verdict=verdict.number, doubt=doubt, suggestion=suggestion)
     is_shown = result.feedback and result.verdict == verdict.number
-    feedback = result.feedback if is_shown else {**verdict.answer, "subjects": suggestions.confirmed(vocabulary, verdict.ids)}
+    feedback = (
+        result.feedback
+        if is_shown
+        else {**verdict.answer, "subjects": suggestions.confirmed(vocabulary, verdict.ids)}
+    )
     return replace(bare, verdict=verdict.number, feedback=feedback, confirmed_by=verdict.given_by)

@@ -77,7 +77,9 @@ def drafting(name: str, corpus: str, version: Version, **settings: Any) -> Itera
     holder, now = f"subscription-{name}-{secrets.token_hex(3)}", time.time()
     start = {"revision": 0, "sequence": 0, "counts": dict.fromkeys(STATES, 0), "turn_at": 0}
     row = {"holder": holder, "corpus": corpus, "clear_at": now + _DRAFT_SECONDS, "created_at": now}
-    draft = insert(subscriptions).values(feed=str(secrets.randbits(48)), **row, **start, **settings, **_on(version))
+    draft = insert(subscriptions).values(
+        feed=str(secrets.randbits(48)), **row, **start, **settings, **_on(version)
+    )
     with resources.database.write() as db:
         number = db.scalars(draft.returning(subscriptions.c.number)).one()
     try:

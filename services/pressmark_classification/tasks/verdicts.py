@@ -33,7 +33,16 @@ _BOOKS_AT_ONCE = 200
 _MAX_LISTED = 1000
 _MAX_LINE_BYTES = 1 << 20
 _COUNTS = ("carried", "unchanged", "overruled", "not_found", "outdated")
-_PLAIN_COLUMNS = ("number", "isbn", "title", "given_by", "given_at", "withdrawn_by", "withdrawn_at", "set_aside")
+_PLAIN_COLUMNS = (
+    "number",
+    "isbn",
+    "title",
+    "given_by",
+    "given_at",
+    "withdrawn_by",
+    "withdrawn_at",
+    "set_aside",
+)
 
 
 def job_reading(db: Connection, subscription: Subscription) -> str | None:
@@ -100,7 +109,9 @@ def _import(attempt: Attempt) -> Done:
             listed = [*report["left_out"], *left_out][:_MAX_LISTED]
             report = {"books": report["books"] + len(batch), "counts": dict(counts), "left_out": listed}
             attempt.remember(db, report=report)
-    return Done({"subscription": attempt.params["target"], **report["counts"], "left_out": report["left_out"]})
+    return Done(
+        {"subscription": attempt.params["target"], **report["counts"], "left_out": report["left_out"]}
+    )
 
 
 def _carry(
@@ -128,7 +139,9 @@ def _carry(
             book = {"document": name, "isbn": old[name].isbn, "title": old[name].title}
             ours.append(replace(verdict, **book, number=len(ours) + 1, is_set_aside=False))  # type: ignore[arg-type]
             added.append(ours[-1])
-            fates.append((verdict, "outdated" if meanings.outdated(verdict.subjects, vocabulary) else "carried"))
+            fates.append(
+                (verdict, "outdated" if meanings.outdated(verdict.subjects, vocabulary) else "carried")
+            )
     if added:
         history.add(db, subscription, added)
         subscriptions.change(db, subscription.number, feedback_at=time.time())

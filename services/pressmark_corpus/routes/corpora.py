@@ -103,7 +103,9 @@ def add_documents(body: dict[str, Any], corpus: str) -> Any:
     items = [_record(position, value) for position, value in enumerate(body["documents"], 1)]
 
     def add(db: Connection) -> dict[str, Any]:
-        outcome = writing.put(db, corpora.find(db, corpus), [item for item in items if isinstance(item, Record)])
+        outcome = writing.put(
+            db, corpora.find(db, corpus), [item for item in items if isinstance(item, Record)]
+        )
         rejections = [item for item in items if isinstance(item, Rejection)] + outcome.rejections
         return {
             **{name: outcome.counts[name] for name in ("added", "updated", "unchanged", "replaced")},

@@ -8,7 +8,7 @@ from werkzeug.datastructures import FileStorage
 
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import write_csv, write_skos
-from pressmark.runtime.errors import ConflictError, NotFoundError
+from pressmark.runtime.errors import NotFoundError, WouldLoseWorkError
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.downloads import send_written
 from pressmark.runtime.http.schemas import BINARY, JobSchema, list_of, page_of_all
@@ -45,7 +45,9 @@ def upload_vocabulary(form: dict[str, Any]) -> Accepted:
     file, name = form.pop("file"), form.pop("id")
     if "language" in form:
         form["language"] = language_code(form["language"])
-    return submit(resources, VOCABULARY, form, upload=file, builds=(versions, name), order_key=versions.thing(name))
+    return submit(
+        resources, VOCABULARY, form, upload=file, builds=(versions, name), order_key=versions.thing(name)
+    )
 
 
 add_version_routes(blueprint, versions, schemas.VocabularySchema)
@@ -86,7 +88,9 @@ def accept_terms(body: dict[str, Any], reference: str) -> Accepted:
     return _extend(reference, ACCEPTANCE, body)
 
 
-def _extend(reference: str, kind: JobKind, params: dict[str, Any], upload: FileStorage | None = None) -> Accepted:
+def _extend(
+    reference: str, kind: JobKind, params: dict[str, Any], upload: FileStorage | None = None
+) -> Accepted:
     """Queues a job that adds something to a version, after the jobs that are changing the vocabulary."""
     source, is_pinned = versions.get(reference), "@" in reference
     measured = [params["corpus"]] if "corpus" in params else []
@@ -97,7 +101,7 @@ def _extend(reference: str, kind: JobKind, params: dict[str, Any], upload: FileS
             corpora.find(db, corpus)
         current = vocabularies.current(db, source.name)
         if is_pinned and params["promote"] and current and current.number > source.number:
-            raise ConflictError(
+            raise WouldLoseWorkError(
                 f"{current.reference} is current, and a version built on {source.reference} would lack its "
                 f"changes. Send this to {source.name!r} to add to the current one, or send promote as false."
             )

@@ -31,7 +31,9 @@ def targets(db: Connection, corpus: Corpus, names: Iterable[str]) -> dict[str, s
 def claimed(db: Connection, corpus: Corpus, names: Iterable[str]) -> set[str]:
     """Those of the stored ids that a record has taken for its former id."""
     claims = select(aliases.c.document).where(aliases.c.corpus == corpus.number, aliases.c.is_claim)
-    return {name for some in in_groups(names) for name in db.scalars(claims.where(aliases.c.document.in_(some)))}
+    return {
+        name for some in in_groups(names) for name in db.scalars(claims.where(aliases.c.document.in_(some)))
+    }
 
 
 def claim(db: Connection, corpus: Corpus, claims: Mapping[str, str]) -> None:

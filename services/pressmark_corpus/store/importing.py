@@ -17,7 +17,9 @@ from pressmark_corpus.store.writing import Outcome
 Change = Record | Update | Deletion
 
 
-def apply(db: Connection, corpus: Corpus, changes: Sequence[Change], *, turn: int, replacing: bool) -> Outcome:
+def apply(
+    db: Connection, corpus: Corpus, changes: Sequence[Change], *, turn: int, replacing: bool
+) -> Outcome:
     """Applies a batch of a file, in order. `turn` is the import's order number.
 
     With `replacing`, a record takes the place of another book that has its id. Without, it is rejected.
@@ -94,7 +96,11 @@ class _Batch:
         name, former = _id_of(change), _former_id_of(change)
         if self._books.get(name):
             return name
-        if (target := self._targets.get(name)) and (book := self._books.get(target)) and same_book(book, sent):
+        if (
+            (target := self._targets.get(name))
+            and (book := self._books.get(target))
+            and same_book(book, sent)
+        ):
             return target
         # Several records may have had one former id. The first that fits keeps the book, and others are new.
         book = self._books.get(former) if former and former not in self._claimed else None
@@ -113,7 +119,11 @@ class _Batch:
         self.outcome.counts["deleted"] += len(doomed)
         if not doomed:
             self.outcome.counts["not_found"] += 1
-            cause = f"that id belongs to another book, {_described(named)}" if named else "the corpus does not have it"
+            cause = (
+                f"that id belongs to another book, {_described(named)}"
+                if named
+                else "the corpus does not have it"
+            )
             message = f"Nothing was deleted for the withdrawn record {deletion.id!r}: {cause}."
             self.outcome.warnings.append((deletion.position, message))
 

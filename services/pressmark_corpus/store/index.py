@@ -93,7 +93,8 @@ def _extend(corpus: Corpus) -> None:
     with resources.database.read() as db:
         newest = select(segments).where(segments.c.corpus == corpus.number).order_by(segments.c.start.desc())
         last = db.execute(newest.limit(1)).first()
-        start = last.start if last and last.stop - last.start < _SMALL_SEGMENT else corpus.indexed_revision
+        is_open = last and last.stop == corpus.indexed_revision and last.stop - last.start < _SMALL_SEGMENT
+        start = last.start if last and is_open else corpus.indexed_revision
         # A restored backup leaves a gap in the revisions, which no segment spans.
         start = next((end for kept, end in corpus.gaps if kept <= corpus.indexed_revision < end), start)
         stop = min(corpus.revision, start + _SEGMENT_REVISIONS)

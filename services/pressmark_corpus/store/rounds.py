@@ -60,7 +60,9 @@ def get(corpus_id: str, round_id: str) -> tuple[Corpus, Round]:
 
 
 def newest(db: Connection, corpus: Corpus, before: str | None, limit: int) -> Sequence[Round]:
-    listed: Select[Any] = select(*rounds.c["id", "summary", "picks", "sequence"]).where(rounds.c.corpus == corpus.number)
+    listed: Select[Any] = select(*rounds.c["id", "summary", "picks", "sequence"]).where(
+        rounds.c.corpus == corpus.number
+    )
     if before:
         listed = listed.where(rounds.c.id < before)
     return db.execute(listed.order_by(rounds.c.id.desc()).limit(limit)).all()

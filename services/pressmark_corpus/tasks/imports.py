@@ -39,7 +39,9 @@ class _Report:
         for position, message in sorted(warnings + outcome.warnings, key=lambda each: each[0]):
             self.note("warnings", position=position, message=message)
         for record in (each for each in stored if each.repeats):
-            self.note("repeats", position=record.position, id=record.document.id, first_position=record.repeats)
+            self.note(
+                "repeats", position=record.position, id=record.document.id, first_position=record.repeats
+            )
         self.count(outcome.counts)
         self.read += len(batch)
 

@@ -57,7 +57,9 @@ def _read(attempt: Attempt) -> Done:
             ]
         else:
             losses = _additions_lost(reference, old, vocabulary)
-    return publish(attempt, vocabulary, promote is not False, warnings=losses + warnings + check_vocabulary(vocabulary))
+    return publish(
+        attempt, vocabulary, promote is not False, warnings=losses + warnings + check_vocabulary(vocabulary)
+    )
 
 
 def _additions_lost(reference: str, old: Vocabulary, new: Vocabulary) -> list[str]:
@@ -69,7 +71,9 @@ def _additions_lost(reference: str, old: Vocabulary, new: Vocabulary) -> list[st
     lost = [f"{terms:,} of the terms"] * bool(terms) + [f"the {name} codes" for name in sorted(schemes)]
     if not lost:
         return []
-    return [f"The file lacks {' and '.join(lost)} of {reference}. To keep them, export that version and edit it."]
+    return [
+        f"The file lacks {' and '.join(lost)} of {reference}. To keep them, export that version and edit it."
+    ]
 
 
 def _map(attempt: Attempt) -> Done:

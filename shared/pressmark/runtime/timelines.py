@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import JSON, Column, Connection, Table, select, update
 
-from pressmark.errors import InputError
+from pressmark.runtime.errors import StaleCursorError
 
 Gaps = Sequence[Sequence[int]]
 """Pairs of the last number that a backup holds and the last that is skipped after it, oldest first."""
@@ -39,7 +39,7 @@ def last_used(latest: int, gaps: Gaps) -> int:
 
 def check_cursor(number: int, latest: int, gaps: Gaps) -> None:
     if number > latest or any(kept < number <= skipped for kept, skipped in gaps):
-        raise InputError(
+        raise StaleCursorError(
             "The cursor names a change that this feed does not have, as after a restored backup. "
             "Leave it out to start again, and replace your copy with what you then get.",
             field="cursor",

@@ -45,7 +45,9 @@ def test_of_verdicts_sent_at_once_exactly_one_is_taken(api, subscribe):
     body = {"document": "a", "sequence": subscription.result("a")["sequence"]}
 
     def send(subject):
-        return api.http.post(f"{subscription.path}/feedback", json={**body, "subjects": [subject]}).status_code
+        return api.http.post(
+            f"{subscription.path}/feedback", json={**body, "subjects": [subject]}
+        ).status_code
 
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(send, ["chess", "baking", "sailing", "volcanoes"])) == [200, 409, 409, 409]
@@ -64,7 +66,9 @@ def test_undo_restores_the_verdict_before_and_the_history_keeps_all(subscribe):
         *[("accepted", ["chess"])] * 2,
     ]
     history = subscription.verdicts(limit=1)
-    assert [(each["document"], each["number"], ids(each), bool(each["withdrawn_at"])) for each in history] == [
+    assert [
+        (each["document"], each["number"], ids(each), bool(each["withdrawn_at"])) for each in history
+    ] == [
         ("a b", 1, ["baking"], True),
         ("a b", 2, [], True),
         ("a b", 3, ["sailing"], True),
@@ -138,7 +142,10 @@ def test_verdicts_are_carried_to_the_same_books_with_their_history(api, subscrib
 
     result = carry(api, new, source)
     assert (result["carried"], result["overruled"], result["not_found"]) == (3, 1, 1)
-    assert {each["document"]: each["reason"] for each in result["left_out"]} == {"own": "overruled", "2": "not_found"}
+    assert {each["document"]: each["reason"] for each in result["left_out"]} == {
+        "own": "overruled",
+        "2": "not_found",
+    }
     assert standing(new) == {"same": ["sailing"], "renamed": ["baking"], "own": ["volcanoes"]}
     assert new.verdicts(document="same") == old.verdicts(document="same")
     assert ids(new.undo("same")) == ["baking"]
@@ -161,14 +168,19 @@ def test_exported_verdicts_are_whole_and_a_damaged_file_carries_none(api, subscr
 
 
 def test_a_verdict_whose_subject_changed_or_went_goes_back_to_review_and_teaches_nothing(api, subscribe):
-    vocabulary = api.vocabulary(f"{HEADER}1,Chess,pawn,WDMG1\n2,Optics,lens,PHJ\n3,Bread,,\n4,Boats,,\n".encode())
+    vocabulary = api.vocabulary(
+        f"{HEADER}1,Chess,pawn,WDMG1\n2,Optics,lens,PHJ\n3,Bread,,\n4,Boats,,\n".encode()
+    )
     name = api.build("classifiers", vocabulary=vocabulary)
     books = [{"id": each, "title": "A lens"} for each in ("1", "2", "3", "unjudged")]
     subscription = subscribe(*books, classifier=name).caught_up()
     for each in "123":
         subscription.confirm(each, each)
     api.vocabulary(f"{HEADER}1,CHESS,pawn,WDMG1\n2,Volcanoes,lava,RBC\n4,Boats,,\n".encode(), id=vocabulary)
-    assert api.result(api.post("/v1/classifiers", {"id": name, "vocabulary": vocabulary}))["feedback"]["books"] == 1
+    assert (
+        api.result(api.post("/v1/classifiers", {"id": name, "vocabulary": vocabulary}))["feedback"]["books"]
+        == 1
+    )
 
     subscription.change(classifier=f"{name}@2")
     assert standing(subscription) == {"1": ["1"]}
