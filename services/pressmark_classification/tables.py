@@ -15,7 +15,7 @@ from sqlalchemy import (
 )
 
 from pressmark.runtime.resources import Resources
-from pressmark.runtime.timelines import gaps_column
+from pressmark.runtime.storage.counters import COUNTER
 
 resources = Resources("classification")
 metadata = MetaData()
@@ -37,7 +37,7 @@ subscriptions = Table(
     # The cursor in the corpus's feed of changes.
     Column("revision", BigInteger, nullable=False),
     # The number of the latest change to its results.
-    Column("sequence", BigInteger, nullable=False),
+    Column("sequence", BigInteger, nullable=False, info=COUNTER),
     Column("counts", JSON, nullable=False),
     # When a worker may next take it up: in the future during a turn and after an error.
     Column("turn_at", Double, nullable=False),
@@ -45,7 +45,6 @@ subscriptions = Table(
     Column("created_at", Double, nullable=False),
     # Digits in each of its cursors, so that none fits another subscription of the same name.
     Column("feed", String, nullable=False, server_default=""),
-    gaps_column("sequence"),
     # When a verdict was last given, withdrawn or carried here.
     Column("feedback_at", Double),
     sqlite_autoincrement=True,

@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 
 from pressmark.runtime.resources import Resources
-from pressmark.runtime.timelines import gaps_column
+from pressmark.runtime.storage.counters import COUNTER
 
 resources = Resources("corpus")
 metadata = MetaData()
@@ -28,13 +28,12 @@ corpora = Table(
     # Null once the corpus is deleted, until its documents have been cleared away.
     Column("id", String, unique=True),
     Column("analyser", JSON, nullable=False),
-    Column("revision", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False, info=COUNTER),
     Column("indexed_revision", BigInteger, nullable=False),
     Column("documents", BigInteger, nullable=False),
     Column("characters", BigInteger, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("changed_at", Double, nullable=False),
-    gaps_column("revision"),
     sqlite_autoincrement=True,
 )
 

@@ -1,4 +1,4 @@
-"""Each book's history of verdicts, and feeds that can tell a restored backup."""
+"""Each book's history of verdicts, and a mark of its own for each subscription's cursors."""
 
 from alembic import op
 from sqlalchemy import JSON, Boolean, Column, Double, Integer, String
@@ -26,7 +26,6 @@ def upgrade() -> None:
     op.add_column("classification_results", Column("confirmed_by", String))
     op.add_column("classification_results", Column("doubt", JSON))
     op.add_column("classification_subscriptions", Column("feed", String, nullable=False, server_default=""))
-    op.add_column("classification_subscriptions", Column("gaps", JSON, nullable=False, server_default="[]"))
     op.add_column("classification_subscriptions", Column("feedback_at", Double))
 
     # The feedback that stands becomes each book's first verdict. Nothing says who gave it.

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from pressmark.runtime import peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.errors import ConflictError, WouldLoseWorkError
+from pressmark.runtime.errors import ConflictError, InUseError, WouldLoseWorkError
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.idempotency import once
@@ -134,12 +134,12 @@ def delete_subscription(query: dict[str, Any], subscription: str) -> dict[str, A
         found = subscriptions.find(db, subscription)
         if not query["discard_verdicts"] and (books := history.count_books(db, found)):
             raise WouldLoseWorkError(
-                f"{subscription!r} holds verdicts on {books:,} {'book' if books == 1 else 'books'}, which would "
-                "be lost. Export them or carry them to another subscription, then send discard_verdicts=true.",
+                f"{subscription!r} holds verdicts on {books:,} {'book' if books == 1 else 'books'}. Export "
+                "them or carry them to another subscription, then send discard_verdicts=true.",
                 field="discard_verdicts",
             )
         if job := job_reading(db, found):
-            raise ConflictError(f"The job {job} is reading its verdicts. Let it end, or cancel it.")
+            raise InUseError(f"The job {job} is reading its verdicts. Let it end, or cancel it.")
         subscriptions.retire(db, found)
     broker().wake(CLEARING.queue.name)
     return {"deleted": [subscription]}

@@ -121,7 +121,7 @@ ResultListSchema = list_of(
 
 
 class ResultFilterSchema(PagingSchema):
-    cursor = fields.String(metadata=about("The `next_cursor` or `resume_cursor` of the page before."))  # type: ignore[assignment]
+    cursor = fields.String(metadata=about("The `next_cursor` or `resume_cursor` of the page before."))
     document = document_field()
     isbn = fields.String(validate=storable, metadata=about("With ten or thirteen digits, hyphenated or not."))
     state = fields.List(

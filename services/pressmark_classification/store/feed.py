@@ -6,11 +6,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, literal, tuple_
 
-from pressmark.runtime import timelines
 from pressmark.runtime.errors import StaleCursorError
 from pressmark_classification.store.results import Result, isbn_key, of_row, selecting
 from pressmark_classification.store.subscriptions import Subscription
-from pressmark_classification.tables import results
+from pressmark_classification.tables import resources, results, subscriptions
 
 _SORTING: dict[str, tuple[ColumnElement[Any], ...]] = {
     "change": (results.c.sequence,),
@@ -26,7 +25,7 @@ def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -
     prefix = f"{order}-{subscription.feed}"
     wanted = _filters(query)
     if query.get("cursor"):
-        wanted.append(_beyond(query["cursor"], prefix, order, subscription))
+        wanted.append(_beyond(db, query["cursor"], prefix, order, subscription))
     rows = db.execute(selecting(subscription, *wanted).order_by(*_SORTING[order]).limit(limit + 1))
     found = list(map(of_row, rows))
     next_cursor = _cursor(prefix, order, found[limit - 1]) if len(found) > limit else None
@@ -56,7 +55,9 @@ def _cursor(prefix: str, order: str, last: Result) -> str:
     return f"{prefix}-{last.sequence}" + (f"-{last.confidence:.4f}" if order == "least_sure" else "")
 
 
-def _beyond(cursor: str, prefix: str, order: str, subscription: Subscription) -> ColumnElement[bool]:
+def _beyond(
+    db: Connection, cursor: str, prefix: str, order: str, subscription: Subscription
+) -> ColumnElement[bool]:
     parts = _CURSOR.fullmatch(cursor)
     if not parts or parts[1] != prefix or bool(parts[3]) != (order == "least_sure"):
         raise StaleCursorError(
@@ -64,7 +65,12 @@ def _beyond(cursor: str, prefix: str, order: str, subscription: Subscription) ->
             field="cursor",
         )
     sequence = int(parts[2])
-    timelines.check_cursor(sequence, subscription.sequence, subscription.gaps)
+    if sequence > subscription.sequence:
+        raise StaleCursorError(
+            "The cursor is ahead of the feed, as after a restored backup. Leave it out to start again.",
+            field="cursor",
+        )
+    resources.counters.refuse_if_lost(db, subscriptions.c.sequence, subscription.number, sequence)
     if order == "least_sure":
         return tuple_(*_SORTING[order]) > tuple_(literal(float(parts[3])), literal(sequence))
     return results.c.sequence > sequence if order == "change" else results.c.sequence < sequence

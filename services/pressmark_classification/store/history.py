@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, insert, select, tuple_, update
 
 from pressmark.runtime.clock import timestamp
 from pressmark_classification.store.results import Answer, in_groups
@@ -15,7 +15,7 @@ from pressmark_classification.tables import verdicts
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What a cataloguer said of a book. `isbn` and `title` say which book, since an id can pass to another."""
+    """What a cataloguer said of a book. `isbn` and `title` say which, since an id can pass to another."""
 
     document: str
     number: int
@@ -70,7 +70,7 @@ def of_documents(
     found = defaultdict(list)
     for some in in_groups(names):
         for row in db.execute(_selecting(subscription, verdicts.c.document.in_(some))):
-            found[row.document].append(Verdict(*row))
+            found[row.document].append(_of_row(row))
     return found
 
 
@@ -81,13 +81,13 @@ def after(
     wanted = [tuple_(verdicts.c.document, verdicts.c.number) > key]
     if document is not None:
         wanted.append(verdicts.c.document == document)
-    return [Verdict(*row) for row in db.execute(_selecting(subscription, *wanted).limit(limit))]
+    return [_of_row(row) for row in db.execute(_selecting(subscription, *wanted).limit(limit))]
 
 
 def every(db: Connection, subscription: Subscription) -> Iterable[Verdict]:
     """By book and then by age, read as they are asked for."""
     with db.execute(_selecting(subscription)) as rows:
-        yield from (Verdict(*row) for row in rows)
+        yield from map(_of_row, rows)
 
 
 def count_books(db: Connection, subscription: Subscription) -> int:
@@ -104,6 +104,10 @@ def add(db: Connection, subscription: Subscription, new: Sequence[Verdict]) -> N
 def save(db: Connection, subscription: Subscription, verdict: Verdict) -> None:
     key = (verdicts.c.document == verdict.document, verdicts.c.number == verdict.number)
     db.execute(update(verdicts).where(verdicts.c.subscription == subscription.number, *key), _row(verdict))
+
+
+def _of_row(row: Row[Any]) -> Verdict:
+    return Verdict(**row._asdict())
 
 
 def _row(verdict: Verdict) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.formats.identity import Book, same_book, titles_alike
 from pressmark.formats.isbn import isbn13
-from pressmark.runtime import timelines
 from pressmark.runtime.clock import timestamp
+from pressmark_classification import tables
 from pressmark_classification.store import subscriptions, webhooks
 from pressmark_classification.store.subscriptions import Subscription
-from pressmark_classification.tables import results
+from pressmark_classification.tables import resources, results
 
 Answer = Mapping[str, Any]
 """What a classifier or a cataloguer says of a book: `classifier`, `warnings` and `subjects`."""
@@ -169,13 +169,14 @@ def store(
     `subscription` and `old` must have been read in this transaction.
     """
     counts, sequence, now = Counter(subscription.counts), subscription.sequence, time.time()
+    last = resources.counters.last_used(db, tables.subscriptions.c.sequence, subscription.number, sequence)
     rows, changed = [], {}
     for result in new:
         before = old.get(result.document)
         if result == before:
             continue
         if before is None or before.news != result.news:
-            sequence = timelines.last_used(sequence, subscription.gaps) + 1
+            sequence = max(sequence, last) + 1
             changed[result.document] = result = replace(result, sequence=sequence, changed_at=now)
         counts[result.state] += 1
         if before:

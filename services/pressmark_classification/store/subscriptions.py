@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, tuple_, update
 
 from pressmark.errors import InputError
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
-from pressmark.runtime.errors import ConflictError, NotFoundError, UnavailableError
+from pressmark.runtime.errors import NameTakenError, NotFoundError, UnavailableError
 from pressmark.runtime.holds import release_remote, take_remote
 from pressmark.runtime.storage.database import after_commit
 from pressmark.runtime.versions import Version
@@ -95,7 +95,7 @@ def drafting(name: str, corpus: str, version: Version, **settings: Any) -> Itera
 
 def open_draft(db: Connection, number: int, name: str) -> Subscription:
     if db.scalar(select(subscriptions.c.number).where(subscriptions.c.id == name)):
-        raise ConflictError(f"There is a subscription {name!r} already. Choose another id.", field="id")
+        raise NameTakenError(f"There is a subscription {name!r} already. Choose another id.", field="id")
     change(db, number, id=name, clear_at=None)
     opened = numbered(db, number)
     versions.find(db, opened.classifier, "classifier")

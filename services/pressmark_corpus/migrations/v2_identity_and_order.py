@@ -1,10 +1,10 @@
-"""Aliases of books, writes that overtook an import, the sequence of picks, and gaps in revisions."""
+"""Aliases of books, writes that overtook an import, and the sequence of picks."""
 
 import json
 import re
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, Index, Integer, String, Table, Text, insert, text
+from sqlalchemy import Boolean, Column, Index, Integer, String, Table, Text, insert, text
 
 from pressmark.batches import batches
 from pressmark.document import Document
@@ -15,7 +15,6 @@ down_revision = "1"
 
 
 def upgrade() -> None:
-    op.add_column("corpus_corpora", Column("gaps", JSON, nullable=False, server_default="[]"))
     op.add_column("corpus_keyword_rounds", Column("sequence", Integer, nullable=False, server_default="0"))
     op.create_table(
         "corpus_overtaken",

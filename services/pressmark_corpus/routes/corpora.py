@@ -16,7 +16,7 @@ from pressmark.errors import InputError
 from pressmark.formats.document_schema import DocumentSchema, parse_document
 from pressmark.formats.records import Record, Rejection
 from pressmark.keywords.query import parse
-from pressmark.runtime import snapshots, timelines
+from pressmark.runtime import snapshots
 from pressmark.runtime.broker import broker
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
@@ -173,7 +173,7 @@ def list_changes(paging: dict[str, Any], corpus: str) -> Response:
 
     with resources.database.read() as db:
         found = corpora.find(db, corpus)
-        timelines.check_cursor(paging["cursor"], found.revision, found.gaps)
+        corpora.check_cursor(db, found, paging["cursor"])
         rows = documents.changes(db, found, paging["cursor"])
         return quick_json(_page(rows, paging["limit"], "revision", change))
 

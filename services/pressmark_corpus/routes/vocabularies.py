@@ -45,8 +45,9 @@ def upload_vocabulary(form: dict[str, Any]) -> Accepted:
     file, name = form.pop("file"), form.pop("id")
     if "language" in form:
         form["language"] = language_code(form["language"])
+    params = {"promote": True, "must_promote": form.get("promote", False), **form}
     return submit(
-        resources, VOCABULARY, form, upload=file, builds=(versions, name), order_key=versions.thing(name)
+        resources, VOCABULARY, params, upload=file, builds=(versions, name), order_key=versions.thing(name)
     )
 
 

@@ -22,7 +22,7 @@ class NewVocabularySchema(Schema):
     scheme_version = fields.String(validate=validate.Length(max=50))
     promote = fields.Boolean(
         metadata=about(
-            "Make the new version the current one. Left out, it is, unless it has almost none of that one's ids."
+            "Make the new version current. Left out, it is, unless it has almost none of the current ids."
         )
     )
 

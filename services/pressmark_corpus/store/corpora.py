@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select, tuple_, update
 
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.errors import ConflictError, NotFoundError
+from pressmark.runtime.errors import NameTakenError, NotFoundError, StaleCursorError
 from pressmark.text.analyser import Analyser
 from pressmark_corpus import tables
 from pressmark_corpus.tables import corpora, resources
@@ -19,7 +19,7 @@ _CLEARED_AT_ONCE = 5000
 
 def create(db: Connection, corpus_id: str, language: str) -> Corpus:
     if db.scalar(select(corpora.c.number).where(corpora.c.id == corpus_id)):
-        raise ConflictError(f"There is a corpus {corpus_id!r} already. Choose another id.", field="id")
+        raise NameTakenError(f"There is a corpus {corpus_id!r} already. Choose another id.", field="id")
     counters = {"revision": 0, "indexed_revision": 0, "documents": 0, "characters": 0}
     # The analyser is stored whole, so that the index and the queries agree in every later release.
     analyser = Analyser(language).to_json()
@@ -42,6 +42,16 @@ def get(corpus_id: str) -> Corpus:
 
 def after(db: Connection, cursor: str, limit: int) -> Sequence[Corpus]:
     return db.execute(select(corpora).where(corpora.c.id > cursor).order_by(corpora.c.id).limit(limit)).all()
+
+
+def check_cursor(db: Connection, corpus: Corpus, revision: int) -> None:
+    """Refuses a revision that the corpus has not reached, or that a restored backup has undone."""
+    if revision > corpus.revision:
+        raise StaleCursorError(
+            "The cursor is ahead of the corpus, as after a restored backup. Leave it out to start again.",
+            field="cursor",
+        )
+    resources.counters.refuse_if_lost(db, corpora.c.revision, corpus.number, revision)
 
 
 def thing(corpus_id: str) -> str:

@@ -95,10 +95,11 @@ def _extend(corpus: Corpus) -> None:
         last = db.execute(newest.limit(1)).first()
         is_open = last and last.stop == corpus.indexed_revision and last.stop - last.start < _SMALL_SEGMENT
         start = last.start if last and is_open else corpus.indexed_revision
-        # A restored backup leaves a gap in the revisions, which no segment spans.
-        start = next((end for kept, end in corpus.gaps if kept <= corpus.indexed_revision < end), start)
+        later = (documents.c.corpus == corpus.number, documents.c.revision > corpus.indexed_revision)
+        first = db.scalar(select(func.min(documents.c.revision)).where(*later)) or 0
+        if first > start + _SEGMENT_REVISIONS:  # revisions leap after a restored backup
+            start = first - 1
         stop = min(corpus.revision, start + _SEGMENT_REVISIONS)
-        stop = min([stop, *(kept for kept, _ in corpus.gaps if kept > start)])
         segment = _analyse(db, corpus, start, stop, corpus.indexed_revision)
     with resources.database.write() as db:
         # Whoever got here first has done the same work.

@@ -11,14 +11,13 @@ from sqlalchemy import Connection, Row, delete, insert, update
 from pressmark.document import Document
 from pressmark.formats.identity import same_book
 from pressmark.formats.records import Record, Rejection
-from pressmark.runtime import timelines
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
 from pressmark.runtime.storage.database import after_commit
 from pressmark_corpus.store import overtaken, works
 from pressmark_corpus.store.corpora import Corpus
 from pressmark_corpus.store.documents import as_sent, as_text, in_groups, no_such, with_ids
 from pressmark_corpus.tables import corpora as corpora_table
-from pressmark_corpus.tables import documents
+from pressmark_corpus.tables import documents, resources
 
 NO_TEXT = "The document has no text: give it a title, contents, a description or another text field."
 
@@ -65,7 +64,7 @@ def remove(db: Connection, corpus: Corpus, name: str) -> None:
     rows = {row.id: row for row in with_ids(db, corpus, [name])}
     if not rows and overtaken.last_import(db, corpus) is None:
         raise no_such(corpus, name)
-    before = {name: as_sent(row) for row in rows.values()}
+    before = {row.id: as_sent(row) for row in rows.values()}
     overtaken.keep(db, corpus, {name: before.get(name)})
     store(db, corpus, rows, before, {name: None})
 
@@ -77,7 +76,7 @@ def store(
     before: Mapping[str, Document],
     written: Mapping[str, Document | None],
 ) -> None:
-    """Saves new states, None for a deletion. `rows` and `before` hold the present ones, stored and as sent."""
+    """Saves new states, None for a deletion. `rows` holds the present ones, and `before` those as sent."""
     sent = {name: new for name, new in written.items() if _differ(before.get(name), new)}
     shown = works.share(db, corpus, before, sent)
     siblings = {row.id: row for row in with_ids(db, corpus, shown.keys() - sent.keys() - rows.keys())}
@@ -96,6 +95,7 @@ def _save(
     db: Connection, corpus: Corpus, rows: Mapping[str, Row[Any]], shown: Mapping[str, works.Shown | None]
 ) -> None:
     revision, count, size = corpus.revision, corpus.documents, corpus.characters
+    last = resources.counters.last_used(db, corpora_table.c.revision, corpus.number, revision)
     new_rows = []
     for name, each in shown.items():
         body = as_text(each and each.document)
@@ -104,7 +104,7 @@ def _save(
         if old and (old.body, old.sent) == (body, sent):
             continue
         length = characters(each.document) if each else 0
-        revision = timelines.last_used(revision, corpus.gaps) + 1
+        revision = max(revision, last) + 1
         count += bool(each) - bool(old)
         size += length - (old.characters if old else 0)
         row = {"corpus": corpus.number, "id": name, "revision": revision, "characters": length}

@@ -45,25 +45,23 @@ def _read(attempt: Attempt) -> Done:
     declared = {name: attempt.params.get(name) for name in ("language", "scheme", "scheme_version")}
     vocabulary, warnings = read_vocabulary(attempt.upload, **declared)
     attempt.check()
-    promote, losses = attempt.params.get("promote"), []
-    if promote is not False and (current := _current(attempt)):
+    promote, losses = attempt.params["promote"], []
+    if promote and (current := _current(attempt)):
         reference, old = vocabularies.loaded.get(current.reference)
         kept = len(old.index.keys() & vocabulary.index.keys())
-        if promote is None and kept < _LEAST_SHARE_KEPT * len(old):
+        if not attempt.params.get("must_promote") and kept < _LEAST_SHARE_KEPT * len(old):
             promote = False
             losses = [
                 f"The file has {kept:,} of the {len(old):,} subject ids of {reference}, which stays current. "
-                f"If it is the right file, make {attempt.params['target']} current, or upload it with promote."
+                f"If the file is right, make {attempt.params['target']} current."
             ]
         else:
             losses = _additions_lost(reference, old, vocabulary)
-    return publish(
-        attempt, vocabulary, promote is not False, warnings=losses + warnings + check_vocabulary(vocabulary)
-    )
+    return publish(attempt, vocabulary, promote, warnings=losses + warnings + check_vocabulary(vocabulary))
 
 
 def _additions_lost(reference: str, old: Vocabulary, new: Vocabulary) -> list[str]:
-    """A warning if the file lacks terms or crosswalks of the current version, as its own source file would."""
+    """A warning if the file lacks terms or crosswalks that the current version has."""
     pairs = [(each, new.subjects[new.index[each.id]]) for each in old.subjects if each.id in new.index]
     terms = sum(len(set(before.terms) - set(after.terms)) for before, after in pairs)
     schemes = {name for before, _ in pairs for name in before.mappings}

@@ -122,9 +122,9 @@ def test_it_stays_on_its_version_until_moved_and_reclassifying_sends_only_change
     result = subscription.reclassify()
     assert (result["documents"], result["changed"]) == (4, 3)
     changes = subscription.results(cursor=cursor)
-    assert {each["document"]: ids(each) for each in changes} == dict.fromkeys(
-        ("yacht", "checked", "later"), ["chess"]
-    )
+    assert {each["document"]: ids(each) for each in changes} == {
+        each: ["chess"] for each in ("yacht", "checked", "later")
+    }
     subscription.delivered()
     assert [call.data for call in receiver.calls[sent:]] == changes
     assert subscription.result("loaf")["classifier"] == f"{name}@2"
