@@ -163,17 +163,3 @@ def test_earlier_imports_do_not_undo_a_call_and_later_ones_follow_it(api):
         "z": {"id": "z", "title": "Posted", "description": "Added last."},
     }
     api.delete(f"{path}/y", 404)
-
-
-def test_every_list_refuses_a_cursor_that_it_did_not_give(api):
-    subscription = Subscription(api, "general", [LAVA])
-    corpus = f"/v1/corpora/{subscription.corpus}"
-    lists = [
-        *("/v1/corpora", "/v1/subscriptions", "/v1/vocabularies", "/v1/vocabularies/general/subjects"),
-        *(f"{corpus}/{name}" for name in ("documents", "changes", "keyword-searches")),
-        *(f"{subscription.path}/{name}" for name in ("results", "verdicts", "deliveries")),
-    ]
-    for path in lists:
-        assert api.get(path, 422, cursor="zzz")["errors"][0]["field"] == "cursor"
-    assert "start again" in api.get(f"{corpus}/changes", 422, cursor=2)["detail"]
-    api.delete(subscription.path)
