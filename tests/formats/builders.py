@@ -139,6 +139,30 @@ def epub(*titles, metadata=""):
     return zipped(epub_files({"book/toc.ncx": ncx(*titles)}, '<item id="n" href="toc.ncx"/>', metadata))
 
 
+def pdf_book(pages, outline=(), xmp=b""):
+    """Takes each page's lines, and (title, page) pairs."""
+    first_entry = 6 + 2 * len(pages)
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R/Outlines 3 0 R/Metadata 5 0 R>>",
+        f"<</Type/Pages/Kids[{' '.join(f'{6 + 2 * n} 0 R' for n in range(len(pages)))}]/Count {len(pages)}>>",
+        f"<</First {first_entry} 0 R>>" if outline else "<<>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        stream(xmp.decode("latin-1"), "/Type/Metadata/Subtype/XML"),
+    ]
+    for number, lines in enumerate(pages):
+        page = "/Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 4 0 R>>>>"
+        shown = "".join(f"({line})'" for line in lines)
+        objects += f"<<{page}/Contents {7 + 2 * number} 0 R>>", stream(f"BT/F 9 Tf 12 TL 40 780 Td{shown} ET")
+    for number, (title, page) in enumerate(outline, 1):
+        following = f"/Next {first_entry + number} 0 R" * (number < len(outline))
+        objects.append(f"<</Title({title})/Parent 3 0 R/Dest[{6 + 2 * page} 0 R/Fit]{following}>>")
+    return pdf_file(objects, "")
+
+
+def stream(data, about=""):
+    return f"<<{about}/Length {len(data)}>>\nstream\n{data}\nendstream"
+
+
 def pdf(*outline, info="", trailer=""):
     entries = [
         f"<</Title({title})/Parent 5 0 R{f'/Next {number + 1} 0 R' * (number < 5 + len(outline))}>>"
@@ -152,13 +176,17 @@ def pdf(*outline, info="", trailer=""):
         "<</First 6 0 R>>" if outline else "<<>>",
         *entries,
     ]
+    return pdf_file(objects, f"/Info 4 0 R{trailer}")
+
+
+def pdf_file(objects, trailer):
     text, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(text):010} 00000 n \n"
         text += f"{number} 0 obj\n{body}\nendobj\n"
     size = len(objects) + 1
-    end = f"trailer\n<</Size {size}/Root 1 0 R/Info 4 0 R{trailer}>>\nstartxref\n{len(text)}\n%%EOF\n"
-    return f"{text}xref\n0 {size}\n{table}{end}".encode()
+    end = f"trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(text)}\n%%EOF\n"
+    return f"{text}xref\n0 {size}\n{table}{end}".encode("latin-1")
 
 
 def workbook(**sheets):

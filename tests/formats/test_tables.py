@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pressmark.errors import InputError
 from pressmark.formats import workbooks
 from pressmark.formats.tables import find_header, read_tables
+from tests.formats.builders import zipped
 
 
 @pytest.fixture(scope="module")
@@ -85,3 +86,21 @@ def test_a_workbook_that_is_cut_short_or_too_large(path, monkeypatch):
     path.write_bytes(path.read_bytes()[:2000])
     with pytest.raises(InputError, match="cut short"):
         rows_of(path)
+
+
+@pytest.mark.parametrize("filled", [True, False])
+def test_a_stray_cell_in_ods_is_refused_and_empty_ones_are_not(path, filled):
+    def row(*cells, repeats=1):
+        return f'<table:table-row table:number-rows-repeated="{repeats}">{"".join(cells)}</table:table-row>'
+
+    cell = '<table:table-cell office:value-type="string"><text:p>id</text:p></table:table-cell>'
+    gap = '<table:table-cell table:number-columns-repeated="999"/>'
+    rows = row(cell, gap) + row(gap, repeats=1_048_000) + row(gap, cell) * filled
+    sheet = f'<office:spreadsheet><table:table table:name="A">{rows}</table:table></office:spreadsheet>'
+    files = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<m/>"}
+    path.write_bytes(zipped({**files, "content.xml": sheet}))
+    if filled:
+        with pytest.raises(InputError, match="row 1,048,002 and column ALL"):
+            rows_of(path)
+    else:
+        assert [each.cells for each in rows_of(path)] == [["id"]]

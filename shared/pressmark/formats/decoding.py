@@ -1,4 +1,4 @@
-"""Bytes to text, for files that do not declare their encoding."""
+"""Bytes to text, for every format."""
 
 import codecs
 from io import BytesIO
@@ -11,13 +11,25 @@ from pressmark.errors import InputError
 
 # Left to choose among all code pages, the library takes short Western texts for Baltic or Central European.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1252", "cp1251", "cp1253"]
+_ENCODINGS += ["utf-32-le", "utf-32-be", "cp1252", "cp1251", "cp1253"]
 _BLOCK_BYTES = 1 << 13
 
 
-def decode(data: bytes) -> str:
-    """The text of a whole file, without its byte order mark."""
+def decode(data: bytes, declared: str | None = None) -> str:
+    """The text of a whole file, without its byte order mark, or of a record that declares its encoding."""
+    if declared:
+        return data.decode(declared, "pressmark.pasted")
     return data.decode(_encoding(BytesIO(data)), "pressmark.refuse")
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, with its byte order, for a file that starts so. Markup and line ends in any other
+    encoding can be found as ASCII bytes.
+    """
+    encoding = (_detected(head[:_BLOCK_BYTES]) or "").lower() if b"\0" in head else ""
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if head.startswith(codecs.BOM_UTF16_LE) else "-be")
+    return encoding if encoding.startswith(("utf-16", "utf-32")) else None
 
 
 def open_text(path: Path) -> TextIO:
@@ -32,10 +44,20 @@ def _encoding(file: BinaryIO) -> str:
     while block.isascii() and b"\0" not in block and (following := file.read(_BLOCK_BYTES)):
         block = following
     sample = block + file.read(_BLOCK_BYTES)
-    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
+    encoding = _detected(sample)
     if encoding is None:
         raise InputError("The file is not text in an encoding that Pressmark reads. Save it as UTF-8.")
     return encoding
+
+
+def _detected(sample: bytes) -> str | None:
+    return chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
+
+
+def _pasted(error: UnicodeError) -> tuple[str, int]:
+    """Text pasted in from Windows leaves single bytes of its code page in records of any encoding."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
 def _refuse(error: UnicodeError) -> NoReturn:
@@ -44,4 +66,5 @@ def _refuse(error: UnicodeError) -> NoReturn:
     raise InputError(f"The file changes its encoding, or is cut short, after {before!r}. Save it as UTF-8.")
 
 
+codecs.register_error("pressmark.pasted", _pasted)
 codecs.register_error("pressmark.refuse", _refuse)

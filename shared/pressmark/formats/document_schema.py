@@ -11,12 +11,20 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from pressmark.document import MAX_CHARACTERS, Document
 from pressmark.errors import InputError
+from pressmark.formats.dewey import dewey_number
 
 MAX_ID_LENGTH = 500
 
 
+class _Label(fields.String):
+    """A subject's code, which exports write as a number where it is Dewey's."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        return super()._deserialize(str(value) if type(value) in (int, float) else value, *args, **kwargs)
+
+
 class _Code(fields.String):
-    """An identifier or a code, which exports often write as a number."""
+    """An identifier, which exports often write as a number."""
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         return super()._deserialize(str(value) if type(value) is int else value, *args, **kwargs)
@@ -59,7 +67,7 @@ class DocumentSchema(Schema):
     form = fields.String(allow_none=True, validate=validate.OneOf(["fiction", "non-fiction"]))
     subjects = fields.Dict(
         fields.String(),
-        fields.List(_Code()),
+        fields.List(_Label()),
         allow_none=True,
         metadata={"description": "Existing labels by scheme. They are never read as text."},
     )
@@ -81,6 +89,8 @@ class DocumentSchema(Schema):
             raise ValidationError("Holds NaN, infinity or half of a surrogate pair.") from None
         if size > MAX_CHARACTERS:
             raise ValidationError(f"Longer than the limit of {MAX_CHARACTERS:,} characters.")
+        if numbers := (values.get("subjects") or {}).get("ddc"):
+            values["subjects"]["ddc"] = list(map(dewey_number, numbers))
         return Document.from_json(values)
 
 
@@ -101,9 +111,8 @@ def _is_plain(name: str, value: object) -> bool:
     if type(value) is list:
         return name in _PLAIN_LISTS and _are_texts(value)
     if name == "subjects" and type(value) is dict:
-        return _are_texts(value) and all(
-            type(codes) is list and _are_texts(codes) for codes in value.values()
-        )
+        are_lists = all(type(codes) is list and _are_texts(codes) for codes in value.values())
+        return _are_texts(value) and are_lists and all(dewey_number(n) == n for n in value.get("ddc", ()))
     if name == "id" and type(value) is str:
         return 0 < len(value) <= MAX_ID_LENGTH and value.isprintable() and not value.isspace()
     return name in _PLAIN and type(value) is str

@@ -85,10 +85,14 @@ def is_placeholder(identifier: str) -> bool:
     return bool(_NO_ID.fullmatch(identifier)) or identifier in ("9780000000000", "9780000000002")
 
 
+def has_id(document: Document) -> bool:
+    return bool(document.id and not is_placeholder(document.id))
+
+
 def identified(record: Record) -> Record:
     """The record under its own id, else its ISBN, else an id made from its content."""
     document = record.document
-    if document.id and not is_placeholder(document.id):
+    if has_id(document):
         return record
     identifier = isbn13(document.isbn or "") or content_id(document)
     former = document.id or record.former_id or former_id(document)
@@ -123,11 +127,12 @@ def former_id(as_read_then: Document) -> str:
 def with_author(record: Record, author: str) -> Record:
     """Notes the author of a record that has no id or ISBN, so that its content id can tell it by that."""
     document = record.document
-    if not author or document.isbn or (document.id and not is_placeholder(document.id)):
+    if not author or document.isbn or has_id(document):
         return record
     return replace(
         record,
         document=replace(document, metadata={**document.metadata, AUTHOR: author}),
+        fields=None if record.fields is None else record.fields | {f"metadata.{AUTHOR}"},
         former_id=record.former_id or former_id(document),
     )
 

@@ -15,7 +15,7 @@ AUTHOR = "author"
 
 CATALOGUE_FIELDS = frozenset(
     ("title", "subtitle", "series", "toc", "description", "keywords", "language", "isbn", "subjects")
-) | {"form", "audience", "age_range", *(f"metadata.{key}" for key in (WORK, AUTHOR))}
+) | {"form", "audience", "age_range", f"metadata.{WORK}"}
 """What an ONIX or MARC record speaks of: neither the book's text nor the user's own metadata."""
 
 _TRADE_SUBJECTS = {"subjects", "subjects.thema", "subjects.thema-qualifier", "subjects.bic", "subjects.bisac"}

@@ -18,6 +18,7 @@ MAX_ROWS_ABOVE_HEADER = 30
 _SEPARATORS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _SAMPLE_LINES = 200
+_SHORTEST_ROW = 13
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
 
@@ -76,7 +77,8 @@ def _text_records(path: Path) -> Iterator[_Record]:
             separator, start[0] = declared[1], "\n"
         else:
             separator = max(_SEPARATORS, key=lambda each: _regularity(start, each))
-        yield from _records(chain(start, file), separator)
+        is_kbart = separator == "\t" and any("publication_title\t" in line for line in start[:5])
+        yield from _records(chain(start, file), separator, one_line_each=is_kbart)
 
 
 def _regularity(lines: list[str], separator: str) -> int:
@@ -92,7 +94,7 @@ def _regularity(lines: list[str], separator: str) -> int:
     return widths.total() + max(widths.values(), default=0)
 
 
-def _records(lines: Iterable[str], separator: str) -> Iterator[_Record]:
+def _records(lines: Iterable[str], separator: str, *, one_line_each: bool = False) -> Iterator[_Record]:
     """Records with their first line. A stray quote spoils one line only: the lines it took are re-read."""
     source = iter(lines)
     again: deque[str] = deque()
@@ -101,12 +103,16 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[_Record]:
     def feed() -> Iterator[str]:
         while text := again.popleft() if again else next(source, ""):
             taken.append(text)
+            if one_line_each and len(taken) > 1:
+                raise csv.Error
             yield text.replace("\r\n", "\n")
 
     line, reread = 1, 0
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                if len(taken) > 1 and _are_rows(taken, cells, separator):
+                    raise csv.Error
                 yield line, cells, None
                 line += len(taken)
                 taken.clear()
@@ -124,6 +130,22 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[_Record]:
             taken.clear()
         else:
             return
+
+
+def _are_rows(lines: list[str], cells: list[str], separator: str) -> bool:
+    """Whether each line of a record is a whole row, so that two stray quotes only happened to pair up.
+
+    In prose, a comma or a semicolon has a space after it.
+    """
+    gaps, swallowed = len(cells) - 1, max(cells, key=lambda cell: cell.count("\n"))
+    is_tab = separator == "\t"
+
+    def count(text: str) -> int:
+        return text.count(separator) - (0 if is_tab else text.count(separator + " "))
+
+    if gaps < (1 if is_tab else 2) or len(swallowed) < _SHORTEST_ROW:
+        return False
+    return count(swallowed) == gaps * (len(lines) - 1) and all(count(line) == gaps for line in lines)
 
 
 def _without_quoting(text: str, separator: str) -> tuple[list[str], str | None]:

@@ -16,6 +16,8 @@ MAX_UNPACKED_BYTES = 1 << 30
 MAX_SHEET_CELLS = 30_000_000
 
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]{0,100}>')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![\w-])([^<>]*)")
+_ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["']([0-9]{1,18})""")
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _DAMAGED = "The workbook is cut short or damaged, or the file is no workbook. Save it again as xlsx or CSV."
@@ -69,6 +71,9 @@ def _check_archive(path: Path) -> None:
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 with archive.open(name) as sheet:
                     _check_area(sheet)
+            elif name == "content.xml":
+                with archive.open(name) as content:
+                    _check_ods_areas(content)
 
 
 def _check_area(sheet: IO[bytes]) -> None:
@@ -82,9 +87,36 @@ def _check_area(sheet: IO[bytes]) -> None:
         tail = block[-200:]
     last_column = max(columns, key=lambda letters: (len(letters), letters), default=b"")
     width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last_column)))
+    _check_extent(last_row, width)
+
+
+def _check_ods_areas(content: IO[bytes]) -> None:
+    """ods gives no cell's place, but says how often each row and cell repeats, empty ones too."""
+    row = column = last_row = width = 0
+    rest = b""
+    while block := content.read(1 << 20):
+        whole, _, rest = (rest[-4096:] + block).rpartition(b">")
+        for kind, attributes in _ODS_TAG.findall(whole):
+            repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+            if not kind:
+                row = last_row = width = 0
+            elif kind == b"-row":
+                row, column = row + repeats, 0
+            else:
+                column += repeats
+                if b"value" in attributes and (row > last_row or column > width):
+                    last_row, width = row, max(width, column)
+                    _check_extent(last_row, width)
+
+
+def _check_extent(last_row: int, width: int) -> None:
     if width * last_row > MAX_SHEET_CELLS:
+        column = ""
+        while width:
+            width, letter = divmod(width - 1, 26)
+            column = chr(65 + letter) + column
         raise InputError(
-            f"A sheet reaches to row {last_row:,} and column {last_column.decode()}, past the limit of "
+            f"A sheet reaches to row {last_row:,} and column {column}, past the limit of "
             f"{MAX_SHEET_CELLS:,} cells. Delete any stray cell far from the table, or save the sheet as CSV."
         )
 

@@ -136,3 +136,22 @@ def test_the_example_vocabulary():
     vocabulary, warnings = read_vocabulary(REPOSITORY / "examples" / "subjects.csv")
     assert (len(vocabulary), vocabulary.depths.count(1), warnings) == (25, 6, [])
     assert all(subject.mappings["thema"] for subject in vocabulary.subjects)
+
+
+def test_dewey_numbers_that_a_spreadsheet_took_for_numbers(read):
+    rows = [
+        ["id", "parent", "label"],
+        [4, None, "Computers"],
+        [4.6, 4, "Networks"],
+        ["５５１", None, "Geology"],
+    ]
+    assert [each[:-1] for each in read({"Dewey": rows}, scheme="ddc").tree] == [
+        ("004",),
+        ("004.6", "004"),
+        ("551",),
+    ]
+    assert list(read("id,parent,label\n5,,Science\n55,5,Earth\n551,55,Geology", scheme="ddc")) == [
+        "5",
+        "55",
+        "551",
+    ]

@@ -131,12 +131,40 @@ def test_entities_that_multiply_are_refused(read):
             PREFIXES + ":a :b " + "<<( :a :b " * 5000 + ":c" + " )>>" * 5000 + " .",
             "limit of 100 triple terms",
         ),
-        (THESAURUS + ":physics skos:broader :optics .", "cycle"),
         (as_xml()[:-30], "Line 4: the XML is cut short"),
         ('<?xml version="1.0"?><ONIXMessage/>', "root <ONIXMessage>"),
     ],
-    ids=["syntax", "no concepts", "nested", "cycle", "cut", "other XML"],
+    ids=["syntax", "no concepts", "nested", "cut", "other XML"],
 )
 def test_refusals(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def graph(statements):
+    labels = "".join(f':{name} a skos:Concept; skos:prefLabel "{name}"@en .' for name in "abc")
+    return f"""@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .
+        @prefix iso: <http://purl.org/iso25964/skos-thes#> .
+        @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . {labels} {statements}"""
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        ":b iso:broaderPartitive :a . :b iso:narrowerInstantial :c .",
+        ":b skos:broaderTransitive :a . :c skos:broaderTransitive :a, :b .",
+        ":a skos:narrower :b; skos:narrowerTransitive :b, :c . :c skos:broader :b .",
+        ":b skos:broader :a, :c . :c skos:broader :b .",
+    ],
+)
+def test_the_hierarchy_by_other_links_and_despite_a_cycle(read, links):
+    subjects = read(graph(links))
+    assert [each.parents for each in subjects.values()] == [(), ("urn:x:a",), ("urn:x:b",)]
+    assert any("urn:x:b under urn:x:c" in each for each in subjects.warnings) == (":a, :c" in links)
+
+
+def test_a_note_that_is_a_resource(read):
+    subjects = read(
+        graph(':a skos:scopeNote [rdf:value "Rocks."@en] . :b skos:definition <http://example.org/n> .')
+    )
+    assert [each.note for each in subjects.values()] == ["Rocks.", None, None]

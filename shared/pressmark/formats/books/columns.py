@@ -25,7 +25,8 @@ _NAMES = {
     "abstract, summary, synopsis, blurb, about the book, short description, annotation, beschreibung, "
     "klappentext, resume, descripcion, resumen, sinopsis, descrizione, περιγραφη, περιληψη",
     "text": "text, full text, content, body",
-    "language": "language, language code, lang, language of text, sprache, langue, idioma, lingua, γλωσσα",
+    "language": "language, languages, language code, lang, language of text, "
+    "sprache, langue, idioma, lingua, γλωσσα",
     "isbn": "electronic isbn, eisbn, eisbn13, ebook isbn, isbn ebook, online isbn, online identifier, "
     "epub isbn, pdf isbn, isbn13, isbn, ean, ean13, gtin, gtin13, isbn10, print isbn, isbn print, pisbn, "
     "print identifier, hardback isbn, hardcover isbn, paperback isbn",
@@ -33,7 +34,7 @@ _NAMES = {
     "palabras clave, λεξεις κλειδια",
     "series": "series, series title, series name, reihe, reihentitel, serie, coleccion, σειρα",
     "audience": "audience, readership, target audience, zielgruppe",
-    "age_range": "age range, interest age, ages, age, age group, reading age, lesealter",
+    "age_range": "age range, interest age, ages, age, age group, lesealter",
     "form": "form, fiction non fiction, fiction or non fiction, fiction, is fiction",
     SUBJECTS + "annif": "subject uris",
     SUBJECTS + "local": "subjects, subject, subject classification, subject codes, categories, category",
@@ -41,6 +42,11 @@ _NAMES = {
     SUBJECTS + "ddc": "dewey decimal, dewey decimal classification",
 }
 FIELDS = tuple(field for field in _NAMES if not field.startswith(SUBJECTS))
+
+IS_A_VOCABULARY = "The file is a vocabulary of subjects, not books. Upload it as a vocabulary."
+_OF_A_VOCABULARY = {"parent", "broader", "preflabel", "topicname", "codedescription", "codeparent"}
+_CALIBRE_BLURB = "comments"
+"""Spelt just so, and with no other column for it. People's own "Comments" are no description."""
 
 _SCHEME_COLUMN = re.compile(
     r"(?:main|primary|subjects?)?(thema|bic|bisac|lcc|ddc|dewey|lcsh|gnd|udc|mesh|clil)"
@@ -79,19 +85,72 @@ def checked_mapping(columns: Mapping[str, str] | None) -> dict[str, str]:
 
 def fields_of(header: list[str], mapping: Mapping[str, str]) -> dict[str, list[int]]:
     """The columns of each field, the preferred one first."""
-    mapped = {plain(column): (field, -1) for column, field in mapping.items()}
-    found = []
-    for column, name in enumerate(header):
-        if known := mapped.get(plain(name)) or _recognised(name):
-            found.append((known[1], column, known[0]))
+    found = _ranked(header, mapping)
+    if _CALIBRE_BLURB in header and all(field != "description" for *_, field in found):
+        column = header.index(_CALIBRE_BLURB)
+        found += [(0, column, "description")] * all(column != taken for _, taken, _ in found)
+    return _by_field(found)
+
+
+def former_fields_of(header: list[str], mapping: Mapping[str, str]) -> dict[str, list[int]]:
+    """The columns of each field as release 0.2.0 found them, which its content ids depend on."""
+    renamed = {"languages": "", "readingage": "lesealter"}
+    mapped = set(map(plain, mapping))
+    names = [name if plain(name) in mapped else renamed.get(plain(name), name) for name in header]
+    return _by_field(_ranked([name.replace("#", "") for name in names], mapping))
+
+
+def rivals(header: list[str], mapping: Mapping[str, str]) -> list[str]:
+    """A warning for each field that takes one column, where several have an equal claim."""
+    ranked = _ranked(header, mapping)
+    warnings = []
+    for field in ("id", "title", "subtitle", "toc", "description", "series", "language"):
+        claims = [(rank, repr(header[column])) for rank, column, its_field in ranked if its_field == field]
+        if len(claims) > 1 and (claims[0][0] == claims[1][0] or (field == "title" and claims[0][0] > 0)):
+            warnings.append(
+                f"The columns {claims[0][1]} and {claims[1][1]} could both hold the {field}. The first of "
+                "these is read; choose with columns."
+            )
+    return warnings
+
+
+def is_vocabulary(header: list[str]) -> bool:
+    names = set(map(plain, header))
+    has_subjects = (
+        bool(names & _OF_A_VOCABULARY) or {"label", "terms"} <= names or {"uri", "labelen"} <= names
+    )
+    return (
+        has_subjects
+        and len(names) > 1
+        and not fields_of(header, {}).keys() & {"title", "isbn", "toc", "text"}
+    )
+
+
+def _ranked(header: list[str], mapping: Mapping[str, str]) -> list[tuple[int, int, str]]:
+    """The rank, the column and the field of each known name, the best first."""
+    mapped = {_key(column): (field, -1) for column, field in mapping.items()}
+    known = (mapped.get(_key(name)) or _recognised(name) for name in header)
+    return sorted((each[1], column, each[0]) for column, each in enumerate(known) if each)
+
+
+def _by_field(ranked: list[tuple[int, int, str]]) -> dict[str, list[int]]:
     fields: dict[str, list[int]] = {}
-    for _, column, field in sorted(found):
+    for _, column, field in ranked:
         fields.setdefault(field, []).append(column)
     return fields
 
 
-def _recognised(name: str) -> tuple[str, int] | None:
+def _key(name: str) -> str:
+    """ "Title #" holds numbers, and is another column than "Title"."""
     key = plain(name)
+    is_of_text = _KNOWN.get(key, ("",))[0] in (*TEXT_FIELDS, "series")
+    return key + "#" if is_of_text and "#" in name else key
+
+
+def _recognised(name: str) -> tuple[str, int] | None:
+    key = _key(name)
+    if key.endswith("#"):
+        return None
     if known := _KNOWN.get(key):
         return known
     if scheme := _SCHEME_COLUMN.fullmatch(key) or _NAMED_SCHEME.fullmatch(name):

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from pressmark.errors import InputError
+from pressmark.formats.books.columns import IS_A_VOCABULARY
 from pressmark.formats.books.marc.records import END_OF_FIELD, END_OF_RECORD, LEADER, SUBFIELD
 from pressmark.formats.books.streams.source import Source
 from pressmark.formats.books.streams.xml_parsing import root_tag
@@ -27,6 +28,13 @@ _OTHER_FORMATS = {
     ),
 }
 """Most of these would pass for one book in plain text."""
+_VOCABULARY = re.compile(
+    rb"(?:\s|#[^\r\n]*+)*+(?:@prefix\s|@base\s|(?i:prefix\s+\S*:\s*|base\s+)<|<\w+:[^<>\s]+>\s+\S)"
+    rb"""|\s*[\[{][^\0]*?"(?:CodeList|ThemaCodes|CodeValue|(?:skos:|[^"]{0,50}#)?prefLabel)"\s*:"""
+    rb"|(?=\s*<)[^\0]*?<rdf:RDF\b[^\0]{0,2000}?/skos/core#"
+)
+"""Turtle, N-Triples and Annif's list of subjects; Thema and SKOS as JSON; SKOS as XML."""
+_BOOK_AS_JSON = re.compile(rb'"(?:title|text|toc|description)"\s*:')
 _MARCXML = re.compile(rb"loc\.gov/MARC21/slim|[<:](?:leader|controlfield|datafield)[\s>]")
 _JSON = re.compile(rb"""\s*(?:\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:[{\]"\[]|$))""")
 _LATE_START = re.compile(rb'\s*(?:[\[{]\s*$|\[?\{"\w+":|<\?xml |<ONIX[Mm]essage)')
@@ -48,11 +56,17 @@ def detect(source: Source) -> tuple[Format, Source]:
     return _text_format(source.head), source
 
 
+def _refuse_by_name(head: bytes) -> None:
+    if other := next((name for start, name in _OTHER_FORMATS.items() if start.match(head)), None):
+        raise InputError(f"The file is {other}.")
+    if _VOCABULARY.match(head[:4096]) and not _BOOK_AS_JSON.search(head[:4096]):
+        raise InputError(IS_A_VOCABULARY)
+
+
 def _text_format(head: bytes) -> Format:
     if not head.strip():
         raise InputError("The file is empty.")
-    if other := next((name for start, name in _OTHER_FORMATS.items() if start.match(head)), None):
-        raise InputError(f"The file is {other}.")
+    _refuse_by_name(head)
     if root := root_tag(head):
         if root[2].lower() in (b"onixmessage", b"product"):
             return "onix"

@@ -1,4 +1,7 @@
-"""Documents as JSON: one a line, one alone, an array, or an object with an array under "documents"."""
+"""Documents as JSON: one a line, one alone, an array, or an object with an array under "documents".
+
+Records of MARC-in-JSON may stand in place of documents.
+"""
 
 import json
 import re
@@ -6,6 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from pressmark.errors import InputError
+from pressmark.formats.books.marc import bibliographic
+from pressmark.formats.books.marc.records import parse_json
 from pressmark.formats.books.streams.source import Source, split_after
 from pressmark.formats.books.text_books import ANNIF
 from pressmark.formats.document_schema import parse_document
@@ -60,6 +65,8 @@ def _parsed(data: bytes, *, whole: bool) -> Any:
 
 def _item(position: int, value: object) -> Item:
     try:
+        if isinstance(value, dict) and "fields" in value and ("leader" in value or "title" not in value):
+            return bibliographic.item(position, parse_json(value))
         return Record(position, parse_document(_from_annif(value) if isinstance(value, dict) else value))
     except InputError as error:
         return Rejection(position, str(error))

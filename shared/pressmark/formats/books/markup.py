@@ -20,6 +20,11 @@ _HIDDEN = re.compile(
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+"""As in HTML, these control characters stand for Windows' punctuation: &#146; is ’."""
+_PUNCTUATION = {code: _WINDOWS[code] for code in range(0x91, 0x98)}
+"""Those of them that MARC has no use of its own for."""
+_CONTROL = re.compile("[\x80-\x9f]")
 _BREAK = "\u2029"
 
 _DASHES = re.compile(r"-{2,}|(?<=\.)-\s")
@@ -30,7 +35,7 @@ def tidy(text: str) -> str:
     """One line of composed characters, with single spaces."""
     text = " ".join(text.split())
     if not text.isprintable():
-        text = " ".join(_INVISIBLE.sub("", text).split())
+        text = " ".join(_INVISIBLE.sub("", text.translate(_PUNCTUATION)).split())
     return unicodedata.normalize("NFC", text)
 
 
@@ -80,6 +85,8 @@ def _lines(text: str) -> list[str]:
 
 
 def _without_tags(text: str) -> str:
+    if not text.isascii() and _CONTROL.search(text):
+        text = text.translate(_WINDOWS)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
     if "<" in text:

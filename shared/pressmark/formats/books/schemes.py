@@ -1,6 +1,7 @@
 """Subject schemes by their names in Pressmark, ONIX and MARC, and what their codes say about a book."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -68,6 +69,8 @@ _MACHINE = re.compile(
 _LCC = re.compile(r"[A-HJ-NP-VZ][A-Z]{0,2}(?: ?\d{1,4}(?!\d)(?:\.\d+)?(?:\.?[A-Z]\d+)*|$)")
 # Libraries put a letter or two in front, as in j599 or REF 030.
 _DDC = re.compile(r"\D{0,5}(\d{3}(?:\.\d+)?)(?!\d)")
+_TRADE_CODE = re.compile(r"[A-Z]{1,4}|[a-z]{1,4}|[Ａ-Ｚ]{1,4}|[\w.-]*\d[\w.-]*")
+_LEADING_BISAC = re.compile(r"^([A-Z]{3}\d{6})\W+[A-Za-z]{2}(?![A-Za-z]\d).*")
 _CODE_LIST = re.compile(r"[A-Z0-9-]+(?:[;,] ?[A-Z0-9-]+)+")
 
 # Comics, poetry, plays and picture books may be either.
@@ -75,7 +78,10 @@ _THEMA_FORMS = (re.compile(r"F(?!Z)|YF"), re.compile(r"(?!D[CDNQ]?$|D[BCD]|Y$|Y[
 _FORMS = {
     "thema": _THEMA_FORMS,
     "bic": _THEMA_FORMS,
-    "bisac": (re.compile(r"FIC|JUV|YAF"), re.compile(r"(?!CGN|POE|DRA|NON|LCO)[A-Z]{3}\d")),
+    "bisac": (
+        re.compile(r"(?:FIC|JUV|YAF)(?![A-Z])|(?:JUVENILE |YOUNG ADULT )?FICTION /"),
+        re.compile(r"(?!CGN|POE|DRA|NON|LCO)[A-Z]{3}\d|(?:JUVENILE|YOUNG ADULT) NONFICTION /"),
+    ),
 }
 
 Labels = Mapping[str, tuple[str, ...]]
@@ -96,9 +102,15 @@ def is_machine_made(source: str | None) -> bool:
 
 
 def labels(found: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
-    """(scheme, code) pairs by scheme, in their order, with each code in its usual form."""
+    """(scheme, code) pairs by scheme, in their order, with each code in its usual form.
+
+    Words that stand in the place of a Thema, BIC or BISAC code go under `<scheme>-heading`.
+    """
     by_scheme: dict[str, dict[str, None]] = {}
     for scheme, given in found:
+        if scheme in _FORMS and _is_words(scheme, given := _LEADING_BISAC.sub(r"\1", given.strip())):
+            by_scheme.setdefault(f"{scheme}-heading", {})[given] = None
+            continue
         several = scheme in _FORMS and _CODE_LIST.fullmatch(given)
         for part in re.split("[;,]", given) if several else (given,):
             if code := _usual_form(scheme, part.strip()):
@@ -120,7 +132,7 @@ def form_from(subjects: Labels) -> Form | None:
 
 def audience_from(subjects: Labels) -> str | None:
     main = {scheme: subjects[scheme][0] for scheme in _FORMS if scheme in subjects}
-    if main.get("bisac", "").startswith(("YAF", "YAN")):
+    if main.get("bisac", "").startswith(("YAF", "YAN", "YOUNG ADULT ")):
         return "teen"
     young = main.pop("bisac", "").startswith(("JUV", "JNF"))
     return "children" if young or any(code.startswith("Y") for code in main.values()) else None
@@ -131,12 +143,22 @@ def age_range_from(subjects: Labels) -> str | None:
     return next((f"{age}+" for age, code in THEMA_AGES.items() if code in given), None) if given else None
 
 
+def _is_words(scheme: str, given: str) -> bool:
+    if not given or (scheme == "bisac" and " / " in given):
+        return False
+    return not all(_TRADE_CODE.fullmatch(part.strip()) for part in re.split("[;,]", given) if part)
+
+
 def _usual_form(scheme: str, code: str) -> str | None:
+    if scheme in ("ddc", "lcc", *_FORMS):
+        code = unicodedata.normalize("NFKC", code)
     if scheme == "ddc":
         # Slashes and primes only show where a number may be shortened.
         found = _DDC.match(re.sub(r"[/'′]", "", code))
         return found[1] if found else None
     if scheme == "lcc":
-        found = _LCC.match(code.upper())
+        found = (
+            None if code.isalpha() and code[1:].islower() and code[0].isupper() else _LCC.match(code.upper())
+        )
         return found[0].replace(" ", "") if found else None
     return code.upper() if scheme in _FORMS else code

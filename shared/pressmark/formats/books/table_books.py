@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -14,7 +14,9 @@ from pressmark.document import Document, Form
 from pressmark.errors import InputError
 from pressmark.formats.books import columns, markup, schemes
 from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.isbn import isbn13
+from pressmark.formats.dewey import dewey_number
+from pressmark.formats.identity import former_id, has_id
+from pressmark.formats.isbn import isbn13, written_isbn
 from pressmark.formats.records import WORK, Item, Record, Rejection
 from pressmark.formats.results import restore_formula
 from pressmark.formats.tables import MAX_ROWS_ABOVE_HEADER, Row, read_tables
@@ -29,6 +31,8 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys(("fiction", "f", "yes", "y", "true", "1", "belletristik"), "fiction"),
     **dict.fromkeys(("nonfiction", "nf", "no", "n", "false", "0", "sachbuch"), "non-fiction"),
 }
+
+_ReadIsbn = Callable[[str], str | None]
 
 
 class NoHeaderError(InputError):
@@ -49,7 +53,18 @@ class NoHeaderError(InputError):
 class _Header:
     row: Row
     fields: dict[str, list[int]]
-    others: list[int]
+    mapping: Mapping[str, str]
+
+    @cached_property
+    def others(self) -> list[int]:
+        """The columns that go under metadata."""
+        used = set(chain.from_iterable(self.fields.values()))
+        names = enumerate(self.row.cells)
+        return [c for c, name in names if name and c not in used and not name.startswith(columns.OUR_PREFIX)]
+
+    @cached_property
+    def former(self) -> "_Header":
+        return _Header(self.row, columns.former_fields_of(self.row.cells, self.mapping), self.mapping)
 
     @cached_property
     def speaks_of(self) -> frozenset[str]:
@@ -75,19 +90,24 @@ def read(path: Path, mapping: Mapping[str, str], *, lone_column: bool = True) ->
     """Positions are lines, and run on from one sheet to the next. Sheets without a header are passed over."""
     first_rows: list[Row] = []
     offset, found = 0, False
+    refusal: InputError | None = None
     for table in read_tables(path):
         start = list(islice(table.rows, MAX_ROWS_ABOVE_HEADER + 1))
         first_rows = first_rows or start
-        if header := _find_header(start, mapping, lone_column):
-            found, position = True, offset
+        if not mapping and start and columns.is_vocabulary(start[0].cells):
+            refusal = refusal or InputError(columns.IS_A_VOCABULARY)
+        elif header := _find_header(start, mapping, lone_column):
+            found, position, warnings = True, offset, columns.rivals(header.row.cells, mapping)
             for row in chain(start[start.index(header.row) + 1 :], table.rows):
                 position = offset + row.line
                 if row.cells != header.row.cells:
                     place = f"Sheet {table.name!r}, row {row.line}" if table.name else f"Line {row.line}"
-                    yield _item(position, place, header, row)
+                    item = _item(position, place, header, row, warnings)
+                    warnings = [] if isinstance(item, Record) else warnings
+                    yield item
             offset = position
     if not found:
-        raise NoHeaderError(first_rows)
+        raise refusal or NoHeaderError(first_rows)
 
 
 def _find_header(rows: list[Row], mapping: Mapping[str, str], lone_column: bool) -> _Header | None:
@@ -108,19 +128,10 @@ def _find_header(rows: list[Row], mapping: Mapping[str, str], lone_column: bool)
             f"The table has no column {missing[0]!r}. Its columns are {', '.join(row.cells[:50])}.",
             field="columns",
         )
-    used = set(chain.from_iterable(fields.values()))
-    return _Header(
-        row,
-        fields,
-        [
-            column
-            for column, name in enumerate(row.cells)
-            if name and column not in used and not name.startswith(columns.OUR_PREFIX)
-        ],
-    )
+    return _Header(row, fields, mapping)
 
 
-def _item(position: int, place: str, header: _Header, row: Row) -> Item:
+def _item(position: int, place: str, header: _Header, row: Row, of_header: list[str]) -> Item:
     if row.problem:
         return Rejection(position, f"{place}: {row.problem}")
     if len(row.cells) > len(header.row.cells):
@@ -129,17 +140,23 @@ def _item(position: int, place: str, header: _Header, row: Row) -> Item:
             f"{place} has {len(row.cells)} cells, and the header {len(header.row.cells)}. "
             "Name every column, and put a cell that holds the separator in quotes.",
         )
-    warnings: list[str] = []
+    warnings = list(of_header)
     try:
-        document = _document(header, row, warnings)
+        document = _document(header, row, warnings, isbn13)
+        former = None if has_id(document) else _former_id(header, row, document)
     except InputError as error:
         return Rejection(position, f"{place}: {error}")
-    return Record(position, document, tuple(warnings), fields=header.speaks_of)
+    return Record(position, document, tuple(warnings), fields=header.speaks_of, former_id=former)
 
 
-def _document(header: _Header, row: Row, warnings: list[str]) -> Document:
+def _former_id(header: _Header, row: Row, document: Document) -> str:
+    first = header.value(row, "isbn").replace("-", "")
+    return first if first == document.isbn else former_id(_document(header.former, row, [], written_isbn))
+
+
+def _document(header: _Header, row: Row, warnings: list[str], read_isbn: _ReadIsbn) -> Document:
     identifier = _as_typed(header.value(row, "id"))
-    isbns = _isbns(header.values(row, "isbn"), warnings, needed=not identifier)
+    isbns = _isbns(header.values(row, "isbn"), warnings, read_isbn, needed=not identifier)
     subjects = schemes.labels(
         (scheme, code)
         for field in header.fields
@@ -192,7 +209,7 @@ def _as_typed(cell: str) -> str:
     return cell
 
 
-def _isbns(cells: Iterable[str], warnings: list[str], *, needed: bool) -> list[str]:
+def _isbns(cells: Iterable[str], warnings: list[str], read_isbn: _ReadIsbn, *, needed: bool) -> list[str]:
     found = []
     for cell in cells:
         try:
@@ -206,7 +223,7 @@ def _isbns(cells: Iterable[str], warnings: list[str], *, needed: bool) -> list[s
             text = re.sub(r"[.,]00?$|\D", "", text)
         # As a number, an ISBN-10 loses its leading zeros.
         parts = [text.zfill(10)] if text.isdecimal() and len(text) >= 7 else re.split(r"[;,|]", text)
-        isbns = list(filter(None, map(isbn13, parts)))
+        isbns = list(filter(None, map(read_isbn, parts)))
         # Journals in KBART have an ISSN here, and "n/a" is no mistake either.
         if not isbns and sum(map(str.isdecimal, text)) > 8:
             warnings.append(f"{cell[:40]!r} is no ISBN, and was left out.")
@@ -219,9 +236,8 @@ def _codes(scheme: str, cell: str) -> Iterable[str]:
         return re.findall(r"<([^<>]+)>", cell)
     if scheme == "bisac" and (codes := re.findall(r"\b[A-Za-z]{3}\d{6}\b", cell)):
         return codes
-    if scheme in _CODE_SCHEMES and not re.search(r" / |[a-z]{4} ", cell):
+    if scheme in _CODE_SCHEMES and not re.search(r" / |[a-z]{4} |[A-Z][a-z]+ ", cell):
         return re.split(r"[\s,;|]+", cell)
     if scheme == "ddc":
-        cell = re.sub(r"^\d\d?(?=[.,]|$)", lambda found: found[0].zfill(3), cell)
-        cell = re.sub(r"^(\d{3}),(\d+)$", r"\1.\2", cell).replace(",", ";")
+        return [dewey_number(part.strip()) for part in re.split(r"[,;|\n]", dewey_number(cell))]
     return markup.tidied(re.split(r"[;|\n]", cell))

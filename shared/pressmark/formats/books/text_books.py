@@ -7,8 +7,10 @@ from pathlib import Path, PurePath
 from pressmark.document import MAX_CHARACTERS, Document
 from pressmark.errors import InputError
 from pressmark.formats.books import markup, table_books
+from pressmark.formats.books.ebooks import plain_text
 from pressmark.formats.books.streams.source import Source
 from pressmark.formats.decoding import decode, open_text
+from pressmark.formats.identity import former_id
 from pressmark.formats.records import Item, Record, Rejection
 from pressmark.formats.tables import Row
 
@@ -41,12 +43,15 @@ def read(source: Source, mapping: Mapping[str, str]) -> Iterator[Item]:
             elif mapping or suffix in _TABLE_SUFFIXES or _is_table(error.rows):
                 raise
             else:
-                yield Record(1, Document(text=_whole_text(path)))
+                whole = _whole_text(path)
+                then = former_id(Document(text=_without_blank_lines(whole)))
+                yield Record(1, Document(text=plain_text.text_of(whole)), former_id=then)
 
 
 def plain_book(source: Source) -> Document:
+    """A text of Annif's full-text corpora, which is kept whole."""
     with source.on_disk() as path:
-        return Document(text=_whole_text(path))
+        return Document(text=_without_blank_lines(_whole_text(path)))
 
 
 def annif_subjects(data: bytes) -> dict[str, tuple[str, ...]]:
@@ -82,4 +87,8 @@ def _whole_text(path: Path) -> str:
         text = file.read(MAX_CHARACTERS + 1)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    return text
+
+
+def _without_blank_lines(text: str) -> str:
     return "\n".join(markup.tidied(text.splitlines()))

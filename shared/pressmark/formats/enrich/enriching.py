@@ -1,7 +1,6 @@
 """One pass over a file: each record is copied, with or without new subjects, as it is read."""
 
 import codecs
-import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, date, datetime
@@ -30,21 +29,11 @@ _TYPES = {
 _WRONG_FORMAT = (
     "Subjects are written into one ONIX, MARC or MARCXML file. For others, export JSON, CSV or xlsx."
 )
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 
 class _Feed(NamedTuple):
     format: str
     source: Source
-    byte_order_mark: bytes
-    wide_encoding: str | None
-    """UTF-16 or UTF-32, if the source was narrowed from it."""
 
 
 def enriched_type(path: Path) -> tuple[str, str]:
@@ -79,10 +68,9 @@ def enrich(
         pieces, change = _pieces(feed, planner, today or datetime.now(UTC).date())
         try:
             with target.open("wb") as file:
-                file.write(feed.byte_order_mark)
+                file.write(feed.source.as_it_came(codecs.BOM_UTF8 * feed.source.had_byte_order_mark))
                 for piece in pieces:
-                    data = _handed_back(piece, change, report)
-                    file.write(data.decode().encode(feed.wide_encoding) if feed.wide_encoding else data)
+                    file.write(feed.source.as_it_came(_handed_back(piece, change, report)))
         except BaseException:
             target.unlink(missing_ok=True)
             raise
@@ -128,9 +116,7 @@ def _opened(path: Path, on_offset: Callable[[int], None]) -> Iterator[_Feed]:
             source = Source.of(source.name, archives.unzip(archive, members[0], allowance))
         if container_format(source.head) == "gzip":
             source = Source.of(source.name, archives.gunzip(source.chunks, allowance))
-        mark = next((mark for mark in _BYTE_ORDER_MARKS if source.head.startswith(mark)), b"")
-        encoding = _BYTE_ORDER_MARKS.get(mark) or json.detect_encoding(source.head)
         kind, source = detect(source)
         if kind not in _TYPES:
             raise InputError(_WRONG_FORMAT)
-        yield _Feed(kind, source, mark, None if encoding == "utf-8" else encoding)
+        yield _Feed(kind, source)

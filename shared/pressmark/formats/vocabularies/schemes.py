@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pressmark.document import Form, Readership
+from pressmark.formats.dewey import dewey_number
 from pressmark.formats.vocabularies.columns import distinct, one_line
 from pressmark.subjects.vocabulary.model import Subject
 
@@ -42,8 +43,6 @@ _BISAC_MIXED_FORMS = {"comics & graphic novels", "drama", "humor", "literary col
 _BISAC_UNCLASSIFIABLE = "NON000000"
 BISAC_CODE = re.compile(r"[A-Z]{3}[0-9]{6}")
 
-_DEWEY_AS_NUMBER = re.compile(r"([0-9]{1,3})(?:[.,]([0-9]+))?")
-
 
 def with_scheme_rules(
     subjects: Sequence[Subject], scheme: str | None, warnings: list[str]
@@ -57,6 +56,8 @@ def with_scheme_rules(
                 "and were left out."
             )
         return kept
+    if scheme == "ddc":
+        return _with_dewey_numbers(subjects)
     if scheme == "bisac":
         return [subject if subject.parents else _bisac_root(subject) for subject in subjects]
     return subjects
@@ -73,9 +74,28 @@ def with_section_rules(root: Subject) -> Subject:
 
 def mend_code(scheme: str, code: str) -> str:
     """Spreadsheets take Dewey's 004.6 for a number, and write it 4.6 or 4,6."""
-    if scheme == "ddc" and (number := _DEWEY_AS_NUMBER.fullmatch(code)):
-        return number[1].zfill(3) + (f".{number[2]}" if number[2] else "")
-    return code
+    return dewey_number(code) if scheme == "ddc" else code
+
+
+def _with_dewey_numbers(subjects: Sequence[Subject]) -> list[Subject]:
+    """Ids stay as they are where they are no whole numbers of Dewey's, as with 5 above 55 above 551."""
+    ids = {subject.id: dewey_number(subject.id) for subject in subjects}
+    is_abridged = all(len(each) < 3 for each in ids) or any(
+        len(parent) < 3 and subject.id.isdigit() and subject.id.startswith(parent)
+        for subject in subjects
+        for parent in subject.parents
+    )
+    if is_abridged or any(subject.notation for subject in subjects) or len(set(ids.values())) < len(ids):
+        ids = {}
+    return [
+        replace(
+            subject,
+            id=ids.get(subject.id, subject.id),
+            parents=tuple(ids.get(parent, parent) for parent in subject.parents),
+            notation=subject.notation and dewey_number(subject.notation),
+        )
+        for subject in subjects
+    ]
 
 
 def _code(subject: Subject) -> str:

@@ -1,5 +1,6 @@
 """The subjects of a SKOS graph."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
@@ -15,12 +16,21 @@ from pressmark.formats.vocabularies.rdf import BLANK, Graph, Node, Value
 from pressmark.subjects.vocabulary.model import Subject
 
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
-_PLACES = ("broader", "narrower", "topConceptOf")
+_ISO = "http://purl.org/iso25964/skos-thes#"
+_BROADER, _NARROWER = (
+    (SKOS + way, *(_ISO + way + kind for kind in ("Generic", "Partitive", "Instantial")))
+    for way in ("broader", "narrower")
+)
+_ABOVE, _BELOW = SKOS + "broaderTransitive", SKOS + "narrowerTransitive"
+_LINKS = (*_BROADER, *_NARROWER, _ABOVE, _BELOW)
+_PLACES = (*_LINKS, SKOS + "topConceptOf")
+_NOTES = (SKOS + "scopeNote", SKOS + "definition")
 _MATCHES = ("exactMatch", "closeMatch", "broadMatch")
 
 PREDICATES = frozenset(
     [
-        *(SKOS + name for name in (*_LABELS, *_PLACES, *_MATCHES, "notation", "scopeNote", "definition")),
+        *(SKOS + name for name in (*_LABELS, *_MATCHES, "notation")),
+        *(*_PLACES, *_NOTES, RDF + "value", RDFS + "comment"),
         *(SKOS_XL + name for name in (*_LABELS, "literalForm")),
         *(PRESSMARK + name for name in ("assignable", "form", "audience", "scheme", "language")),
         *(RDF + "type", RDFS + "label", OWL + "deprecated", OWL + "versionInfo", DCT + "isReplacedBy"),
@@ -34,6 +44,7 @@ _base_language = lru_cache(maxsize=1024)(base_language)
 
 def read_skos(graph: Graph, language: str | None, warnings: list[str]) -> Contents:
     _fold_in_label_resources(graph)
+    _fold_in_note_resources(graph)
     about = next((node for node in graph.values() if _is_a(node, "ConceptScheme")), {})
     deprecated = {
         iri: node for iri, node in graph.items() if _first(node, OWL + "deprecated") in ("true", "1")
@@ -89,17 +100,30 @@ def _fold_in_label_resources(graph: Graph) -> None:
                 node.setdefault(SKOS + name, []).extend(forms)
 
 
+def _fold_in_note_resources(graph: Graph) -> None:
+    """A note may be a resource that holds the text. A link to one outside the file is no text."""
+
+    def texts(note: Value) -> list[Value]:
+        if note.text in graph:
+            return _all(
+                graph[note.text], RDF + "value", SKOS_XL + "literalForm", RDFS + "label", RDFS + "comment"
+            )
+        return [] if re.fullmatch(r"(?:_:|https?://|urn:)\S+", note.text) else [note]
+
+    for node in graph.values():
+        for name in node.keys() & _NOTES:
+            node[name] = [text for note in node[name] for text in texts(note)]
+
+
 def _concepts(graph: Graph, deprecated: Graph, warnings: list[str]) -> Graph:
     # Whatever has a place in the hierarchy is a concept, also if its type is a subclass or is not stated.
-    placed = {
-        value.text for node in graph.values() for value in _all(node, SKOS + "broader", SKOS + "narrower")
-    }
+    placed = {value.text for node in graph.values() for value in _all(node, *_LINKS)}
     found = {
         iri: node
         for iri, node in graph.items()
         if iri not in deprecated
         and not (_is_a(node, "ConceptScheme") or _is_a(node, "Collection"))
-        and (_is_a(node, "Concept") or iri in placed or any(SKOS + name in node for name in _PLACES))
+        and (_is_a(node, "Concept") or iri in placed or any(name in node for name in _PLACES))
     }
     concepts = {iri: node for iri, node in found.items() if _names(node) and not iri.startswith(BLANK)}
     if not concepts:
@@ -127,18 +151,60 @@ def _parents(
     graph: Graph, concepts: Graph, deprecated: Graph, warnings: list[str]
 ) -> dict[str, tuple[str, ...]]:
     """A parent that was left out hands its children to its replacement, or else to its own parents."""
-    above: dict[str, list[str]] = defaultdict(list)
-    for iri, node in graph.items():
-        above[iri] += (value.text for value in _all(node, SKOS + "broader"))
-    for iri, node in graph.items():
-        for child in _all(node, SKOS + "narrower"):
-            above[child.text].append(iri)
+    above = _links_upward(graph, _BROADER, _NARROWER)
+    ancestors = _links_upward(graph, (_ABOVE,), (_BELOW,))
+    for iri, listed in ancestors.items():
+        if not above[iri]:
+            # Transitive links may name every ancestor. The parents are those that lie above no other.
+            further = {
+                each
+                for one in listed
+                if one != iri
+                for each in (*ancestors.get(one, ()), *above[one])
+                if each != one
+            }
+            above[iri] = [each for each in listed if each not in further] or listed
     outside = distinct(parent for iri in concepts for parent in above[iri] if parent not in graph)
     if outside:
         warnings.append(f"Broader concepts that the file does not describe were left out: {some(outside)}.")
     for iri, node in deprecated.items():
         above[iri] = [value.text for value in _all(node, DCT + "isReplacedBy")] or above[iri]
-    return {iri: _nearest_concepts(iri, above, concepts) for iri in concepts}
+    return _without_cycles({iri: _nearest_concepts(iri, above, concepts) for iri in concepts}, warnings)
+
+
+def _links_upward(graph: Graph, up: Iterable[str], down: Iterable[str]) -> dict[str, list[str]]:
+    above: dict[str, list[str]] = defaultdict(list)
+    for iri, node in graph.items():
+        above[iri] += (value.text for value in _all(node, *up))
+    for iri, node in graph.items():
+        for child in _all(node, *down):
+            above[child.text].append(iri)
+    return above
+
+
+def _without_cycles(parents: dict[str, tuple[str, ...]], warnings: list[str]) -> dict[str, tuple[str, ...]]:
+    """Walks down from the roots, and drops each link that leads back to a concept on the way."""
+    children: dict[str, list[str]] = defaultdict(list)
+    for iri, its_parents in parents.items():
+        for parent in its_parents:
+            children[parent].append(iri)
+    dropped, seen = [], set()
+    for root in sorted(parents, key=lambda iri: bool(parents[iri])):
+        way = {} if root in seen else {root: iter(children[root])}
+        seen.add(root)
+        while way:
+            parent = next(reversed(way))
+            if (child := next(way[parent], None)) is None:
+                way.popitem()
+            elif child in way:
+                parents[child] = tuple(each for each in parents[child] if each != parent)
+                dropped.append(f"{child} under {parent}")
+            elif child not in seen:
+                seen.add(child)
+                way[child] = iter(children[child])
+    if dropped:
+        warnings.append(f"Links that would close a cycle were left out: {some(dropped)}.")
+    return parents
 
 
 def _nearest_concepts(start: str, links: Mapping[str, list[str]], concepts: Graph) -> tuple[str, ...]:
@@ -174,7 +240,7 @@ def _subject(iri: str, node: Node, language: str, parents: Iterable[str], inheri
     # A regional form of the label is one more way to write it.
     variants = [name for name in own if name.text != label.text]
     terms = _all(node, SKOS + "altLabel", SKOS + "hiddenLabel") + variants + inherited
-    notes = _in_language(_all(node, SKOS + "scopeNote", SKOS + "definition"), language)
+    notes = _in_language(_all(node, *_NOTES), language)
     return Subject(
         id=iris.subject_id(iri),
         label=label.text,

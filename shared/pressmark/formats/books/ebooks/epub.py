@@ -1,29 +1,30 @@
-"""EPUB 2 and 3, by the package's metadata and the table of contents."""
+"""EPUB 2 and 3, by the package's metadata, the table of contents and a sample of the chapters."""
 
 import posixpath
-import re
 import zipfile
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.formats.books import markup, schemes
+from pressmark.formats.books.ebooks import sampling, xhtml
+from pressmark.formats.books.ebooks.opf import Package
 from pressmark.formats.books.streams import archives
 from pressmark.formats.books.streams.source import MAX_RECORD_BYTES, at_most
-from pressmark.formats.books.streams.xml_parsing import Element, inner_markup, parse_file
-from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.isbn import isbn13
-from pressmark.formats.records import WORK, Item, Record, Rejection
+from pressmark.formats.books.streams.xml_parsing import Element, parse_file
+from pressmark.formats.identity import with_author
+from pressmark.formats.records import Item, Record, Rejection, filled_fields
 
 MAX_CHAPTERS = 2000
 """How many files are searched for headings in a book without a table of contents."""
 
+MAX_SAMPLED_BYTES = 6 << 20
+"""Of a longer book, only some of the chapters are opened for the sample of its text."""
+
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 _NCX = "application/x-dtbncx+xml"
-_BISAC_CODE = re.compile(r"[A-Z]{3}\d{6}\b")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class _Book:
     """By lower-case path: books made on Windows or macOS often get the case wrong."""
     folder: str
     allowance: archives.Allowance
+
+    def size(self, path: str) -> int:
+        member = self.members.get((self.folder + path).lower())
+        return member.file_size if member else 0
 
     def xml(self, path: str) -> Element:
         member = self.members.get((self.folder + path).lower())
@@ -75,35 +80,52 @@ def read(archive: zipfile.ZipFile, folders: list[str], allowance: archives.Allow
 def _record(position: int, book: _Book) -> Record:
     path = next((each.get("full-path", "") for each in book.xml(_CONTAINER).iter("rootfile")), "")
     package = book.xml(_resolve("", path or "the package file"))
-    toc, warnings = _contents(book, package, posixpath.dirname(path))
-    return Record(position, _document(package, toc), warnings)
+    items = {item: _resolve(posixpath.dirname(path), item.get("href", "")) for item in package.iter("item")}
+    by_id = {item.get("id"): path for item, path in items.items()}
+    spine = {by_id[name]: each for each in package.iter("itemref") if (name := each.get("idref")) in by_id}
+    encrypted = book.encrypted()
+    entries, warnings = _contents(book, items, list(spine), encrypted)
+    chapters = [
+        path
+        for path, place in spine.items()
+        if place.get("linear") != "no" and path not in encrypted and not xhtml.is_apparatus_file(path)
+    ]
+    about = Package(package)
+    toc = tuple(filter(None, map(xhtml.label, entries)))
+    document = replace(about.document(), toc=toc, text=_sample(book, chapters))
+    record = Record(position, document, warnings, None, filled_fields(document), about.former_id(entries))
+    return with_author(record, about.author)
+
+
+def _sample(book: _Book, chapters: list[str]) -> str | None:
+    every = 1 + sum(map(book.size, chapters)) // MAX_SAMPLED_BYTES
+    chosen = chapters[every // 2 :: every] or chapters[:1]
+    pages = (page for path in chosen for page in _readable(book, path))
+    return sampling.sample(line for page in pages for line in xhtml.body_lines(page))
 
 
 def _resolve(folder: str, href: str) -> str:
     return posixpath.normpath(posixpath.join(folder, unquote(href.partition("#")[0]))).lstrip("/")
 
 
-def _text(element: Element) -> str:
-    return markup.tidy("".join(map(str, element.itertext())))
-
-
-def _contents(book: _Book, package: Element, folder: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    items = {item: _resolve(folder, item.get("href", "")) for item in package.iter("item")}
-    by_id = {item.get("id"): path for item, path in items.items()}
-    chapters = [by_id[each.get("idref")] for each in package.iter("itemref") if each.get("idref") in by_id]
+def _contents(
+    book: _Book, items: dict[Element, str], chapters: list[str], encrypted: set[str]
+) -> tuple[list[Element], tuple[str, ...]]:
+    """The elements that hold the entries of the contents, and warnings."""
     sources = [(path, _nav) for item, path in items.items() if "nav" in item.get("properties", "").split()]
     sources += [
         (p, _ncx) for item, p in items.items() if item.get("media-type") == _NCX or p.endswith(".ncx")
     ]
-    encrypted = book.encrypted()
     locked = not encrypted.isdisjoint([*chapters, *(path for path, _ in sources)])
     for path, entries in sources[:4]:
-        if path not in encrypted and (toc := tuple(filter(None, entries(_readable(book, path))))):
-            return toc, ("The EPUB is encrypted (DRM). Its metadata and contents are not.",) if locked else ()
+        if path not in encrypted and (toc := list(filter(xhtml.label, entries(_readable(book, path))))):
+            return toc, (
+                "The EPUB is encrypted (DRM). Only its metadata and contents were read.",
+            ) if locked else ()
     if locked:
         raise InputError("The EPUB is encrypted (DRM), and so are its contents. Send a copy without DRM.")
-    pages = (page for path in list(dict.fromkeys(chapters))[:MAX_CHAPTERS] for page in _readable(book, path))
-    toc = tuple(filter(None, (_text(heading) for page in pages for heading in page.iter("h1", "h2", "h3"))))
+    pages = (page for path in chapters[:MAX_CHAPTERS] for page in _readable(book, path))
+    toc = [deepcopy(each) for page in pages for each in page.iter("h1", "h2", "h3") if xhtml.label(each)]
     return toc, ("The EPUB has no table of contents" + ("; its headings were read instead." if toc else "."),)
 
 
@@ -117,71 +139,14 @@ def _readable(book: _Book, path: str) -> list[Element]:
         return []
 
 
-def _nav(pages: list[Element]) -> Iterator[str]:
+def _nav(pages: list[Element]) -> Iterator[Element]:
     navs = [nav for page in pages for nav in page.iter("nav")]
     marked = [
         nav for nav in navs if any({"toc", "doc-toc"} & set(str(each).split()) for each in nav.values())
     ]
-    for entry in (entry for nav in (marked or navs)[:1] for entry in nav.iter("li")):
-        # The label is whatever precedes the nested list: a link, a span or bare text.
-        parts = [entry.text or ""]
-        for child in entry:
-            parts += [
-                "" if child.tag in ("ol", "ul") else "".join(map(str, child.itertext())),
-                child.tail or "",
-            ]
-        yield markup.tidy("".join(parts))
+    return (entry for nav in (marked or navs)[:1] for entry in nav.iter("li"))
 
 
-def _ncx(pages: list[Element]) -> Iterator[str]:
-    for point in (point for page in pages for point in page.iter("navPoint")):
-        if (label := point.find("navLabel")) is not None:
-            yield _text(label)
-
-
-def _document(package: Element, toc: tuple[str, ...]) -> Document:
-    found: dict[str, list[Element]] = {}
-    for element in (each for metadata in package.iter("metadata") for each in metadata.iter("{*}*")):
-        found.setdefault(element.tag.rpartition(":")[2].lower(), []).append(element)
-    metas = found.get("meta", [])
-    refined = {(meta.get("refines", "").lstrip("#"), meta.get("property")): _text(meta) for meta in metas}
-
-    def detail(element: Element, name: str) -> str:
-        """EPUB 3 refines an element through a meta, EPUB 2 through an attribute."""
-        attributes = {str(key).rpartition("}")[2]: str(value) for key, value in element.items()}
-        return refined.get((element.get("id") or "#", name)) or attributes.get(name, "")
-
-    def texts(name: str) -> list[str]:
-        return [text for element in found.get(name, ()) if (text := _text(element))]
-
-    titles = {detail(each, "title-type") or "main": _text(each) for each in reversed(found.get("title", []))}
-    pairs, keywords = [], []
-    for subject in found.get("subject", ()):
-        text, authority = _text(subject), detail(subject, "authority")
-        if authority:
-            pairs.append((schemes.scheme_key(authority), detail(subject, "term") or text))
-        elif code := _BISAC_CODE.match(text):
-            pairs.append(("bisac", code[0]))
-        else:
-            keywords += text.split(";")
-    subjects = schemes.labels(pairs)
-    values, inferred = trade_values(
-        subjects, refined.get(("", "dcterms:audience")), refined.get(("", "schema:typicalAgeRange"))
-    )
-    series = [_text(meta) for meta in metas if meta.get("property") == "belongs-to-collection"]
-    series += [meta.get("content", "") for meta in metas if meta.get("name") == "calibre:series"]
-    descriptions = (markup.paragraphs(inner_markup(each)) for each in found.get("description", ()))
-    metadata = {WORK: list(filter(None, map(isbn13, texts("source")))), schemes.FROM_SUBJECTS: inferred}
-    return Document(
-        title=titles.get("main") or next(iter(texts("title")), None),
-        subtitle=titles.get("subtitle") or None,
-        toc=toc,
-        description=next(filter(None, descriptions), None),
-        language=language_of(next(iter(texts("language")), "")),
-        isbn=next(filter(None, map(isbn13, texts("identifier"))), None),
-        keywords=markup.distinct(keywords),
-        series=next(filter(None, [*series, titles.get("collection")]), None),
-        subjects=subjects,
-        metadata={key: value for key, value in metadata.items() if value},
-        **values,
-    )
+def _ncx(pages: list[Element]) -> Iterator[Element]:
+    points = (point for page in pages for point in page.iter("navPoint"))
+    return (label for point in points for label in point.findall("navLabel")[:1])

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from pressmark.document import Document, Form, age_limits
-from pressmark.errors import InputError
 from pressmark.formats.books import markup, schemes
 from pressmark.formats.books.marc import records as marc_records
-from pressmark.formats.books.marc.punctuation import contents, phrase
+from pressmark.formats.books.marc.punctuation import contents, phrase, without_numbering
 from pressmark.formats.books.marc.records import Field, MarcRecord
 from pressmark.formats.books.streams.source import Source
-from pressmark.formats.books.streams.xml_records import Piece
+from pressmark.formats.books.streams.xml_records import Piece, items_of
 from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.identity import identified, with_author
+from pressmark.formats.identity import former_id, has_id, identified, with_author
 from pressmark.formats.isbn import isbn13, written_isbn
 from pressmark.formats.records import CATALOGUE_FIELDS, WORK, Deletion, Item, Record, Rejection
 
@@ -56,14 +55,7 @@ def read_xml(source: Source) -> Iterator[Item]:
 
 
 def _items(pieces: Iterable[Piece], parse: Callable[[bytes], MarcRecord]) -> Iterator[Item]:
-    for piece in pieces:
-        if piece.problem:
-            yield Rejection(piece.position, piece.problem)
-        elif piece.position:
-            try:
-                yield item(piece.position, parse(piece.data))
-            except InputError as error:
-                yield Rejection(piece.position, str(error))
+    return items_of(pieces, lambda piece: item(piece.position, parse(piece.data)))
 
 
 def item(position: int, record: MarcRecord) -> Item:
@@ -71,10 +63,10 @@ def item(position: int, record: MarcRecord) -> Item:
         return Rejection(position, f"This is {kind} record. Only bibliographic records describe books.")
     if record.all("200") and not record.all("245"):
         return Rejection(position, "This is a UNIMARC record (its title is in 200). Convert it to MARC 21.")
-    document = _document(record)
-    written = next(filter(None, (written_isbn(each) for f in record.all("020") for each in f.all("a"))), None)
-    book = with_author(Record(position, document, fields=CATALOGUE_FIELDS), _author(record))
-    book = replace(book, former_id=written) if written and not document.id else book
+    document = _document(_in_original_script(record))
+    book = Record(position, document, fields=CATALOGUE_FIELDS)
+    if not has_id(document):
+        book = with_author(replace(book, former_id=_former_id(record)), _author(record))
     if record.leader[5] != "d":
         return book
     if document.id or document.isbn or document.title:
@@ -103,7 +95,8 @@ def field_scheme(field: Field) -> str | None:
 def field_labels(field: Field) -> Iterator[tuple[str, str]]:
     scheme = field_scheme(field)
     if scheme and field.tag in _HEADING_FIELDS:
-        yield scheme, _authority_id(field, scheme) or phrase(field.first("a"))
+        identifier = _authority_id(field, scheme)
+        yield from ((scheme, term) for term in ([identifier] if identifier else map(phrase, field.all("a"))))
     elif scheme:
         yield from ((scheme, markup.tidy(code)) for code in field.all("a"))
 
@@ -136,18 +129,62 @@ def _document(record: MarcRecord) -> Document:
     metadata = {WORK: other_formats, schemes.FROM_SUBJECTS: inferred}
     return Document(
         id=(f"({agency}){number}" if agency else number) if number else None,
-        title=". ".join(filter(None, map(phrase, title.all("ap")))) or None,
+        title=_title(record, "ap") or _title(record, "kp") or _other_title(record),
         subtitle=phrase(" ".join(title.all("b"))) or None,
-        toc=tuple(contents(record.all("505"))),
+        toc=tuple(filter(None, map(without_numbering, contents(record.all("505"))))),
         description="\n".join(markup.distinct(markup.one_line(" ".join(f.all("ab"))) for f in summaries))
         or None,
-        language=language_of(fixed[35:38]) or language_of(stated_language),
+        language=language_of(fixed[35:38] if fixed[35:38].isalpha() else "") or language_of(stated_language),
         isbn=next(_isbns(record.all("020"), "a"), None),
         keywords=markup.distinct(phrase(term) for f in by_people if f.tag == "653" for term in f.all("a")),
         series=next((phrase(field.first("a")) for field in record.all("490", "440", "830")), None) or None,
         subjects=subjects,
         metadata={key: value for key, value in metadata.items() if value},
         **values,
+    )
+
+
+def _title(record: MarcRecord, codes: str) -> str:
+    parts = (part for field in record.all("245")[:1] for part in field.all(codes))
+    return ". ".join(filter(None, map(phrase, parts)))
+
+
+def _other_title(record: MarcRecord) -> str | None:
+    titles = (phrase(field.first("a")) for tag in ("246", "240", "130", "740") for field in record.all(tag))
+    return next(filter(None, titles), None)
+
+
+def _in_original_script(record: MarcRecord) -> MarcRecord:
+    """With the 880s in place of the romanised title, series, contents and summary that they are linked to."""
+    originals = [
+        field._replace(tag=tag)
+        for field in record.all("880")
+        if (tag := field.first("6")[:3]) in ("245", "490", "505", "520") and field.all("atk")
+    ]
+    if not originals:
+        return record
+    tags = {field.tag for field in originals}
+    kept = [f for f in record.fields if not (f.tag in tags and (f.tag == "245" or f.first("6")))]
+    return MarcRecord(record.leader, originals + kept)
+
+
+def _former_id(record: MarcRecord) -> str:
+    """The id in release 0.2.0, which read these values otherwise."""
+    fields = [_with_one_heading(f) if f.tag in _HEADING_FIELDS else f for f in record.fields]
+    document = _document(MarcRecord(record.leader, fields))
+    isbns = (written_isbn(each) for field in record.all("020") for each in field.all("a"))
+    then = replace(
+        document,
+        title=_title(record, "ap"),
+        toc=tuple(contents(record.all("505"))),
+        isbn=next(filter(None, isbns), None),
+    )
+    return former_id(then)
+
+
+def _with_one_heading(field: Field) -> Field:
+    return field._replace(
+        subfields=[("a", field.first("a")), *(each for each in field.subfields if each[0] != "a")]
     )
 
 

@@ -16,6 +16,11 @@ _NUMBERING = re.compile(
     rf"(?:{_DIVISION}(?:\s+(?:- )?|$))+"
     r"|(?:\[\d{1,3}\]\.?|\d{1,3}(?:\.\d{1,3})*\s?\.|\d{1,2}(?:\.\d{1,2})+(?=\s[A-Z]))\s+"
 )
+_BARE_NUMBERING = re.compile(
+    r"(?:(?i:(?:v|vol|pt|ch|chap|bd|kap|bk)\.|part|chapter|teil|kapitel) ?(?:\d+|[IVXLC]+)"
+    r"(?: [-–—])?(?: (?![a-z])|$))+"
+)
+"""Without a full stop after it: "ch. 1 Lead"."""
 # Chapters listed within a part: "Part 1. Rocks. Chapter 1. Basalt ; Chapter 2. Granite".
 _BEFORE_DIVISION = re.compile(rf"(?:(?<=\w\w\.)|;) (?={_DIVISION} )")
 
@@ -38,6 +43,11 @@ def contents(notes: list[Field]) -> Iterator[str]:
                 title = title[numbering.end() :]
             if title := phrase(title):
                 yield title
+
+
+def without_numbering(entry: str) -> str:
+    numbering = _BARE_NUMBERING.match(entry)
+    return entry[numbering.end() :] if numbering else entry
 
 
 def _basic_entries(note: str) -> list[str]:

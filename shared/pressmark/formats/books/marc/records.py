@@ -1,4 +1,4 @@
-"""MARC records from ISO 2709 and MARCXML.
+"""MARC records from ISO 2709, MARCXML and MARC-in-JSON.
 
 pymarc's reader gives up at a wrong length and re-encodes what it writes, so only its MARC-8 tables are used.
 """
@@ -8,18 +8,19 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pymarc import marc8_mapping
 from pymarc.marc8 import marc8_to_unicode
 
 from pressmark.errors import InputError
 from pressmark.formats.books.streams.source import DamagedRecordError, Source, split_after
-from pressmark.formats.books.streams.xml_parsing import STRAY_BYTES, Element
+from pressmark.formats.books.streams.xml_parsing import Element
 from pressmark.formats.books.streams.xml_records import Piece, XmlRecords
+from pressmark.formats.decoding import decode
 
 END_OF_RECORD, END_OF_FIELD, SUBFIELD = b"\x1d", b"\x1e", b"\x1f"
-LEADER = re.compile(rb"\d{5}[a-zA-Z ][a-zA-Z][ -~]{5}\d{5}[ -~]{7}(?=[0-9A-Za-z]{3}\d{9})")
+LEADER = re.compile(rb"\d{5}[^\x1d-\x1f]{7}\d{5}[^\x1d-\x1f]{7}(?=[0-9A-Za-z]{3}\d{9})")
 MAX_RECORD_LENGTH, MAX_FIELD_LENGTH = 99_999, 9_999
 
 _DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}\d{9})+")
@@ -65,7 +66,7 @@ class BinaryRecord:
 
     def decoded(self) -> MarcRecord:
         return MarcRecord(
-            self.leader.decode(), [self._field(tag.decode(), data) for tag, data in self.fields]
+            self.leader.decode("latin-1"), [self._field(tag.decode(), data) for tag, data in self.fields]
         )
 
     def encoded(self, field: Field) -> tuple[bytes, bytes]:
@@ -96,7 +97,7 @@ class BinaryRecord:
 
     def _text(self, data: bytes) -> str:
         if not self.marc8:
-            return data.decode("utf-8", STRAY_BYTES)
+            return decode(data, "utf-8")
         try:
             plain = data.isascii() and b"\x1b" not in data
             text = data.decode() if plain else marc8_to_unicode(data, hide_utf8_warnings=True)
@@ -159,6 +160,21 @@ def xml_field(element: Element) -> Field:
     indicators = (element.get("ind1") or " ")[0] + (element.get("ind2") or " ")[0]
     subfields = [(each.get("code", ""), each.text or "") for each in element]
     return Field(element.get("tag", ""), indicators, subfields, "" if subfields else element.text or "")
+
+
+def parse_json(record: dict[str, Any]) -> MarcRecord:
+    try:
+        fields = [_json_field(tag, value) for field in record["fields"] for tag, value in field.items()]
+    except (AttributeError, KeyError, TypeError):
+        raise DamagedRecordError("its fields are not those of MARC-in-JSON") from None
+    return MarcRecord(str(record.get("leader", "")).ljust(24), fields)
+
+
+def _json_field(tag: str, value: Any) -> Field:
+    if isinstance(value, str):
+        return Field(tag, data=value)
+    subfields = [(code, str(text)) for each in value["subfields"] for code, text in each.items()]
+    return Field(tag, "".join(str(value.get(name) or " ")[0] for name in ("ind1", "ind2")), subfields)
 
 
 def _is_length_of(stated: int, data: bytes) -> bool:

@@ -1,7 +1,7 @@
 """ONIX 2.1, 3.0 and 3.1. Release 3 groups into blocks what 2.1 lists directly under the product."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pressmark.document import Document
@@ -11,9 +11,10 @@ from pressmark.formats.books.onix import subjects as onix_subjects
 from pressmark.formats.books.onix.tags import Composite
 from pressmark.formats.books.streams.source import Source
 from pressmark.formats.books.streams.xml_parsing import Element, inner_markup, root_tag
-from pressmark.formats.books.streams.xml_records import XmlRecords
+from pressmark.formats.books.streams.xml_records import Piece, XmlRecords, items_of
 from pressmark.formats.books.values import language_of, trade_values
-from pressmark.formats.isbn import isbn13
+from pressmark.formats.identity import has_id, is_placeholder, with_author
+from pressmark.formats.isbn import isbn13, written_isbn
 from pressmark.formats.records import (
     CATALOGUE_FIELDS,
     TOC_FROM_ITEMS,
@@ -31,8 +32,8 @@ _BLOCKS = ("DescriptiveDetail", "CollateralDetail", "ContentDetail", "RelatedMat
 _UNREAD_NAMES = b"Contributor|CitedContent|SupportingResource|PublishingDetail|ProductSupply|SupplyDetail"
 _UNREAD = re.compile(rb"<(?:!--|!\[CDATA\[|(%b|%b)>)" % (_UNREAD_NAMES, _UNREAD_NAMES.lower()))
 
-_DELETE = "05"
-_PARTIAL = ("04", "08", "09", "12", "13", "14")
+_UPDATE, _DELETE = "04", "05"
+_PARTIAL = (_UPDATE, "08", "09", "12", "13", "14")
 _TEST = ("88", "89")
 
 # Code lists 153 and 33, the best text first. Biographies, reviews and endorsements are not among them.
@@ -42,6 +43,9 @@ _CONTENTS = "04"
 _ISBN_TYPES = ("15", "03", "02")
 # Code list 51: another format, the print book behind an e-book, and the e-book of a print book.
 _OTHER_FORMATS = {"06", "13", "27"}
+# Code list 164: the product is a manifestation of the work, or of the original work.
+_MANIFESTATION = ("01", "06")
+_NAMES = ("PersonName", "PersonNameInverted", "NamesBeforeKey", "KeyNames", "CorporateName")
 
 
 class Message:
@@ -61,7 +65,10 @@ class Message:
     def item(self, position: int, product: Composite) -> Item:
         notification = product.code("NotificationType")
         isbn = _isbn(product)
-        identifier = product.code("RecordReference") or isbn
+        reference = product.code("RecordReference")
+        identifier = reference if reference and not is_placeholder(reference) else isbn
+        former = None if identifier == reference else reference or _isbn(product, written_isbn)
+        former = None if former == identifier else former
         if notification in _TEST:
             return Rejection(
                 position, f"The sender marks this as a test record (notification {notification})."
@@ -69,7 +76,7 @@ class Message:
         if not identifier and notification in (_DELETE, *_PARTIAL):
             return Rejection(position, "An update or a deletion needs a RecordReference or an ISBN.")
         if identifier and notification == _DELETE:
-            return Deletion(position, identifier, isbn, self._title(product))
+            return Deletion(position, identifier, isbn, self._title(product), former)
         release_3 = self.is_release_3(product)
         values, metadata = self._values_3(product) if release_3 else self._values_2(product)
         if isbn:
@@ -77,8 +84,13 @@ class Message:
         document = Document(
             identifier, **values, metadata={key: each for key, each in metadata.items() if each}
         )
-        if not identifier or notification not in _PARTIAL:
-            return Record(position, document, fields=CATALOGUE_FIELDS)
+        # Only release 3 has block updates. Before it, an update is the whole record again.
+        is_whole = notification not in _PARTIAL or (
+            notification == _UPDATE and not release_3 and document.title
+        )
+        if not identifier or is_whole:
+            record = Record(position, document, fields=CATALOGUE_FIELDS, former_id=former)
+            return record if identifier else with_author(record, _author(product))
         if not release_3:
             # Without blocks there is no telling an omitted element from a withdrawn one.
             values = {name: value for name, value in values.items() if value}
@@ -105,7 +117,9 @@ class Message:
                 if toc := tuple(filter(None, titles)):
                     values["toc"], metadata[TOC_FROM_ITEMS] = toc, True
         if related := product.first("RelatedMaterial"):
-            works = [work for work in related.all("RelatedWork") if work.code("WorkRelationCode") == "01"]
+            works = [
+                work for work in related.all("RelatedWork") if work.code("WorkRelationCode") in _MANIFESTATION
+            ]
             metadata[WORK] = _work_keys(works, related, "ProductRelationCode")
         return values, metadata
 
@@ -138,16 +152,15 @@ class Message:
 
 def read(source: Source) -> Iterator[Item]:
     message = Message(source)
-    for piece in message.records:
-        if piece.problem:
-            yield Rejection(piece.position, piece.problem)
-        elif piece.position:
-            try:
-                product = Composite(_parse_what_is_read(message.records, piece.data))
-            except InputError as error:
-                yield Rejection(piece.position, str(error))
-            else:
-                yield message.item(piece.position, product)
+
+    def item(piece: Piece) -> Item:
+        found = message.item(piece.position, Composite(_parse_what_is_read(message.records, piece.data)))
+        # Only a book that has no id needs its author, whom the quick parse leaves out.
+        if isinstance(found, Record) and not (has_id(found.document) or found.document.isbn):
+            return message.item(piece.position, Composite(message.records.parse(piece.data)))
+        return found
+
+    return items_of(message.records, item)
 
 
 def _parse_what_is_read(records: XmlRecords, data: bytes) -> Element:
@@ -167,19 +180,24 @@ def _parse_what_is_read(records: XmlRecords, data: bytes) -> Element:
         return records.parse(data)
 
 
-def _isbn(product: Composite) -> str | None:
+def _author(product: Composite) -> str:
+    contributors = (product.first("DescriptiveDetail") or product).all("Contributor")
+    return " ".join(filter(None, (each.line(name) for each in contributors[:1] for name in _NAMES)))
+
+
+def _isbn(product: Composite, read: Callable[[str], str | None] = isbn13) -> str | None:
     given = {each.code("ProductIDType"): each.code("IDValue") for each in product.all("ProductIdentifier")}
     candidates = (*(given.get(kind) for kind in _ISBN_TYPES), product.code("EAN13"), product.code("ISBN"))
-    return next(filter(None, map(isbn13, filter(None, candidates))), None)
+    return next(filter(None, map(read, filter(None, candidates))), None)
 
 
 def _work_keys(works: list[Composite], related: Composite, relation: str) -> list[str] | None:
     keys: list[str | None] = []
     for identifier in (each for work in works for each in work.all("WorkIdentifier")):
         kind, value = identifier.code("WorkIDType"), identifier.code("IDValue")
-        if value:
-            isbn = isbn13(value) if kind in _ISBN_TYPES else None
-            keys.append(isbn or f"{identifier.code('IDTypeName') or kind}:{value}")
+        if value and not is_placeholder(value):
+            is_isbn = kind in _ISBN_TYPES and written_isbn(value)
+            keys.append(isbn13(value) if is_isbn else f"{identifier.code('IDTypeName') or kind}:{value}")
     keys += [
         _isbn(each) for each in related.all("RelatedProduct") if _OTHER_FORMATS & set(each.codes(relation))
     ]

@@ -5,7 +5,7 @@ from pressmark.formats.books.streams.xml_parsing import Element, inner_markup
 
 _COMPOSITES = (
     "Audience AudienceRange CollateralDetail Collection Complexity ContentDetail ContentItem "
-    "DescriptiveDetail "
+    "Contributor DescriptiveDetail "
     "Language MainSubject NameAsSubject OtherText PersonAsSubject ProductIdentifier RelatedMaterial "
     "RelatedProduct RelatedWork Series Subject TextContent Title TitleDetail TitleElement WorkIdentifier "
     "MediaFile ProductWebsite Prize Imprint Publisher CopyrightStatement SalesRights NotForSale "
@@ -14,6 +14,7 @@ _COMPOSITES = (
 _ELEMENTS = """
     a001 RecordReference  a002 NotificationType  b003 PublicationDate  b004 ISBN  b005 EAN13
     b018 TitleOfSeries  b028 DistinctiveTitle  b029 Subtitle  b030 TitlePrefix  b031 TitleWithoutPrefix
+    b036 PersonName  b037 PersonNameInverted  b039 NamesBeforeKey  b040 KeyNames  b047 CorporateName
     b059 LanguageOfText  b064 BASICMainSubject  b065 BICMainSubject  b066 BICVersion
     b067 SubjectSchemeIdentifier  b068 SubjectSchemeVersion  b069 SubjectCode  b070 SubjectHeadingText
     b071 CorporateBodyAsSubject  b072 PlaceAsSubject  b073 AudienceCode  b074 AudienceRangeQualifier

@@ -1,16 +1,16 @@
 """A file's bytes as a stream of chunks, whether it lies on disk or inside an archive."""
 
 import codecs
-import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from pressmark.errors import InputError
+from pressmark.formats.decoding import wide_encoding
 
 CHUNK_BYTES = 1 << 18
 HEAD_BYTES = 1 << 16
@@ -36,6 +36,9 @@ class Source:
     """The first bytes, to tell the format by. `chunks` yields them too."""
     chunks: Iterator[bytes]
     path: Path | None = None
+    wide_encoding: str | None = None
+    """UTF-16 or UTF-32, if the source was narrowed from it."""
+    had_byte_order_mark: bool = False
 
     @classmethod
     def of(cls, name: str, chunks: Iterator[bytes], path: Path | None = None) -> "Source":
@@ -50,16 +53,19 @@ class Source:
         return cls(name, head[:HEAD_BYTES], chain([head], chunks), path)
 
     def narrowed(self) -> "Source":
-        """UTF-16 and UTF-32 as UTF-8, so that markup and line ends can be found as bytes."""
-        encoding = json.detect_encoding(self.head)
-        # Fonts, audio and video start with a zero byte too.
-        if encoding == "utf-8" or (encoding.endswith("e") and 4 * self.head.count(0) < len(self.head)):
-            return self
-        if encoding == "utf-8-sig":
-            first = next(self.chunks).removeprefix(codecs.BOM_UTF8)
-            return replace(self, head=first[:HEAD_BYTES], chunks=chain([first], self.chunks))
-        texts = codecs.iterdecode(self.chunks, encoding, "replace")
-        return Source.of(self.name, (text.encode() for text in texts), self.path)
+        """Without a byte order mark, and UTF-16 and UTF-32 as UTF-8, so that markup can be found as bytes."""
+        wide, source = wide_encoding(self.head), self
+        if wide:
+            texts = codecs.iterdecode(self.chunks, wide, "replace")
+            source = Source.of(self.name, (text.encode() for text in texts), self.path)
+        first = next(source.chunks)
+        rest = first.removeprefix(codecs.BOM_UTF8)
+        chunks = chain([rest], source.chunks)
+        return Source(self.name, rest[:HEAD_BYTES], chunks, self.path, wide, len(rest) < len(first))
+
+    def as_it_came(self, data: bytes) -> bytes:
+        """Bytes of a narrowed source in the file's own encoding."""
+        return data.decode().encode(self.wide_encoding) if self.wide_encoding else data
 
     def read(self, limit: int, what: str) -> bytes:
         return b"".join(at_most(self.chunks, limit, what))

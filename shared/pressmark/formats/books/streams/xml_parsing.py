@@ -9,6 +9,7 @@ from lxml import etree
 
 from pressmark.errors import InputError
 from pressmark.formats.books.streams.source import DamagedRecordError
+from pressmark.formats.decoding import decode, wide_encoding
 
 Element = etree._Element
 
@@ -22,16 +23,6 @@ _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(#?\w{1,
 _CONTROL_REFERENCE = re.compile(r"#(?:0*(?:[12]?\d|3[01])|x0*1?[0-9a-fA-F]);")
 
 _parsers = threading.local()
-
-
-def _stray_bytes(error: UnicodeError) -> tuple[str, int]:
-    """Text pasted in from Windows leaves single bytes of its code page in feeds of any encoding."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-STRAY_BYTES = "pressmark.stray"
-codecs.register_error(STRAY_BYTES, _stray_bytes)
 
 
 def declared_encoding(head: bytes) -> str | None:
@@ -57,12 +48,12 @@ def root_tag(head: bytes) -> re.Match[bytes] | None:
 
 def parse_file(data: bytes) -> Element:
     """A whole small file, with as much of it as can be read."""
+    if wide := wide_encoding(data[:4096]):
+        data = decode(data, wide).encode()
     data = data.removeprefix(codecs.BOM_UTF8)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", "replace").encode()
     root = root_tag(data)
     if root:
-        text = _repaired(_decoded(data[root.start() :], declared_encoding(data)))
+        text = _repaired(_as_text(data[root.start() :], declared_encoding(data)))
         if (element := etree.fromstring(text, _new_parser(recover=True))) is not None:
             return without_namespaces(element)
     raise InputError("It is not XML.")
@@ -78,7 +69,7 @@ def parse_fragment(data: bytes, encoding: str | None) -> Element:
         except etree.XMLSyntaxError:
             pass
     try:
-        return etree.fromstring(_repaired(_decoded(data, encoding)), _parsers.strict)
+        return etree.fromstring(_repaired(_as_text(data, encoding)), _parsers.strict)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+(, column \d+)?", "", error.msg).strip()
         if cause.startswith("Entity"):
@@ -112,9 +103,9 @@ def _new_parser(*, recover: bool) -> etree.XMLParser:
     )
 
 
-def _decoded(data: bytes, encoding: str | None) -> str:
+def _as_text(data: bytes, encoding: str | None) -> str:
     # What is labelled Latin-1 has Windows' quotes and dashes in its unused range.
-    return data.decode("cp1252" if encoding == "iso8859-1" else encoding or "utf-8", STRAY_BYTES)
+    return decode(data, "cp1252" if encoding == "iso8859-1" else encoding or "utf-8")
 
 
 def _repaired(text: str) -> bytes:

@@ -5,9 +5,10 @@ which lets `enrich` hand back everything that it does not change.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from pressmark.errors import InputError
 from pressmark.formats.books.streams import xml_parsing
 from pressmark.formats.books.streams.source import (
     MAX_RECORD_BYTES,
@@ -16,6 +17,7 @@ from pressmark.formats.books.streams.source import (
     record_too_long,
 )
 from pressmark.formats.books.streams.xml_parsing import Element
+from pressmark.formats.records import Item, Rejection
 
 _PREFIX_DECLARATION = re.compile(rb"""\sxmlns:([\w.-]{1,40})\s*=\s*("[^"<&]{1,200}"|'[^'<&]{1,200}')""")
 _MAX_PREFIXES = 50
@@ -30,6 +32,18 @@ class Piece:
     data: bytes
     position: int = 0
     problem: str | None = None
+
+
+def items_of(pieces: Iterable[Piece], read: Callable[[Piece], Item]) -> Iterator[Item]:
+    """What `read` makes of each record, or why the record cannot be read."""
+    for piece in pieces:
+        if piece.problem:
+            yield Rejection(piece.position, piece.problem)
+        elif piece.position:
+            try:
+                yield read(piece)
+            except InputError as error:
+                yield Rejection(piece.position, str(error))
 
 
 class XmlRecords:
