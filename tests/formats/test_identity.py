@@ -89,7 +89,8 @@ def test_a_link_to_another_book_lends_nothing():
     linked = [
         Document(title=title, isbn=OTHER_ISBN, metadata={"work": ISBN}) for title in ("Volcanoes", "Bread")
     ]
-    assert [each.toc for each in with_shared_evidence([STORED, *linked])] == [("Ash",), ("Ash",), ()]
+    _, alike, other = with_shared_evidence([STORED, *linked])
+    assert (alike.toc, alike.text, other) == (("Ash",), "Magma rises.", linked[1])
 
 
 @pytest.mark.parametrize("relation", ["01", "06"])

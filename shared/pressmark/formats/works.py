@@ -10,7 +10,7 @@ from pressmark.formats.identity import is_placeholder, same_book
 from pressmark.formats.isbn import isbn13, written_isbn
 from pressmark.formats.records import WORK
 
-_SHARED = ("toc", "description", "keywords", "form", "audience", "age_range")
+_SHARED = ("toc", "description", "text", "keywords", "form", "audience", "age_range")
 
 
 def work_keys(document: Document) -> set[str]:

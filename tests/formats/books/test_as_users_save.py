@@ -7,6 +7,7 @@ import pytest
 
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.formats.books.preview import preview
 from tests.formats.builders import (
     ISBN,
     OTHER_ISBN,
@@ -253,3 +254,17 @@ def test_words_under_a_schemes_name_are_no_codes(book, words):
 def test_a_vocabulary_is_no_book(items, content):
     with pytest.raises(InputError, match="is a vocabulary"):
         items(content)
+
+
+def test_a_preview_names_each_columns_field(upload):
+    def fields(content, **options):
+        found = preview(upload(content), **options)
+        return found and [(each.name, each.field, each.examples) for each in found.columns]
+
+    assert fields("Naam,Thema\nAsh,RBC\nIce,", name="list.csv") == [
+        ("Naam", None, ["Ash", "Ice"]),
+        ("Thema", "subjects.thema", ["RBC"]),
+    ]
+    sheets = workbook(Notes=[["Read me"]], Books=[["List"], ["Naam", "Prijs"], ["Ash", 9]])
+    assert fields(sheets, mapping={"Naam": "title"}) == [("Naam", "title", ["Ash"]), ("Prijs", None, ["9"])]
+    assert [fields(each) for each in (epub("Ash"), marc(TITLE), "The ash fell all day.")] == [None] * 3

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from pressmark.errors import InputError
-from pressmark.formats.vocabularies import files, read_vocabulary
+from pressmark.formats.vocabularies import files, read_vocabulary, write_csv, write_skos
 from pressmark.subjects.vocabulary.model import Subject
 from tests.conftest import REPOSITORY
 
@@ -155,3 +155,25 @@ def test_dewey_numbers_that_a_spreadsheet_took_for_numbers(read):
         "55",
         "551",
     ]
+
+
+def test_every_form_reads_back_from_a_table_and_from_skos(read, tmp_path):
+    forms = ["fiction", "non-fiction", "verse", "drama", "comics", "life"]
+    vocabulary = read("id,label,form\n" + "\n".join(f"{form},{form},{form}" for form in forms)).vocabulary
+    for write in write_csv, write_skos:
+        write(vocabulary, tmp_path / "out")
+        assert sorted(each.form for each in read((tmp_path / "out").read_bytes()).values()) == sorted(forms)
+
+
+@pytest.mark.parametrize(
+    ("codes", "scheme"),
+    [
+        ("BUS000000 FIC000000 JNF000000 JUV000000 YAF000000", "bisac"),
+        ("FBA JBSF NHB QRM YFB", "thema"),
+        ("FA JFSJ HBG HRC YFB", None),
+    ],
+)
+def test_a_plain_table_shows_its_scheme_by_its_codes(read, codes, scheme):
+    assert (
+        read(HEADER + "".join(f"{code},,Of {code}\n" for code in codes.split())).vocabulary.scheme == scheme
+    )

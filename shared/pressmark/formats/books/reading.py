@@ -35,7 +35,7 @@ _READERS: dict[str, Callable[[Source], Iterator[Item]]] = {
     "json": json_books.read,
     "pdf": pdf.read,
 }
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,13 @@ def read_books(
     name: str | None = None,
     columns: Mapping[str, str] | None = None,
     on_progress: Callable[[int, int], None] | None = None,
+    keeps_start: bool = False,
 ) -> Iterator[Item]:
     """The file's records in order. Its format is known from its content.
 
     `columns` maps a table's own column names to fields. `on_progress` takes the bytes read, and the size.
     A file that cannot be used raises InputError. One that breaks off midway ends with a Rejection.
+    With `keeps_start`, so does one that passes a limit on unpacking after its first record.
     """
     size = path.stat().st_size
     report = on_progress or (lambda done, total: None)
@@ -68,19 +70,19 @@ def read_books(
     first_seen: dict[int, int] = {}
     with path.open("rb") as file:
         source = Source.of(name or path.name, file_chunks(file, lambda done: report(done, size)), path)
-        for item in _until_broken(_items(source, upload, 0)):
+        for item in _until_broken(_items(source, upload, 0), keeps_start):
             yield _settled(item, first_seen) if isinstance(item, Record) else _within_limits(item)
     report(size, size)
 
 
-def _until_broken(items: Iterator[Item]) -> Iterator[Item]:
+def _until_broken(items: Iterator[Item], keeps_start: bool) -> Iterator[Item]:
     position = 0
     try:
         for item in items:
             position = item.position
             yield item
     except InputError as error:
-        if not position or isinstance(error, archives.LimitError):
+        if not position or (isinstance(error, archives.LimitError) and not keeps_start):
             raise
         suffix = "" if isinstance(error, BrokenOffError) else " Nothing after this was read."
         yield Rejection(position + 1, f"{error}{suffix}")
@@ -110,7 +112,7 @@ def _zip_items(path: Path, upload: _Upload, depth: int) -> Iterator[Item]:
         names = set(archive.namelist())
         if folders := epub.folders(names):
             yield from epub.read(archive, folders, upload.allowance)
-        elif names & _WORKBOOK_PARTS:
+        elif names & WORKBOOK_PARTS:
             yield from table_books.read(path, upload.mapping)
         elif "[Content_Types].xml" in names:
             raise InputError("The file is a Word or PowerPoint document. Save it as plain text or PDF.")

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pressmark.document import Document, Form
+from pressmark.document import FROM_SUBJECTS, Document, Form
 from pressmark.errors import InputError
 from pressmark.formats.books import columns, markup, schemes
 from pressmark.formats.books.values import language_of, trade_values
@@ -110,6 +110,12 @@ def read(path: Path, mapping: Mapping[str, str], *, lone_column: bool = True) ->
         raise refusal or NoHeaderError(first_rows)
 
 
+def header_row(rows: list[Row], mapping: Mapping[str, str]) -> Row | None:
+    """The row among a sheet's first that `read` takes for the header."""
+    header = _find_header(rows, mapping, lone_column=True)
+    return header.row if header else None
+
+
 def _find_header(rows: list[Row], mapping: Mapping[str, str], lone_column: bool) -> _Header | None:
     """The first row that names two known columns, else the first that names one, as a title above may."""
     named = [(row, columns.fields_of(row.cells, mapping)) for row in rows]
@@ -177,7 +183,7 @@ def _document(header: _Header, row: Row, warnings: list[str], read_isbn: _ReadIs
         _FORMS.get(columns.plain(header.value(row, "form"))),
     )
     metadata: dict[str, Any] = {header.row.cells[column]: row.cell(column) for column in header.others}
-    metadata |= {WORK: [*filter(None, [metadata.get(WORK)]), *isbns[1:]], schemes.FROM_SUBJECTS: inferred}
+    metadata |= {WORK: [*filter(None, [metadata.get(WORK)]), *isbns[1:]], FROM_SUBJECTS: inferred}
     return Document(
         id=identifier or None,
         title=markup.one_line(header.value(row, "title")) or None,

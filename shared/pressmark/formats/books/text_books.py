@@ -40,7 +40,7 @@ def read(source: Source, mapping: Mapping[str, str]) -> Iterator[Item]:
                     "The file looks like an Annif corpus that was saved in another form. Each line should be "
                     "a text, a tab and <uri> <uri>, without quotes; or add the header text,subject_uris."
                 ) from None
-            elif mapping or suffix in _TABLE_SUFFIXES or _is_table(error.rows):
+            elif mapping or is_table(source.name, error.rows):
                 raise
             else:
                 whole = _whole_text(path)
@@ -73,8 +73,10 @@ def _annif_lines(path: Path) -> Iterator[Item]:
                 yield Rejection(number, "The line has no tab between its text and its subjects.")
 
 
-def _is_table(rows: list[Row]) -> bool:
-    """Rows of one width under a row of short names. Reading those as one book would be a silent mistake."""
+def is_table(name: str, rows: list[Row]) -> bool:
+    """By the file's suffix, or by rows of one width under short names, which are not one book's text."""
+    if name.lower().endswith(_TABLE_SUFFIXES):
+        return True
     if len(rows) < 2 or (width := max(len(row.cells) for row in rows)) < 2:
         return False
     full = [row for row in rows if len(row.cells) == width]

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
-from pressmark.document import Form, Readership
+from pressmark.document import Readership
 from pressmark.errors import InputError
 from pressmark.formats.results import restore_formula, write_table
 from pressmark.formats.tables import Row, find_header, read_tables
@@ -23,7 +23,7 @@ from pressmark.formats.vocabularies.columns import (
 )
 from pressmark.formats.vocabularies.contents import Contents, base_language, choose_language, some
 from pressmark.formats.vocabularies.schemes import mend_code
-from pressmark.subjects.vocabulary.model import Subject, Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, SubjectForm, Vocabulary
 
 # Each column, and the names under which it is found when it is not there under its own, best first.
 _COLUMNS = {
@@ -40,7 +40,9 @@ _COLUMNS = {
 }  # fmt: skip
 _LABEL_COLUMN = re.compile(r"label_[a-z]{2,3}(?:[-_][a-z0-9]{1,8})*")
 _ASSIGNABLE = dict.fromkeys(("yes", "true", "1", "y"), True) | dict.fromkeys(("no", "false", "0", "n"), False)
-_FORMS: dict[str, Form] = {"fiction": "fiction", "non-fiction": "non-fiction", "nonfiction": "non-fiction"}
+_FORMS: dict[str, SubjectForm] = {form: form for form in get_args(SubjectForm)} | {
+    "nonfiction": "non-fiction"
+}
 _AUDIENCES: dict[str, Readership] = {"children": "children", "teen": "teen", "adult": "adult"}
 _ANNIF_URI = re.compile(r"<[^<>\s]+>|https?://\S+")
 
@@ -208,7 +210,7 @@ def _subject(row: Row, columns: Mapping[str, int]) -> Subject:
             if name.startswith("map_")
             and (codes := distinct(mend_code(name[4:], c) for c in split_list(text)))
         },
-        form=choice("form", _FORMS, "fiction or non-fiction"),
+        form=choice("form", _FORMS, "fiction, non-fiction, verse, drama, comics or life"),
         audience=choice("audience", _AUDIENCES, "children, teen or adult"),
         line=row.line,
     )

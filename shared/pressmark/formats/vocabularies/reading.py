@@ -11,7 +11,7 @@ from pressmark.formats.tables import Row, find_header
 from pressmark.formats.vocabularies import csv_form, openalex, outlines, paths, rdf, skos
 from pressmark.formats.vocabularies.contents import Contents, some
 from pressmark.formats.vocabularies.files import check_file, read_sheets
-from pressmark.formats.vocabularies.schemes import with_scheme_rules
+from pressmark.formats.vocabularies.schemes import recognised_scheme, with_scheme_rules
 from pressmark.formats.vocabularies.thema import read_thema
 from pressmark.formats.workbooks import is_workbook
 from pressmark.subjects.vocabulary.model import Vocabulary
@@ -40,7 +40,7 @@ def read_vocabulary(
     warnings: list[str] = []
     language = language_code(language) if language else None
     contents = _read(path, language, warnings)
-    scheme = (scheme or contents.scheme or "").strip().lower() or None
+    scheme = (scheme or contents.scheme or "").strip().lower() or recognised_scheme(contents.subjects)
     vocabulary = Vocabulary(
         with_scheme_rules(contents.subjects, scheme, warnings),
         language or language_code(contents.language or "en"),

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pressmark.document import Form, Readership
+from pressmark.document import Readership
 from pressmark.formats.dewey import dewey_number
 from pressmark.formats.vocabularies.columns import distinct, one_line
-from pressmark.subjects.vocabulary.model import Subject
+from pressmark.subjects.vocabulary.model import Subject, SubjectForm
 
-_Branch = tuple[Form | None, Readership | None]
+_Branch = tuple[SubjectForm | None, Readership | None]
 
 # D holds poetry and plays beside biography, and X comics of every kind, so these two have no one form.
 _THEMA_BRANCHES: dict[str, _Branch] = {
@@ -42,6 +42,14 @@ _SECTIONS: dict[str, _Branch] = {
 _BISAC_MIXED_FORMS = {"comics & graphic novels", "drama", "humor", "literary collections", "poetry"}
 _BISAC_UNCLASSIFIABLE = "NON000000"
 BISAC_CODE = re.compile(r"[A-Z]{3}[0-9]{6}")
+
+
+def recognised_scheme(subjects: Sequence[Subject]) -> str | None:
+    """BISAC or Thema, for a file that names no scheme but has codes that only that scheme has."""
+    codes = set(map(_code, subjects))
+    if {code[:3] for code in codes if BISAC_CODE.fullmatch(code)} >= {"BUS", "FIC", "JNF", "JUV", "YAF"}:
+        return "bisac"
+    return "thema" if codes >= {"FBA", "JBSF", "NHB", "QRM", "YFB"} else None
 
 
 def with_scheme_rules(

@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar, get_args
 
-from pressmark.document import Form, Readership
+from pressmark.document import Readership
 from pressmark.errors import InputError
 from pressmark.formats.vocabularies import iris
 from pressmark.formats.vocabularies.columns import distinct, one_line
 from pressmark.formats.vocabularies.contents import Contents, base_language, choose_language, some
 from pressmark.formats.vocabularies.iris import DCT, OWL, PRESSMARK, RDF, RDFS, SKOS, SKOS_XL
 from pressmark.formats.vocabularies.rdf import BLANK, Graph, Node, Value
-from pressmark.subjects.vocabulary.model import Subject
+from pressmark.subjects.vocabulary.model import Subject, SubjectForm
 
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
 _ISO = "http://purl.org/iso25964/skos-thes#"
@@ -251,7 +251,7 @@ def _subject(iri: str, node: Node, language: str, parents: Iterable[str], inheri
         assignable=_first(node, PRESSMARK + "assignable") not in ("false", "0"),
         labels={name.language: name.text for name in reversed(names) if name not in own},
         mappings=_mappings(node),
-        form=_choice(iri, node, "form", get_args(Form)),
+        form=_choice(iri, node, "form", get_args(SubjectForm)),
         audience=_choice(iri, node, "audience", get_args(Readership)),
     )
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from pressmark.document import Form, Readership
+from pressmark.document import Readership
 from pressmark.errors import InputError
 
 MAX_SUBJECTS = 1_000_000
 MAX_DEPTH = 50
+
+SubjectForm = Literal["fiction", "non-fiction", "verse", "drama", "comics", "life"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,7 @@ class Subject:
     """The label in other languages."""
     mappings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The subject's codes in other schemes."""
-    form: Form | None = None
+    form: SubjectForm | None = None
     """The form of the books in this branch; None takes the parent's."""
     audience: Readership | None = None
     """The readers of the books in this branch; None takes the parent's."""

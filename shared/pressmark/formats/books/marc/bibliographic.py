@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from pressmark.document import Document, Form, age_limits
+from pressmark.document import FROM_SUBJECTS, Document, Form, age_limits
 from pressmark.formats.books import markup, schemes
 from pressmark.formats.books.marc import records as marc_records
 from pressmark.formats.books.marc.punctuation import contents, phrase, without_numbering
@@ -126,7 +126,7 @@ def _document(record: MarcRecord) -> Document:
     ]
     stated_language = next((field.first("a")[:3] for field in record.all("041")), "")
     other_formats = list(dict.fromkeys(_isbns(record.all("776"), "z")))
-    metadata = {WORK: other_formats, schemes.FROM_SUBJECTS: inferred}
+    metadata = {WORK: other_formats, FROM_SUBJECTS: inferred}
     return Document(
         id=(f"({agency}){number}" if agency else number) if number else None,
         title=_title(record, "ap") or _title(record, "kp") or _other_title(record),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pressmark.document import Document
+from pressmark.document import FROM_SUBJECTS, Document
 from pressmark.errors import InputError
-from pressmark.formats.books import markup, schemes
+from pressmark.formats.books import markup
 from pressmark.formats.books.onix import subjects as onix_subjects
 from pressmark.formats.books.onix.tags import Composite
 from pressmark.formats.books.streams.source import Source
@@ -147,7 +147,7 @@ class Message:
             subjects, onix_subjects.audience(detail), onix_subjects.age_range(detail)
         )
         values |= {"subjects": subjects, "keywords": keywords, "language": language}
-        return values, {schemes.FROM_SUBJECTS: inferred or None}
+        return values, {FROM_SUBJECTS: inferred or None}
 
 
 def read(source: Source) -> Iterator[Item]:
