@@ -9,7 +9,16 @@ import click
 
 from pressmark import __version__
 from pressmark.errors import InputError
-from pressmark_cli.commands import building, classifying, hosting, managing, operating, subscribing
+from pressmark_cli.commands import (
+    building,
+    classifying,
+    hosting,
+    managing,
+    operating,
+    reviewing,
+    subscribing,
+    watching,
+)
 from pressmark_cli.terminal.exits import Exit, StopError
 from pressmark_cli.terminal.text import note
 
@@ -25,9 +34,11 @@ _SECTIONS: dict[str, list[click.Command]] = {
         classifying.evaluate,
     ],
     "As books arrive": [
+        watching.watch,
         subscribing.subscribe,
         subscribing.results,
-        subscribing.confirm,
+        reviewing.confirm,
+        reviewing.verdicts,
         subscribing.move,
         subscribing.export,
     ],

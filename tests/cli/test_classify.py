@@ -16,7 +16,7 @@ from pressmark.formats.tables import read_tables
 from pressmark.formats.works import with_shared_evidence
 from pressmark.subjects import builtin
 from pressmark_cli.terminal.text import as_json, plain
-from pressmark_cli.workflow.shelf import temporary_shelf
+from pressmark_cli.workflow.spool import temporary_spool
 from tests.harness.books import themed_books
 from tests.harness.suite import EXAMPLES, PRESSMARK
 
@@ -97,6 +97,40 @@ def test_only_accepted_subjects_go_into_onix_and_a_later_pass_replaces_them(offl
     assert onixcheck.validate(str(tmp_path / "sure.xml")) == []
 
 
+def test_a_scheme_given_twice_writes_both_by_every_route(offline, pressmark, sample, tmp_path):
+    both = ("--scheme", "thema", "--scheme", "LCC")
+    thema, lcc = (offline.json("classify", FEED, "--scheme", each)["results"] for each in ("thema", "lcc"))
+    together = offline.json("classify", FEED, *both, "--scheme", "Thema")["results"]
+    assert [(each["subjects"], each["schemes"]) for each in together] == [
+        (one["subjects"], {"lcc": other["subjects"]}) for one, other in zip(thema, lcc, strict=True)
+    ]
+    offline("classify", FEED, *both, "--unreviewed", "-o", tmp_path / "both.xml")
+    for product in etree.parse(tmp_path / "both.xml").iterfind("{*}Product"):
+        ours = product.iterfind(".//{*}Subject[@sourcename='Pressmark']/{*}SubjectSchemeIdentifier")
+        assert {"93", "03"} <= {each.text for each in ours}
+    offline("classify", EXAMPLES / "books.jsonl", *both, "-o", tmp_path / "file.csv")
+    pressmark("classify", "--corpus", sample.corpus, *both, "-o", tmp_path / "corpus.csv")
+    of_file, of_corpus = (
+        [(row["pressmark_code"], row["pressmark_lcc_code"]) for row in table(tmp_path / name)]
+        for name in ("file.csv", "corpus.csv")
+    )
+    assert of_file == of_corpus
+    assert all(of_file[0])
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_a_folder_is_read_in_the_order_of_its_names_without_what_programs_leave_there(offline, tmp_path):
+    (tmp_path / "in" / "more").mkdir(parents=True)
+    assert "has no files" in offline("classify", tmp_path / "in", code=1).stderr
+    for name in ("feed-10.json", "feed-9.json", "more/a.json", ".DS_Store", "~$b.json", "c.json.part"):
+        lines(tmp_path / "in" / name, {**BREAD, "id": name})
+    found = offline.json("classify", tmp_path / "in", lines(tmp_path / "a.json", BREAD))["results"]
+    assert [each["id"] for each in found] == ["feed-9.json", "feed-10.json", "more/a.json", "bread"]
+
+
 def test_marc_comes_back_with_each_record_its_own_class(offline, tmp_path):
     def record(title):
         made = pymarc.Record(force_utf8=True, leader="00000nam a2200000 a 4500")
@@ -146,7 +180,7 @@ def test_damaged_records_and_files_are_reported_and_the_rest_answered(offline, t
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
-        (["--scheme", "bisac", "-o", "kept.csv"], 1, "It maps to"),
+        (["--scheme", "thema", "--scheme", "udc", "-o", "kept.csv"], 1, "It maps to"),
         (["--within", "physcs", "-o", "kept.csv"], 1, "Did you mean 'physics'"),
         (["-o", "books.json"], 2, "an input too"),
         (["-o", "out.pdf"], 2, ".xlsx"),
@@ -187,9 +221,9 @@ _FORMATS = st.builds(
 
 
 @given(st.lists(_FORMATS, max_size=8))
-def test_formats_share_evidence_on_the_shelf_as_in_memory(books):
-    with temporary_shelf() as shelf:
+def test_formats_share_evidence_in_the_spool_as_in_memory(books):
+    with temporary_spool() as spool:
         for book in books:
-            shelf.add_book(book)
-        shelved = [(book.description, book.toc) for _, _, book in shelf.books()]
-    assert shelved == [(book.description, book.toc) for book in with_shared_evidence(books)]
+            spool.add_book(book)
+        spooled = [(book.description, book.toc) for _, _, book in spool.books()]
+    assert spooled == [(book.description, book.toc) for book in with_shared_evidence(books)]

@@ -82,6 +82,15 @@ def test_a_second_run_keeps_accepted_terms(pressmark, api, files):
     assert api.classify(name, {"title": "Zugzwang"})[0]["subjects"][0]["path"][0] == "leisure"
 
 
+def test_an_unrelated_file_does_not_become_the_vocabulary_unasked(pressmark, api, files):
+    name, other = fresh(), b"id,parent,label\nx,,Dear Sir\ny,,Yours truly\n"
+    pressmark("setup", name, *files(8))
+    assert "--promote" in pressmark("setup", name, *files(8, vocabulary=other), code=1).stderr
+    assert "not the current" in pressmark("vocabulary", name, "-", input=other).stderr
+    assert [api.get(f"/v1/{each}/{name}")["version"] for each in ("vocabularies", "classifiers")] == [1, 1]
+    assert versions(pressmark.json("setup", name, *files(8, vocabulary=other), "--promote")) == [4, None, 2]
+
+
 def test_labels_of_another_published_scheme_are_not_taken_by_their_spelling(pressmark, tmp_path):
     name, books = fresh(), "id,title,bic\n1,Lava,RBC\n2,Lenses,PHJ\n"
     codes = tmp_path / "codes.csv"

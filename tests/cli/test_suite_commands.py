@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.formats.builders import ISBN, OTHER_ISBN
 from tests.harness.api import fresh
 from tests.harness.suite import EXAMPLES, PRESSMARK
 
@@ -55,6 +56,26 @@ def test_an_import_says_what_it_did(pressmark, api, tmp_path):
     assert "failed. " in pressmark("import", name, "-", input=b"", code=4).stderr
 
 
+def test_several_files_and_folders_are_imported_in_order_past_a_refused_one(pressmark, api, tmp_path):
+    name, folder = fresh(), tmp_path / "feeds"
+    folder.mkdir()
+    (folder / "2.csv").write_text("id,title\n1,Lava\n")
+    (folder / "3.csv").touch()
+    (folder / "10.csv").write_text("id,title\n1,Lava flows\n")
+    (tmp_path / "last.csv").write_text("id,title\n2,Chess\n")
+    reports = pressmark.json("import", name, folder, tmp_path / "last.csv", code=3)
+    assert [(each.get("added"), "error" in each) for each in reports] == [
+        (1, False),
+        (None, True),
+        (0, False),
+        (1, False),
+    ]
+    assert [book["title"] for book in api.items(f"/v1/corpora/{name}/documents")] == ["Lava flows", "Chess"]
+    ran = pressmark("import", name, folder / "3.csv", tmp_path / "last.csv", code=3)
+    assert ran.stdout == f"Corpus {name}, from {tmp_path / 'last.csv'}: 0 books added, 1 unchanged.\n"
+    assert f"Refused {folder / '3.csv'}" in ran.stderr
+
+
 def test_deleting_needs_consent_and_respects_holds(pressmark, api):
     corpus, name = api.corpus([{"id": "1", "title": "Lava"}]), fresh()
     made = pressmark.json("subscribe", name, "--corpus", corpus, "--limit", 1, "--accept-confidence", 0)
@@ -87,4 +108,33 @@ def test_an_export_and_classify_write_the_same_table(pressmark, sample, tmp_path
     pressmark("confirm", name, "book-01", "fossils")
     (confirmed,) = json.loads(pressmark("results", name, "--state", "confirmed", "--json").stdout)
     assert confirmed["subjects"][0]["id"] == "fossils"
-    pressmark("delete", "subscription", name, "--yes")
+    pressmark("delete", "subscription", name, "--yes", "--discard")
+
+
+def test_another_book_replaces_one_only_when_asked(pressmark, api):
+    name = fresh()
+    pressmark("import", name, "-", input=f"id,isbn,title\n1,{ISBN},Lava\n")
+    other = f"id,isbn,title\n1,{OTHER_ISBN},Chess openings\n"
+    assert "--replace" in pressmark("import", name, "-", input=other, code=3).stderr
+    assert api.get(f"/v1/corpora/{name}/documents/1")["title"] == "Lava"
+    assert "1 replaced" in pressmark("import", name, "-", "--replace", input=other).stdout
+
+
+def test_verdicts_are_undone_carried_and_never_lost_unasked(pressmark, api, sample, tmp_path):
+    corpus, first, second, third = api.corpus([{"id": "1", "title": "Lava"}]), fresh(), fresh(), fresh()
+    for name in (first, second, third):
+        pressmark("subscribe", name, "--corpus", corpus, "-c", sample.classifier)
+    seen = pressmark.json("confirm", first, 1, "volcanoes")["sequence"]
+    pressmark("confirm", first, 1, "fossils", "--sequence", seen)
+    pressmark("confirm", first, 1, "--none", "--sequence", seen, code=1)
+    pressmark("verdicts", "undo", first, 1, "--sequence", seen, code=1)
+    assert pressmark("verdicts", "undo", first, 1).stdout == "1 is now confirmed: volcanoes.\n"
+    assert "fossils" in pressmark("verdicts", "list", first, 1).stdout
+
+    assert "--discard" in pressmark("delete", "subscription", first, "--yes", code=1).stderr
+    assert "2 verdicts" in pressmark("verdicts", "export", first, "-o", tmp_path / "kept.jsonl").stdout
+    assert "2 carried" in pressmark("verdicts", "import", second, "--from", first).stdout
+    assert pressmark.json("verdicts", "import", third, tmp_path / "kept.jsonl")["carried"] == 2
+    for name in (first, second, third):
+        assert pressmark.json("results", name)[0]["state"] == "confirmed"
+        pressmark("delete", "subscription", name, "--yes", "--discard")

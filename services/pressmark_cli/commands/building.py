@@ -30,6 +30,8 @@ _scheme = click.option("--scheme", help="The scheme that the vocabulary's ids ar
 @_topics
 @click.option("--retrain", is_flag=True, help="Train a new topic model, rather than update the one there is.")
 @_encoder
+@options.replace
+@click.option("--promote", is_flag=True, help="Make new versions current even if they seem a mistake.")
 @options.columns
 @with_client
 def setup(client: "Client", json: bool, **given: Any) -> None:
@@ -65,22 +67,35 @@ def setup(client: "Client", json: bool, **given: Any) -> None:
 
 @click.command("import")
 @click.argument("corpus")
-@click.argument("file", type=INPUT)
+@click.argument("paths", metavar="FILE|FOLDER...", nargs=-1, required=True, type=options.INPUTS)
 @click.option("--language", help="For a new corpus.  [default: en]")
+@options.replace
 @options.columns
 @options.no_wait
 @with_client
 def import_books(
-    client: "Client", corpus: str, file: Path, language: str | None, columns: dict[str, str], **how: bool
+    client: "Client",
+    corpus: str,
+    paths: tuple[Path, ...],
+    language: str | None,
+    json: bool,
+    no_wait: bool,
+    **fields: Any,
 ) -> None:
-    """Import a file of books into a corpus, new or old."""
+    """Import files of books into a corpus, new or old.
+
+    Files are imported in the order given, and a folder's in the order of their names.
+    """
     from pressmark_cli.workflow import steps
 
+    files = options.expanded(paths)
     steps.ensure_corpus(client, corpus, language)
-    result = steps.conclude(
-        steps.start_import(client, corpus, file, columns), "Importing", steps.tell_import, **how
-    )
-    exit_if_rejected(result.get("rejected_count", 0))
+    if len(paths) == 1 and not paths[0].is_dir():
+        job = steps.start_import(client, corpus, files[0], **fields)
+        result = steps.conclude(job, "Importing", steps.tell_import, json=json, no_wait=no_wait)
+        exit_if_rejected(result.get("rejected_count", 0))
+    else:
+        exit_if_rejected(steps.import_each(client, corpus, files, json=json, no_wait=no_wait, **fields))
 
 
 @click.command()

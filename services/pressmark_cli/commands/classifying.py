@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pressmark_cli.commands import options, targets
-from pressmark_cli.commands.options import INPUT, OUTPUT, exit_if_rejected, using_suite, with_client
+from pressmark_cli.commands.options import INPUTS, OUTPUT, exit_if_rejected, using_suite, with_client
 from pressmark_cli.terminal.text import counted, note_some, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -16,36 +16,33 @@ if TYPE_CHECKING:
 
 _CONFUSIONS_SHOWN = 5
 
-accept_confidence = click.option(
-    "--accept-confidence",
-    type=click.FloatRange(0, 1),
-    help="From here a subject needs no review.  [default: 0.7]",
-)
-
 
 @click.command()
-@click.argument("files", nargs=-1, type=INPUT)
+@click.argument("paths", metavar="[FILE|FOLDER]...", nargs=-1, type=INPUTS)
 @click.option("--corpus", help="Classify this corpus of the suite, and no file.")
 @options.query
-@click.option("-c", "--classifier", help="One of the suite's.  [default: the built-in general]")
+@options.classifier
 @click.option(
     "-o", "--output", type=OUTPUT, help="A .json, .csv or .xlsx file; .xml or .mrc for your own records."
 )
-@click.option("--scheme", help="Answer in a scheme that the vocabulary maps to, such as thema, lcc or ddc.")
+@options.schemes
 @options.answering
-@accept_confidence
+@options.accept_confidence
 @targets.unreviewed
+@targets.always
 @options.columns
 @options.url
 @options.json_output
 def classify(
-    files: tuple[Path, ...],
+    paths: tuple[Path, ...],
     corpus: str | None,
     q: str | None,
     classifier: str | None,
     output: Path | None,
+    schemes: tuple[str, ...],
     accept_confidence: float | None,
     unreviewed: bool,
+    always: tuple[str, ...],
     columns: dict[str, str],
     url: str | None,
     json: bool,
@@ -56,38 +53,43 @@ def classify(
     A file may be of any size and of any format that Pressmark reads; - is standard input. With --classifier,
     --corpus or --url, the suite answers.
     """
-    if bool(files) == bool(corpus):
-        raise click.UsageError("Give one or more files, or --corpus.")
+    if bool(paths) == bool(corpus):
+        raise click.UsageError("Give one or more files or folders, or --corpus.")
     if q and not corpus:
         raise click.UsageError("--query searches a corpus. Give --corpus too.")
+    files = options.expanded(paths)
     format = targets.output_format(output, files) if output else None
 
     from pressmark.client.files import replacing
-    from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE
     from pressmark_cli.workflow import outputs
-    from pressmark_cli.workflow.classifying import Run, judge_here, judge_in_suite
-    from pressmark_cli.workflow.shelf import temporary_shelf
+    from pressmark_cli.workflow.assigning import assigner_here, assigner_in_suite
+    from pressmark_cli.workflow.classifying import Run
+    from pressmark_cli.workflow.spool import temporary_spool
 
     def work(client: "Client | None") -> None:
-        with temporary_shelf() as shelf:
+        with temporary_spool() as spool:
             written: dict[str, Any] = {}
             with replacing(output) if output else nullcontext() as draft:
-                judge = (
-                    judge_in_suite(client, classifier or "general", asked) if client else judge_here(asked)
-                )
-                run = Run(
-                    judge, shelf, ACCEPTING_CONFIDENCE if accept_confidence is None else accept_confidence
-                )
+                if client:
+                    assigner = assigner_in_suite(client, classifier or "general", schemes, asked)
+                else:
+                    assigner = assigner_here(schemes, asked)
+                run = Run(assigner, spool, accept_confidence)
                 if client and corpus:
                     run.classify_corpus(client, corpus, q)
                 else:
-                    run.classify_files(files, columns)
+                    run.read(files, columns)
+                    run.require_books()
+                    run.classify_books()
                 if draft and format == "records":
-                    written = outputs.write_records(run, files[0], draft, unreviewed)
+                    feed = targets.feed_among(files)
+                    written = outputs.write_records(
+                        run, files[feed], draft, file=feed, unreviewed=unreviewed, always=always
+                    )
                 elif draft and format and format != "records":
                     outputs.write_results(run, draft, format)
             _report(run, output, written, json)
-            exit_if_rejected(shelf.rejection_count)
+            exit_if_rejected(spool.rejection_count)
 
     if classifier or corpus or url:
         using_suite(url, work)
@@ -98,30 +100,23 @@ def classify(
 def _report(run: "Run", output: Path | None, written: dict[str, Any], json: bool) -> None:
     from pressmark_cli.workflow import outputs
 
-    states = {name: run.states[name] for name in ("accepted", "needs_review")}
     if json and output:
-        about = {"classifier": run.judge.name, "scheme": run.judge.scheme, "output": str(output)}
-        print_json(
-            {
-                **about,
-                "books": run.states.total(),
-                **states,
-                **written,
-                "rejected": list(run.shelf.rejections()),
-            }
-        )
+        about = {"classifier": run.assigner.name, "scheme": run.assigner.schemes[0], "output": str(output)}
+        counts = {
+            "books": run.states.total(),
+            **{name: run.states[name] for name in ("accepted", "needs_review")},
+        }
+        print_json({**about, **counts, **written, "rejected": list(run.spool.rejections())})
     elif json:
         outputs.print_json(run)
     else:
-        books = counted(run.states.total(), "book")
-        summary = "{} by {}: {:,} accepted, {:,} to review.".format(books, run.judge.name, *states.values())
         if output:
-            say(summary)
+            say(outputs.summary(run))
             tell_written(output, written)
         else:
             outputs.print_results(run)
             say()
-            say(summary)
+            say(outputs.summary(run))
         outputs.note_rejections(run)
 
 

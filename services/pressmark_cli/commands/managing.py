@@ -63,7 +63,12 @@ def show(client: "Client", kind: "Collection", name: str, json: bool) -> None:
 @click.argument("kind", type=_Kind(list(_ONE)))
 @click.argument("name")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
-@click.option("--discard", is_flag=True, help="Even if that loses people's verdicts or topic names.")
+@click.option(
+    "--discard",
+    "--discard-verdicts",
+    is_flag=True,
+    help="Even if that loses people's verdicts or topic names.",
+)
 @with_client
 def delete(client: "Client", kind: "Collection", name: str, yes: bool, discard: bool, json: bool) -> None:
     """Delete one thing, or with NAME@3 one version."""

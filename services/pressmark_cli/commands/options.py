@@ -4,12 +4,14 @@ import functools
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from pressmark.errors import InputError
+from pressmark_cli.folders import files_in, natural_order
 from pressmark_cli.terminal.exits import Exit, StopError
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ class _Input(click.Path):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = Path(str(super().convert(value, param, ctx)))
-        if ctx is None or ctx.resilient_parsing or (value != "-" and path.is_file()):
+        if ctx is None or ctx.resilient_parsing or (value != "-" and (path.is_file() or path.is_dir())):
             return path
         copy = Path(ctx.with_resource(tempfile.TemporaryDirectory(prefix="pressmark-")), "input")
         with click.open_file(value, "rb") as stream, copy.open("wb") as file:
@@ -34,6 +36,19 @@ class _Input(click.Path):
 
 
 INPUT = _Input(exists=True, dir_okay=False, allow_dash=True)
+INPUTS = _Input(exists=True, allow_dash=True)
+"""A file or a folder. `expanded` gives the files."""
+
+
+def expanded(paths: Sequence[Path]) -> list[Path]:
+    """The files that were named, with each folder's files in its place, in the order of their names."""
+    files: list[Path] = []
+    for path in paths:
+        found = sorted(files_in(path), key=natural_order) if path.is_dir() else [path]
+        if not found:
+            raise InputError(f"The folder {path} has no files.")
+        files += found
+    return list(dict.fromkeys(files))
 
 
 def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -58,10 +73,29 @@ columns = click.option(
     metavar="NAME=FIELD",
     help="Read a table's column as this field. Repeatable.",
 )
+schemes = click.option(
+    "--scheme",
+    "schemes",
+    multiple=True,
+    help="A scheme that the vocabulary maps to, such as thema, bisac, lcc or ddc. Repeatable.",
+)
+classifier = click.option("-c", "--classifier", help="One of the suite's.  [default: the built-in general]")
+accept_confidence = click.option(
+    "--accept-confidence",
+    type=click.FloatRange(0, 1),
+    help="From here a subject needs no review.  [default: 0.7]",
+)
 json_output = click.option("--json", "json", is_flag=True, help="Print JSON.")
 url = click.option("--url", help="The suite.  [default: PRESSMARK_URL, else http://127.0.0.1:8000]")
 no_wait = click.option("--no-wait", is_flag=True, help="Print the job's id, and leave it running.")
-promote = click.option("--promote/--no-promote", default=True, help="Make the new version the current one.")
+promote = click.option(
+    "--promote/--no-promote",
+    default=None,
+    help="Make the new version the current one, or not.  [default: unless it seems a mistake]",
+)
+replace = click.option(
+    "--replace", is_flag=True, help="Let a record replace a different book that has its id."
+)
 query = click.option("--query", "q", help="Only the corpus's books that this search finds.")
 
 

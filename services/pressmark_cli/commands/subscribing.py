@@ -1,4 +1,4 @@
-"""The commands for subscriptions: subjects as books arrive, their review, and exports."""
+"""The commands for subscriptions: subjects as books arrive, and their exports."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pressmark_cli.commands import options, targets
-from pressmark_cli.commands.classifying import accept_confidence, tell_written
+from pressmark_cli.commands.classifying import tell_written
 from pressmark_cli.commands.options import INPUT, OUTPUT, exit_if_rejected, with_client
 from pressmark_cli.terminal.text import (
     counted,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.option("--corpus", required=True, help="The corpus to follow.")
 @click.option("-c", "--classifier", default="general", show_default=True)
 @click.option("--webhook", "webhook_url", metavar="URL", help="Post each result there.")
-@accept_confidence
+@options.accept_confidence
 @options.answering
 @with_client
 def subscribe(
@@ -89,32 +89,14 @@ def results(client: "Client", subscription: str, state: tuple[str, ...], order: 
         print_json_list(found)
         return
     rows = (
-        (each["document"], each["title"], each["state"], f"{each['confidence']:.2f}", _ids(each))
+        (each["document"], each["title"], each["state"], f"{each['confidence']:.2f}", subject_ids(each))
         for each in found
     )
     print_table(("document", "title", "state", "confidence", "subjects"), rows, prose=("title",))
 
 
-def _ids(result: dict[str, Any]) -> list[str]:
+def subject_ids(result: dict[str, Any]) -> list[str]:
     return [subject["id"] for subject in result["subjects"]]
-
-
-@click.command()
-@click.argument("subscription")
-@click.argument("document")
-@click.argument("subjects", nargs=-1)
-@click.option("--none", is_flag=True, help="No subject fits the book.")
-@with_client
-def confirm(
-    client: "Client", subscription: str, document: str, subjects: tuple[str, ...], none: bool, json: bool
-) -> None:
-    """Confirm or correct a book's subjects, the main one first."""
-    if bool(subjects) == none:
-        raise click.UsageError("Give the subjects' ids, or --none.")
-    result = client.confirm(subscription, document, subjects)
-    print_json(result) if json else say(
-        f"Confirmed {result['document']}: {', '.join(_ids(result)) or 'no subject'}."
-    )
 
 
 @click.command()

@@ -22,7 +22,7 @@ def _escaped(text: str) -> str:
 
 
 def plain(value: object) -> str:
-    """One line."""
+    """A value as one line of text, with control characters escaped."""
     if value is None:
         return ""
     if isinstance(value, float):
@@ -30,6 +30,11 @@ def plain(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(plain, value))
     return _escaped(re.sub(r"[\t\r\n]+", " ", str(value)))
+
+
+def shown_path(path: object) -> str:
+    """A path as text that can be encoded, whatever bytes its name has."""
+    return str(path).encode(errors="replace").decode()
 
 
 def as_json(value: object) -> bytes:
@@ -59,13 +64,17 @@ def note(line: str) -> None:
     print(plain(line), file=sys.stderr, flush=True)
 
 
+def labelled(label: str, entry: str | Mapping[str, Any]) -> str:
+    """A warning or a rejection as one line."""
+    if isinstance(entry, str):
+        return f"{label}: {entry}"
+    return f"{label} at position {entry['position']}: {entry.get('reason') or entry['message']}"
+
+
 def note_some(label: str, entries: Sequence[str | Mapping[str, Any]], total: int = 0) -> None:
-    """The first few warnings or rejections."""
+    """Prints the first few warnings or rejections, and how many more there are."""
     for entry in entries[:_LISTED]:
-        if isinstance(entry, str):
-            note(f"{label}: {entry}")
-        else:
-            note(f"{label} at position {entry['position']}: {entry.get('reason') or entry['message']}")
+        note(labelled(label, entry))
     if (more := max(total, len(entries)) - _LISTED) > 0:
         note(f"... and {more:,} more. --json lists them.")
 

@@ -1,7 +1,7 @@
-"""Classifying files or a corpus, here or in a suite, onto a shelf."""
+"""Classifying files or a corpus. Books and results wait in a spool until they are written."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,106 +11,83 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats.books import read_books
 from pressmark.formats.records import Deletion, Record, Rejection, Update
-from pressmark.formats.subject_tables import other_scheme
-from pressmark.subjects.answers.options import Options
-from pressmark.subjects.answers.results import Answer, Classification, Flag
 from pressmark_cli.terminal.progress import bar, finished
-from pressmark_cli.workflow.shelf import Shelf
+from pressmark_cli.terminal.text import shown_path
+from pressmark_cli.workflow.assigning import Assigner
+from pressmark_cli.workflow.results import book_result
+from pressmark_cli.workflow.spool import Spool
 
 if TYPE_CHECKING:
     from pressmark.client import Client
 
 _BATCH_BOOKS = 500
 _BATCH_CHARACTERS = 1 << 20
-
-
-@dataclass(frozen=True)
-class Judge:
-    """A classifier, wherever it is, and what it is asked."""
-
-    name: str
-    own_scheme: str
-    scheme_version: str | None
-    options: Mapping[str, Any]
-    """Its `scheme` is None where the answers are the vocabulary's own subjects."""
-    classify: Callable[[list[Document]], Sequence[Mapping[str, Any]]]
-
-    @property
-    def scheme(self) -> str:
-        return self.options["scheme"] or self.own_scheme
-
-
-def judge_here(options: Mapping[str, Any]) -> Judge:
-    from pressmark_cli.workflow.general import general_classifier
-
-    classifier, name = general_classifier(), "general"
-    options = {**options, "scheme": other_scheme(name, options["scheme"], classifier.schemes)}
-    asked = Options(**options)
-    classifier.check(asked)
-    return Judge(
-        name,
-        name,
-        None,
-        options,
-        lambda books: [each.to_json() for each in classifier.classify(books, asked)],
-    )
-
-
-def judge_in_suite(client: "Client", classifier: str, options: Mapping[str, Any]) -> Judge:
-    version = client.get("classifiers", classifier)
-    name, own = version["reference"], version["scheme"] or version["vocabulary"].partition("@")[0]
-    asked: Any = {**options, "scheme": other_scheme(own, options["scheme"], version["mappings"])}
-    return Judge(
-        name,
-        own,
-        version["scheme_version"],
-        asked,
-        lambda books: client.classify(map(Document.to_json, books), name, **asked),
-    )
+_PARTIAL = "The record updates some blocks and has no title, so only a corpus can apply it."
 
 
 @dataclass
 class Run:
-    judge: Judge
-    shelf: Shelf
-    accept_confidence: float
+    assigner: Assigner
+    spool: Spool
+    accept_confidence: float | None
     states: Counter[str] = field(default_factory=Counter)
+    deletions: int = 0
+    """How many records only withdraw a book."""
+    _sources: list[dict[str, str]] = field(default_factory=list)
+    """For each file, what its results and rejections say of it."""
 
-    def classify_files(self, files: Sequence[Path], columns: Mapping[str, str]) -> None:
-        """All are read before any is classified: a work's formats share evidence wherever they stand."""
-        names = [str(file).encode(errors="replace").decode() for file in files]
-        places = [{"file": name} if len(files) > 1 else {} for name in names]
+    def read(self, files: Sequence[Path], columns: Mapping[str, str]) -> None:
+        """Spools all the files' books, so that the formats of a work share evidence wherever they stand.
+
+        Of several files, one that cannot be read is a rejection.
+        """
+        self._sources = [{"file": shown_path(file)} if len(files) > 1 else {} for file in files]
         for number, file in enumerate(files):
             try:
-                self._read(file, number, places[number], columns)
-            except InputError as error:
+                self._read(file, number, columns)
+            except (InputError, PermissionError) as error:
                 if len(files) == 1:
                     raise
-                self.shelf.add_rejection({**places[number], "position": 1, "reason": str(error)})
-        if not self.shelf.book_count:
-            reason = next(
-                (f" Position {each['position']}: {each['reason']}" for each in self.shelf.rejections()), ""
-            )
-            raise InputError(f"There is no record that can be used.{reason}")
+                self.spool.add_rejection({**self._sources[number], "position": 1, "reason": str(error)})
+
+    def require_books(self) -> None:
+        if not self.spool.book_count:
+            reasons = (f" Position {each['position']}: {each['reason']}" for each in self.spool.rejections())
+            raise InputError(f"There is no record that can be used.{next(reasons, '')}")
+
+    def classify_books(self) -> None:
         with bar("Classifying") as show:
-            for batch in batches(self.shelf.books(), _BATCH_BOOKS, _size, _BATCH_CHARACTERS):
-                results = self.judge.classify([book for _, _, book in batch])
-                for (number, position, book), result in zip(batch, results, strict=True):
-                    self._keep(book, {**places[number], "position": position, **result})
-                show(self.states.total(), self.shelf.book_count, "")
+            for batch in batches(self.spool.books(), _BATCH_BOOKS, _size, _BATCH_CHARACTERS):
+                found = self.assigner.classify([book for _, _, book in batch])
+                for (file, position, book), answers in zip(batch, found, strict=True):
+                    self._keep(book, answers, file, **self._sources[file], position=position)
+                show(self.states.total(), self.spool.book_count, "")
 
     def classify_corpus(self, client: "Client", corpus: str, query: str | None) -> None:
-        job = client.classify_corpus(corpus, self.judge.name, q=query, **self.judge.options)
-        total = finished(job, "Classifying")["documents"]
+        first, *others = self.assigner.schemes
+        jobs = {
+            scheme: client.classify_corpus(corpus, self.assigner.name, q=query, **asked)
+            for scheme, asked in self.assigner.options.items()
+        }
+        total = max(finished(job, "Classifying")["documents"] for job in jobs.values())
         with bar("Fetching") as show:
             for book in client.documents(corpus, query):
-                self.shelf.add_book(Document(book["id"], book.get("title"), isbn=book.get("isbn")))
-                show(self.shelf.book_count, total, "titles")
-            for result in job.results():
-                self._keep(self.shelf.book_named(result["id"]), result)
+                self.spool.add_book(Document(book["id"], book.get("title"), isbn=book.get("isbn")))
+                show(self.spool.book_count, total, "titles")
+            for scheme in others:
+                for answer in jobs[scheme].results():
+                    self.spool.add_answer(scheme, answer)
+            for answer in jobs[first].results():
+                # A book that was deleted between two of the jobs has no subjects in the later one's scheme.
+                absent = {**answer, "subjects": []}
+                more = {scheme: self.spool.answer(answer["id"], scheme) or absent for scheme in others}
+                self._keep(self.spool.book_named(answer["id"]), {first: answer, **more})
                 show(self.states.total(), total, "results")
 
-    def _read(self, file: Path, number: int, place: Mapping[str, str], columns: Mapping[str, str]) -> None:
+    def results(self, state: str | None = None) -> Iterator[dict[str, Any]]:
+        return (result for result in self.spool.results() if state in (None, result["state"]))
+
+    def _read(self, file: Path, number: int, columns: Mapping[str, str]) -> None:
         with bar(f"Reading {file.name}") as show:
             for item in read_books(
                 file, columns=columns, on_progress=lambda done, size: show(done, size, "")
@@ -118,40 +95,22 @@ class Run:
                 if isinstance(item, Update):
                     item = item.as_record() or item
                 if isinstance(item, Record):
-                    self.shelf.add_book(item.document, number, item.position)
-                elif not isinstance(item, Deletion):
-                    partial = (
-                        "The record updates some blocks and has no title, so only a corpus can apply it."
+                    self.spool.add_book(item.document, number, item.position)
+                elif isinstance(item, Deletion):
+                    self.deletions += 1
+                else:
+                    reason = item.reason if isinstance(item, Rejection) else _PARTIAL
+                    self.spool.add_rejection(
+                        {**self._sources[number], "position": item.position, "reason": reason}
                     )
-                    reason = item.reason if isinstance(item, Rejection) else partial
-                    self.shelf.add_rejection({**place, "position": item.position, "reason": reason})
 
-    def _keep(self, book: Document, result: Mapping[str, Any]) -> None:
-        accepted = {each.id for each in _classification(result).accepted(self.accept_confidence)}
-        state = "accepted" if accepted else "needs_review"
-        self.states[state] += 1
-        subjects = [{**each, "accepted": each["id"] in accepted} for each in result["subjects"]]
-        kept = {
-            "id": book.id,
-            "title": book.title,
-            "isbn": book.isbn,
-            "state": state,
-            **result,
-            "subjects": subjects,
-        }
-        kept.pop("classifier", None)
-        self.shelf.add_result(kept)
+    def _keep(
+        self, book: Document, answers: Mapping[str, Mapping[str, Any]], number: int = 0, /, **place: Any
+    ) -> None:
+        result = {**book_result(book, answers, self.accept_confidence), **place}
+        self.states[result["state"]] += 1
+        self.spool.add_result(result, number)
 
 
-def _size(shelved: tuple[int, int, Document]) -> int:
-    return sum(len(passage.text) for passage in shelved[2].passages())
-
-
-def _classification(result: Mapping[str, Any]) -> Classification:
-    """As much of it as acceptance looks at."""
-    answers = (
-        Answer(each["id"], each["label"], (), each["score"], each["confidence"])
-        for each in result["subjects"]
-    )
-    flags = (Flag(each["code"], each["message"]) for each in result["warnings"])
-    return Classification(result["id"], result["status"], tuple(flags), result["coverage"], tuple(answers))
+def _size(spooled: tuple[int, int, Document]) -> int:
+    return sum(len(passage.text) for passage in spooled[2].passages())

@@ -6,12 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pressmark.formats.enrich import Heading, Scheme, enrich
+from pressmark.formats.enrich import Enrichment, enrich
 from pressmark.formats.records import Record
 from pressmark.formats.results import TableFormat
 from pressmark.formats.subject_tables import write_subjects
 from pressmark_cli.terminal import text
 from pressmark_cli.terminal.progress import bar
+from pressmark_cli.workflow import results
 from pressmark_cli.workflow.classifying import Run
 
 _HEADER = ("book", "subject", "label", "confidence", "because")
@@ -19,18 +20,21 @@ _TERMS_SHOWN = 3
 
 
 def print_results(run: Run) -> None:
-    rows = (row for result in run.shelf.results() for row in _rows(result))
+    rows = (row for result in run.results() for row in _rows(run, result))
     text.print_table(_HEADER, rows, prose=("book", "label", "because"))
 
 
-def _rows(result: Mapping[str, Any]) -> Iterator[Sequence[object]]:
+def _rows(run: Run, result: Mapping[str, Any]) -> Iterator[Sequence[object]]:
     book = result["title"] or result["id"]
-    if not result["subjects"]:
+    by_scheme = results.subjects_by_scheme(run.assigner, result)
+    subjects = [(scheme, subject) for scheme, some in by_scheme.items() for subject in some]
+    if not subjects:
         yield book, "", "(no evidence)" if result["status"] == "no_evidence" else "(none fits)", "", ""
-    for subject in result["subjects"]:
+    for scheme, subject in subjects:
         terms = [each["term"] for each in subject["evidence"]["terms"][:_TERMS_SHOWN]]
         confidence = f"{subject['confidence']:.2f}" + ("" if subject["accepted"] else " review")
-        yield book, _code(subject), subject["label"], confidence, terms
+        code = f"{scheme} {results.code(subject)}" if len(by_scheme) > 1 else results.code(subject)
+        yield book, code, subject["label"], confidence, terms
         book = ""
     for warning in result["warnings"]:
         yield "", "", f"({warning['code'].replace('_', ' ')})", "", ""
@@ -42,11 +46,11 @@ def print_json(run: Run) -> None:
 
 def _json_pieces(run: Run) -> Iterator[bytes]:
     yield b'{"classifier": %b, "scheme": %b, "results": ' % tuple(
-        map(text.as_json, (run.judge.name, run.judge.scheme))
+        map(text.as_json, (run.assigner.name, run.assigner.schemes[0]))
     )
-    yield from text.json_list(run.shelf.results())
+    yield from text.json_list(run.results())
     yield b', "rejected": '
-    yield from text.json_list(run.shelf.rejections())
+    yield from text.json_list(run.spool.rejections())
     yield b"}\n"
 
 
@@ -55,51 +59,44 @@ def write_results(run: Run, path: Path, format: TableFormat) -> None:
         with path.open("wb") as file:
             file.writelines(_json_pieces(run))
     else:
-        write_subjects((_table_book(run, result) for result in run.shelf.results()), path, format)
+        write_table(run, path, format)
 
 
-def _table_book(run: Run, result: Mapping[str, Any]) -> dict[str, Any]:
-    headings = _headings(run, result["subjects"])
-    return {
-        **result,
-        "document": result["id"],
-        "scheme": run.judge.scheme,
-        "classifier": run.judge.name,
-        "subjects": [
-            {"id": each.code, "label": each.label, "confidence": each.confidence} for each in headings
-        ],
-    }
+def write_table(run: Run, path: Path, format: TableFormat, state: str | None = None) -> None:
+    books = (results.table_book(run.assigner, result) for result in run.results(state))
+    write_subjects(books, path, format, run.assigner.schemes[1:])
 
 
-def write_records(run: Run, source: Path, path: Path, unreviewed: bool) -> dict[str, Any]:
-    def subjects_of(record: Record) -> list[Heading] | None:
-        result = run.shelf.result_at(record.position)
-        if result is None:
-            return None
-        return _headings(run, [each for each in result["subjects"] if each["accepted"] or unreviewed])
+def write_records(
+    run: Run, source: Path, path: Path, *, file: int = 0, unreviewed: bool, always: Sequence[str]
+) -> dict[str, Any]:
+    """Copies `source`, which is the run's file number `file`, to `path` with the subjects added."""
 
-    judge = run.judge
-    scheme = Scheme(judge.scheme, None if judge.options["scheme"] else judge.scheme_version)
+    def enrichment_of(record: Record) -> Enrichment | None:
+        result = run.spool.result_at(file, record.position)
+        return results.enrichment(run.assigner, result, unreviewed) if result else None
+
+    schemes = results.record_schemes(run.assigner)
     with bar("Writing") as show:
         return enrich(
-            source, path, subjects_of, scheme, on_progress=lambda done, size: show(done, size, "")
+            source,
+            path,
+            enrichment_of,
+            schemes,
+            always=always,
+            on_progress=lambda done, size: show(done, size, ""),
         ).to_json()
 
 
-def _headings(run: Run, subjects: Sequence[Mapping[str, Any]]) -> list[Heading]:
-    is_mapped = run.judge.options["scheme"]  # and then our label is not the other scheme's heading
-    return [
-        Heading(_code(each), None if is_mapped else each["label"], each["confidence"]) for each in subjects
-    ]
-
-
-def _code(subject: Mapping[str, Any]) -> str:
-    return str(subject["notation"] or subject["id"])
+def summary(run: Run) -> str:
+    books, states = text.counted(run.states.total(), "book"), run.states
+    counts = f"{states['accepted']:,} accepted, {states['needs_review']:,} to review"
+    return f"{books} by {run.assigner.name}: {counts}."
 
 
 def note_rejections(run: Run) -> None:
     some = [
         {**each, "reason": f"{each['file']}: {each['reason']}"} if "file" in each else each
-        for each in islice(run.shelf.rejections(), 100)
+        for each in islice(run.spool.rejections(), 100)
     ]
-    text.note_some("Rejected", some, run.shelf.rejection_count)
+    text.note_some("Rejected", some, run.spool.rejection_count)

@@ -37,6 +37,8 @@ class Plan:
     no_labels: bool
     topics: int | None
     retrain: bool
+    replace: bool
+    promote: bool
     encoder: str | None
     columns: Mapping[str, str]
 
@@ -51,7 +53,9 @@ def set_up(client: Client, plan: Plan) -> Iterator[tuple[str, Json | None]]:
     _await_earlier_run(client, plan.name)
     is_new = client.find("corpora", plan.name) is None
     steps.ensure_corpus(client, plan.name, vocabulary.language if is_new else plan.language)
-    importing = steps.start_import(client, plan.name, plan.catalogue, plan.columns)
+    importing = steps.start_import(
+        client, plan.name, plan.catalogue, columns=plan.columns, replace=plan.replace
+    )
     yield "import", finished(importing, "Importing")
 
     corpus = client.get("corpora", plan.name)
@@ -64,7 +68,7 @@ def set_up(client: Client, plan: Plan) -> Iterator[tuple[str, Json | None]]:
 
 
 def _await_earlier_run(client: Client, name: str) -> None:
-    """A run that was interrupted has left its job running, and what that builds may do for this one."""
+    """Waits for the jobs that an interrupted run left behind, since their results may serve this one."""
     for job in [*client.jobs(status="queued"), *client.jobs(status="running")]:
         if job.json["kind"] in _BUILDING and _target(job).partition("@")[0] == name:
             try:
@@ -74,9 +78,13 @@ def _await_earlier_run(client: Client, name: str) -> None:
 
 
 def _built(client: Client, collection: Collection, job: Job, title: str) -> Json:
-    """The job's result has the warnings, and only the version says when it was made."""
+    """The new version, with its job's result. One that the suite did not promote stops the set-up."""
     result = finished(job, title)
-    return {**client.get(collection, result["reference"]), **result, "reused": False}
+    built = {**client.get(collection, result["reference"]), **result, "reused": False}
+    if not built["current"]:
+        warnings = "".join(f" {each}" for each in built.get("warnings", [])[:1])
+        raise InputError(f"{built['reference']} was not made current.{warnings} --promote uses it anyway.")
+    return built
 
 
 def _target(job: Job) -> str:
@@ -84,7 +92,7 @@ def _target(job: Job) -> str:
 
 
 def _vocabulary(client: Client, plan: Plan, wanted: Vocabulary) -> Json:
-    """Crosswalks and accepted terms make versions of their own, which the same file again must not undo."""
+    """Uploads the file unless it is unchanged, so that added crosswalks and terms are not undone."""
     if current := client.find("vocabularies", plan.name):
         amended = {_target(job) for kind in _AMENDING for job in client.jobs(kind=kind)}
         from_files = [
@@ -99,7 +107,12 @@ def _vocabulary(client: Client, plan: Plan, wanted: Vocabulary) -> Json:
     job = uploaded(
         plan.vocabulary,
         lambda sent: client.upload_vocabulary(
-            plan.name, plan.vocabulary, on_progress=sent, language=plan.language, scheme=plan.scheme
+            plan.name,
+            plan.vocabulary,
+            on_progress=sent,
+            language=plan.language,
+            scheme=plan.scheme,
+            promote=plan.promote or None,
         ),
     )
     return _built(client, "vocabularies", job, "Reading the vocabulary")
@@ -116,7 +129,7 @@ def _is_same(client: Client, version: Json, wanted: Vocabulary) -> bool:
 
 
 def _label_scheme(client: Client, plan: Plan, vocabulary: Vocabulary, corpus: Json) -> str | None:
-    """The key in the books' `subjects` whose labels are this vocabulary's.
+    """The key in the books' `subjects` whose labels belong to this vocabulary.
 
     Published schemes share spellings, as BIC and Thema do, so one counts only if the vocabulary has its name.
     """
@@ -197,7 +210,12 @@ def _classifier(
         ):
             return {**built, "reused": True}
     job = client.build_classifier(
-        plan.name, vocabulary["reference"], labels=labels, encoder=plan.encoder, **inputs
+        plan.name,
+        vocabulary["reference"],
+        labels=labels,
+        encoder=plan.encoder,
+        promote=plan.promote or None,
+        **inputs,
     )
     result = _built(client, "classifiers", job, "Building the classifier")
     for each in _subscriptions(client, plan.name):
@@ -215,11 +233,14 @@ def _has_new_feedback(client: Client, built: Json) -> bool:
     """Whether a verdict was given, changed or withdrawn since the classifier's build was asked for."""
     jobs = (job for job in client.jobs(kind="classifier") if _target(job) == built["reference"])
     since = next((job.json["created_at"] for job in jobs), built["created_at"])
-    books = set()
-    for subscription in _subscriptions(client, built["id"]):
-        for result in client.results(subscription["id"], state="confirmed"):
-            if result["changed_at"] > since:
-                return True
-            if result["subjects"]:
-                books.add((subscription["corpus"], result["document"]))
-    return bool(len(books) < (built.get("feedback") or {}).get("books", 0))
+    learnt = (built.get("feedback") or {}).get("subscriptions", [])
+    return any(
+        each["feedback_at"] > since
+        # One that was moved to this classifier brings older verdicts.
+        or (
+            each["id"] not in learnt
+            and any(result["subjects"] for result in client.results(each["id"], state="confirmed"))
+        )
+        for each in _subscriptions(client, built["id"])
+        if each["feedback_at"]
+    )

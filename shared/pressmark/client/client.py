@@ -101,18 +101,23 @@ class Client:
         file: StrPath,
         *,
         columns: Mapping[str, str] | None = None,
+        replace: bool = False,
         on_progress: OnProgress | None = None,
     ) -> Job:
+        """A record whose id another book has is rejected, unless `replace` is set."""
         mapping = json.dumps(dict(columns)) if columns else None
-        return self._upload(route("corpora", corpus, "imports"), file, on_progress, columns=mapping)
+        return self._upload(
+            route("corpora", corpus, "imports"), file, on_progress, columns=mapping, replace=replace or None
+        )
 
     def add_documents(self, corpus: str, documents: Iterable[Mapping[str, Any]]) -> Json:
         """Any number. Positions in `rejected` count through them all."""
-        total: Json = {"added": 0, "updated": 0, "unchanged": 0, "rejected": []}
+        counts = ("added", "updated", "unchanged", "replaced")
+        total: Json = {**dict.fromkeys(counts, 0), "rejected": []}
         sent = 0
         for batch in _batches(documents):
             answer = self._post(route("corpora", corpus, "documents"), documents=batch)
-            for name in ("added", "updated", "unchanged"):
+            for name in counts:
                 total[name] += answer[name]
             total["rejected"] += [
                 {**each, "position": sent + each["position"]} for each in answer["rejected"]
@@ -203,10 +208,30 @@ class Client:
     def results(self, subscription: str, **filters: Any) -> Iterator[Json]:
         return self.transport.pages(route("subscriptions", subscription, "results"), **filters)
 
-    def confirm(self, subscription: str, document: str, subjects: Sequence[str]) -> Json:
-        return self._post(
-            route("subscriptions", subscription, "feedback"), document=document, subjects=subjects
-        )
+    def confirm(self, subscription: str, document: str, subjects: Sequence[str], **fields: Any) -> Json:
+        """Gives a verdict. With the `sequence` last seen, a change that was made since raises a 409."""
+        path = route("subscriptions", subscription, "feedback")
+        return self._post(path, document=document, subjects=subjects, **fields)
+
+    def withdraw(
+        self, subscription: str, document: str, *, every: bool = False, sequence: int | None = None
+    ) -> Json:
+        """Withdraws the book's latest verdict, or with `every` all of them."""
+        path = route("subscriptions", subscription, "feedback", document)
+        return self._call("DELETE", path, params={"all": every, "sequence": sequence})
+
+    def verdicts(self, subscription: str, document: str | None = None) -> Iterator[Json]:
+        return self.transport.pages(route("subscriptions", subscription, "verdicts"), document=document)
+
+    def export_verdicts(self, subscription: str, format: str = "jsonl") -> Job:
+        return self._start(route("subscriptions", subscription, "verdict-exports"), format=format)
+
+    def import_verdicts(self, subscription: str, file: StrPath) -> Job:
+        return self._upload(route("subscriptions", subscription, "verdict-imports"), file, None)
+
+    def carry_verdicts(self, subscription: str, source: str) -> Job:
+        """Copies the verdicts of the subscription `source`."""
+        return self._start(route("subscriptions", subscription, "verdict-imports"), subscription=source)
 
     def export_table(self, subscription: str, format: str, **fields: Any) -> Job:
         return self._start(route("subscriptions", subscription, "exports"), format=format, **fields)

@@ -17,19 +17,30 @@ _TABLES = """
     CREATE TABLE books (file INTEGER, position INTEGER, id TEXT, body BLOB);
     CREATE INDEX books_by_id ON books (id);
     CREATE TABLE works (key TEXT, book INTEGER, PRIMARY KEY (key, book)) WITHOUT ROWID;
-    CREATE TABLE results (position INTEGER, body BLOB);
-    CREATE INDEX results_by_position ON results (position);
+    CREATE TABLE answers (id TEXT, scheme TEXT, body BLOB, PRIMARY KEY (id, scheme)) WITHOUT ROWID;
+    CREATE TABLE results (file INTEGER, position INTEGER, body BLOB);
+    CREATE INDEX results_by_place ON results (file, position);
     CREATE TABLE rejections (body BLOB);
 """
 
 
-class Shelf:
+class Spool:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.book_count = self.rejection_count = 0
 
     def add_book(self, book: Document, file: int = 0, position: int = 0) -> None:
         self.book_count += 1
+        self._insert(book, file, position)
+
+    def add_lender(self, book: Document) -> None:
+        """Adds a book that is not classified, and only lends evidence to the other formats of its work."""
+        self._insert(book, None, None)
+
+    def work_keys(self) -> Iterator[str]:
+        return (key for (key,) in self._db.execute("SELECT DISTINCT key FROM works"))
+
+    def _insert(self, book: Document, file: int | None, position: int | None) -> None:
         body = orjson.dumps(
             replace(book, subjects={}, metadata={}).to_json() | {"keys": sorted(work_keys(book))}
         )
@@ -39,8 +50,9 @@ class Shelf:
         self._db.executemany("INSERT INTO works VALUES (?, ?)", ((key, row) for key in work_keys(book)))
 
     def books(self) -> Iterator[tuple[int, int, Document]]:
-        """Each with its file, its position, and what it borrows from the other formats of its work."""
-        for row, file, position, body in self._db.execute("SELECT rowid, file, position, body FROM books"):
+        """Each book's file and position, and the book with what it borrows from its work's other formats."""
+        query = "SELECT rowid, file, position, body FROM books WHERE file IS NOT NULL"
+        for row, file, position, body in self._db.execute(query):
             book, keys = _parsed(body)
             yield file, position, share_evidence(book, self._formats(keys, row))
 
@@ -56,14 +68,23 @@ class Shelf:
         found = self._db.execute("SELECT body FROM books WHERE id = ?", (name,)).fetchone()
         return _parsed(found[0])[0] if found else Document(name)
 
-    def add_result(self, result: Mapping[str, Any]) -> None:
-        self._db.execute("INSERT INTO results VALUES (?, ?)", (result.get("position"), orjson.dumps(result)))
+    def add_answer(self, scheme: str, answer: Mapping[str, Any]) -> None:
+        """Keeps a corpus's answer in one scheme, until the book's answers in the others are there too."""
+        self._db.execute("INSERT INTO answers VALUES (?, ?, ?)", (answer["id"], scheme, orjson.dumps(answer)))
+
+    def answer(self, book: str, scheme: str) -> dict[str, Any] | None:
+        return next(self._bodies("SELECT body FROM answers WHERE id = ? AND scheme = ?", book, scheme), None)
+
+    def add_result(self, result: Mapping[str, Any], file: int = 0) -> None:
+        row = (file, result.get("position"), orjson.dumps(result))
+        self._db.execute("INSERT INTO results VALUES (?, ?, ?)", row)
 
     def results(self) -> Iterator[dict[str, Any]]:
         return self._bodies("SELECT body FROM results ORDER BY rowid")
 
-    def result_at(self, position: int) -> dict[str, Any] | None:
-        return next(self._bodies("SELECT body FROM results WHERE position = ?", position), None)
+    def result_at(self, file: int, position: int) -> dict[str, Any] | None:
+        query = "SELECT body FROM results WHERE file = ? AND position = ?"
+        return next(self._bodies(query, file, position), None)
 
     def add_rejection(self, rejection: Mapping[str, Any]) -> None:
         self.rejection_count += 1
@@ -83,12 +104,12 @@ def _parsed(body: bytes) -> tuple[Document, list[str]]:
 
 
 @contextmanager
-def temporary_shelf() -> Iterator[Shelf]:
+def temporary_spool() -> Iterator[Spool]:
     # Without a name, SQLite uses a file that has no name either, so even a killed run leaves nothing.
     with closing(sqlite3.connect("")) as db:
         db.executescript(_TABLES)
         try:
-            yield Shelf(db)
+            yield Spool(db)
         except sqlite3.OperationalError as error:
             raise OSError(
                 f"The temporary folder cannot hold the books ({error}). Set TMPDIR to another."

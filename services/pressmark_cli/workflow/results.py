@@ -1,0 +1,90 @@
+"""Turns a classifier's answers into a book's result, and that into a table's row or a record's subjects."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pressmark.document import Document
+from pressmark.formats.enrich import Enrichment, Heading, Scheme
+from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE
+from pressmark.subjects.answers.results import Answer, Classification, Flag
+from pressmark_cli.workflow.assigning import Assigner
+
+Json = Mapping[str, Any]
+
+
+def book_result(
+    book: Document, answers: Mapping[str, Json], accept_confidence: float | None
+) -> dict[str, Any]:
+    """Joins a book's answers, by scheme. The first is the result, and `schemes` has the others' subjects.
+
+    The book is accepted if it has an accepted subject in every scheme.
+    """
+    first, *others = answers
+    least = ACCEPTING_CONFIDENCE if accept_confidence is None else accept_confidence
+    subjects = {scheme: _with_acceptance(answer, least) for scheme, answer in answers.items()}
+    is_accepted = all(any(each["accepted"] for each in some) for some in subjects.values())
+    result = {"id": book.id, "title": book.title, "isbn": book.isbn, **answers[first]}
+    result.pop("classifier", None)
+    result |= {"state": "accepted" if is_accepted else "needs_review", "subjects": subjects[first]}
+    if others:
+        result["schemes"] = {scheme: subjects[scheme] for scheme in others}
+    for scheme in others:
+        if qualifiers := answers[scheme].get("qualifiers"):
+            result["qualifiers"] = qualifiers
+        result["warnings"] = [
+            *result["warnings"],
+            *(w for w in answers[scheme]["warnings"] if w not in result["warnings"]),
+        ]
+    return result
+
+
+def _with_acceptance(answer: Json, least: float) -> list[dict[str, Any]]:
+    subjects = (
+        Answer(each["id"], each["label"], (), each["score"], each["confidence"])
+        for each in answer["subjects"]
+    )
+    flags = (Flag(each["code"], each["message"]) for each in answer["warnings"])
+    judged = Classification(answer["id"], answer["status"], tuple(flags), answer["coverage"], tuple(subjects))
+    accepted = {each.id for each in judged.accepted(least)}
+    return [{**each, "accepted": each["id"] in accepted} for each in answer["subjects"]]
+
+
+def subjects_by_scheme(assigner: Assigner, result: Json) -> dict[str, Sequence[Json]]:
+    return {assigner.schemes[0]: result["subjects"], **result.get("schemes", {})}
+
+
+def table_book(assigner: Assigner, result: Json) -> dict[str, Any]:
+    """The result as `write_subjects` takes it."""
+    subjects = {
+        scheme: [{"id": each.code, "label": each.label, "confidence": each.confidence} for each in headings]
+        for scheme, headings in _headings(assigner, result, unreviewed=True).items()
+    }
+    first = assigner.schemes[0]
+    about = {"document": result["id"], "scheme": first, "classifier": assigner.name}
+    return {**result, **about, "subjects": subjects.pop(first), "schemes": subjects}
+
+
+def enrichment(assigner: Assigner, result: Json, unreviewed: bool) -> Enrichment:
+    """What is written into the book's record."""
+    return Enrichment.of_result(result, _headings(assigner, result, unreviewed))
+
+
+def record_schemes(assigner: Assigner) -> list[Scheme]:
+    own = assigner.own_scheme
+    return [Scheme(name, assigner.scheme_version if name == own else None) for name in assigner.schemes]
+
+
+def _headings(assigner: Assigner, result: Json, unreviewed: bool) -> dict[str, list[Heading]]:
+    # In a mapped scheme our label is not the code's heading, so it is left out.
+    return {
+        scheme: [
+            Heading(code(each), each["label"] if scheme == assigner.own_scheme else None, each["confidence"])
+            for each in subjects
+            if each["accepted"] or unreviewed
+        ]
+        for scheme, subjects in subjects_by_scheme(assigner, result).items()
+    }
+
+
+def code(subject: Json) -> str:
+    return str(subject["notation"] or subject["id"])
