@@ -60,7 +60,7 @@ spec:
               - {key: app.kubernetes.io/name, operator: In, values: [corpus, training]}
       ports: [{port: 8000}]
 ---
-# PostgreSQL, Redis, Sentinel and S3, wherever they are. An overlay that knows their addresses should add `to`.
+# PostgreSQL, PgBouncer, Redis, Sentinel and S3, anywhere. An overlay that knows their addresses should add `to`.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -71,7 +71,12 @@ spec:
       - {key: app.kubernetes.io/component, operator: In, values: [server, worker, migration]}
   policyTypes: [Egress]
   egress:
-    - ports: [{port: 5432}, {port: 6379}, {port: 26379}, {port: 443}]
+    - ports: [{port: 5432}, {port: 6432}, {port: 6379}, {port: 26379}, {port: 443}]
+    # The agent of EKS Pod Identity, which gives a pod its credentials for S3.
+    - to:
+        - ipBlock: {cidr: 169.254.170.23/32}
+        - ipBlock: {cidr: "fd00:ec2::23/128"}
+      ports: [{port: 80}]
 ---
 # Webhooks' receivers, and the hub that a named encoder comes from.
 apiVersion: networking.k8s.io/v1

@@ -13,6 +13,7 @@ from tests.harness.api import fresh
 from tests.harness.books import themed_books
 
 CORPUS = "arrivals"
+ORDERED = "revised"
 TRAINING = {"corpus": "steady", "topics": 20, "iterations": 600, "seed": 1, "threads": 1}
 BOOK = {"documents": [{"title": "Lava and pumice"}]}
 QUICK_SECONDS = 5
@@ -32,6 +33,8 @@ class Load:
         """One for each batch of arrivals."""
         self.acknowledged = set()
         self.jobs = []
+        self.revisions = []
+        """The imports into ORDERED, as they were accepted."""
         self.counts = Counter()
         self.slowest_refusal = 0.0
         self.violations = []
@@ -96,6 +99,21 @@ class Load:
             self.acknowledged.update(book["id"] for book in books)
             self.jobs.append(answer.json())
             live.append(answer.json()["id"])
+
+    def revise(self):
+        """A long file that ends with a book, and straight after it a short one that retitles the book."""
+        for turn in count():
+            filler = [{"id": str(number), "title": f"Lava, printing {turn}"} for number in range(1500)]
+            for books, title in ((filler, "First title"), ([], "Corrected title")):
+                lines = map(json.dumps, [*books, {"id": f"revised-{turn}", "title": title}])
+                file = ("books.jsonl", "\n".join(lines).encode())
+                job = self.call("POST", f"/v1/corpora/{ORDERED}/imports", files={"file": file}).json()
+                self.revisions.append(job)
+            while not self.stopping.wait(2):
+                if self.call("GET", f"/v1/jobs/{job['id']}").json()["finished_at"]:
+                    break
+            else:
+                return
 
     def classify(self):
         """What is loaded must answer through every fault, and always the same."""

@@ -9,10 +9,11 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 
 from tests.chaos.faults import KINDS, LEASE_SECONDS, fill_disk
-from tests.chaos.load import BOOK, CORPUS, TRAINING, Load
+from tests.chaos.load import BOOK, CORPUS, ORDERED, TRAINING, Load
 from tests.harness.api import eventually
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.disk import can_mount, small_disk
@@ -56,7 +57,7 @@ def chaos(folder, faults, books, seed):
         with ThreadPoolExecutor() as pool:
             clients = [
                 pool.submit(load.arrive, batch),
-                *map(pool.submit, (load.submit, load.classify, load.read_artefacts)),
+                *map(pool.submit, (load.submit, load.revise, load.classify, load.read_artefacts)),
             ]
             try:
                 for number, kind in enumerate(plan, 1):
@@ -75,6 +76,7 @@ def _set_up(world):
     api = world.topology.api
     api.corpus(themed_books(1000, words=40), id=TRAINING["corpus"])
     api.corpus(id=CORPUS)
+    api.corpus(id=ORDERED)
     api.vocabulary(THEME_VOCABULARY, id="themes")
     api.build("models", id="topics", **TRAINING)
     for name in ("themes", "rebuilt"):
@@ -110,7 +112,7 @@ def _inflict(kind, world, load, chance):
 
 def _audit(world, load):
     api = world.topology.api
-    jobs = [api.ended(job) for job in load.jobs]
+    jobs = [api.ended(job) for job in (*load.jobs, *load.revisions)]
     faults = [
         f"job {job['id']} {job['status']}: {job['error']}" for job in jobs if job["status"] != "succeeded"
     ]
@@ -122,6 +124,8 @@ def _audit(world, load):
         faults += [
             f"{each['reference']} differs" for each in later if each.get("checksum") != first.get("checksum")
         ]
+
+    faults += _out_of_order(api, load)
 
     def undelivered():
         return load.acknowledged - {call.data["document"] for call in world.delivered()}
@@ -140,6 +144,7 @@ def _audit(world, load):
         "books": len(load.acknowledged),
         "deliveries": len(world.delivered()),
         "jobs": len(jobs),
+        "imports_in_order": len(load.revisions),
         "jobs_started_again": sum(job["attempts"] > 1 for job in jobs),
         **{
             name: load.counts[name]
@@ -154,6 +159,17 @@ def _audit(world, load):
         "slowest_refusal_seconds": round(load.slowest_refusal, 2),
         "violations": load.violations + faults,
     }
+
+
+def _out_of_order(api, load):
+    books = api.items(f"/v1/corpora/{ORDERED}/documents", limit=1000)
+    corrected = sum(book["title"] == "Corrected title" for book in books)
+    lost = len(load.revisions) // 2 - corrected
+    return [f"an older import overwrote {lost} corrections"] * bool(lost) + [
+        f"job {later['id']} started before {earlier['id']} ended"
+        for earlier, later in pairwise(map(api.job, load.revisions))
+        if later["started_at"] < earlier["finished_at"]
+    ]
 
 
 if __name__ == "__main__":

@@ -129,3 +129,9 @@ def test_the_network_policies_allow_the_calls_that_are_made_and_no_others(overla
                 or (role is not None and target in stores)
             )
             assert may_connect(overlay, source, target, port) is is_made, (source, target)
+
+
+def test_pods_may_reach_the_agent_of_a_cloud_identity_and_nothing_else_on_port_80():
+    rules = of_kind("production", "NetworkPolicy")["to-stores"]["spec"]["egress"]
+    (rule,) = [rule for rule in rules if {"port": 80} in rule["ports"]]
+    assert [peer["ipBlock"]["cidr"] for peer in rule["to"]] == ["169.254.170.23/32", "fd00:ec2::23/128"]

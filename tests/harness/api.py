@@ -136,13 +136,15 @@ class Api:
         )
         schema, body = answer["content"][response.headers["Content-Type"]]["schema"], response.json()
         if path == "/v1/jobs/{job}" and "anyOf" in schema:  # its own kind's, not the last, which fits any job
-            named = [self._components["schemas"][each["$ref"].rpartition("/")[2]] for each in schema["anyOf"]]
+            named = [
+                self.closed_components["schemas"][each["$ref"].rpartition("/")[2]] for each in schema["anyOf"]
+            ]
             own = [each for each in named if each["properties"]["kind"].get("const") == body["kind"]]
             schema = own[0] if len(own) == 1 else {"anyOf": own or named}
-        Draft202012Validator({**schema, "components": self._components}).validate(body)
+        Draft202012Validator({**schema, "components": self.closed_components}).validate(body)
 
     @cached_property
-    def _components(self):
+    def closed_components(self):
         """The contract lets answers gain fields. Here one that it does not list is an error."""
         schemas = {
             name: {"additionalProperties": False, **each} if "properties" in each else each

@@ -128,6 +128,38 @@ class PostgreSQL(Daemon):
         shutil.rmtree(self._data)
 
 
+class PgBouncer(Daemon):
+    """In transaction mode, with so few sessions that its clients must share them."""
+
+    stop_signal = signal.SIGQUIT
+
+    def __init__(self, folder, postgresql):
+        super().__init__(folder)
+        self.url = f"postgresql://pressmark@127.0.0.1:{self.port}/postgres"
+        self.user = postgresql.user
+        self._place = Path(tempfile.mkdtemp(prefix="pressmark-pgbouncer-"))
+        self._place.chmod(0o755)
+        (self._place / "pgbouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={postgresql.port} user=pressmark\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 12\nserver_round_robin = 1\n"
+            + ("max_prepared_statements = 0\n" if self._tracks_statements() else "")
+        )
+
+    @staticmethod
+    def _tracks_statements():
+        """From 1.21 it can emulate prepared statements, which would hide a client that needs them."""
+        version = subprocess.check_output([program("pgbouncer"), "--version"], text=True).split()[1]
+        return tuple(map(int, version.split(".")[:2])) >= (1, 21)
+
+    def command(self):
+        return [program("pgbouncer"), self._place / "pgbouncer.ini"]
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._place)
+
+
 class S3(Daemon):
     """moto, with one bucket."""
 

@@ -11,7 +11,12 @@ from tests.harness.stores import S3, Daemon, PostgreSQL, Redis, program
 from tests.harness.suite import REPOSITORY, Part, Server, free_port
 
 REPLICAS = {"corpus": 1, "training": 1, "embedding": 2, "classification": 2}
-WORKERS = [("corpus",), ("training",), ("classification", "embedding"), ("classification", "training")]
+WORKERS = [
+    ("corpus",),
+    ("training", "corpus.imports"),
+    ("classification", "embedding"),
+    ("classification", "training"),
+]
 
 
 class Ingress(Daemon):

@@ -45,6 +45,16 @@ def test_a_running_suite_goes_back_to_its_backup(running, tmp_path):
         api.post("/v1/classifiers/house@2/classify", {"documents": [{"title": "Lava"}]}, 404)
 
 
+def test_a_backup_carries_the_encoders_that_classifiers_share(running, tmp_path):
+    key = "blobs/classification/encoders/0a1b"
+    (running.data / key).parent.mkdir(exist_ok=True)
+    (running.data / key).write_bytes(b"weights")
+    running.run("backup", tmp_path / "backup")
+    new = Part(tmp_path, "serve")
+    new.run("restore", tmp_path / "backup")
+    assert (new.data / key).read_bytes() == b"weights"
+
+
 def test_what_is_no_backup_or_is_in_use_is_refused(running, tmp_path):
     (tmp_path / "full").mkdir()
     (tmp_path / "full" / "file").touch()

@@ -7,6 +7,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from pressmark.runtime.keys import FOLLOW_SECONDS
 from tests.harness.api import Api, eventually, fresh
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.suite import Suite
@@ -58,6 +59,52 @@ def test_each_scope_includes_those_before_it(guarded):
     admin.delete(f"/v1/corpora/{corpus}")
 
 
+def test_every_operation_needs_the_scope_that_the_docs_give_it(guarded):
+    """A new route needs `write`, unless it is added here after a look at what it shows."""
+    collections = ("corpora", "vocabularies", "models", "classifiers", "subscriptions")
+    classifying = {
+        ("post", "/v1/classifiers/{reference}/classify"),
+        ("post", "/v1/embeddings"),
+        ("get", "/v1/classifiers"),
+        ("get", "/v1/classifiers/{reference}"),
+    }
+    scopes = list(guarded.callers)
+    for path, methods in guarded.api.contract["paths"].items():
+        for method in methods.keys() - {"parameters"}:
+            if (method, path) in classifying or path.startswith("/annif/"):
+                scope = "classify"
+            elif method == "delete" and path.count("/") == 3 and path.split("/")[2] in collections:
+                scope = "admin"
+            else:
+                scope = "write"
+            assert methods[method]["security"][0] == {"key": [scope]}, (method, path)
+            address = path.replace("{topic}", "0").replace("{", "").replace("}", "")
+            for name, caller in guarded.callers.items():
+                is_refused = caller.http.request(method, address).status_code == 403
+                assert is_refused is (scopes.index(name) < scopes.index(scope)), (name, method, path)
+
+
+def test_a_classify_key_sees_no_book_that_a_classifier_learnt_from(guarded):
+    classify, write, _ = guarded.callers.values()
+    books = [{**book, "id": f"embargoed-{book['id']}", "title": "Embargoed"} for book in themed_books(24)]
+    corpus = write.corpus(books)
+    model = write.build("models", corpus=corpus, topics=4, iterations=10)
+    labels = {"corpus": corpus, "scheme": "theme"}
+    name = write.build(
+        "classifiers", vocabulary=write.vocabulary(THEME_VOCABULARY), model=model, labels=labels
+    )
+    asked = {"documents": [{key: value for key, value in books[0].items() if key not in ("id", "title")}]}
+    seen = [
+        classify.get(f"/v1/classifiers/{name}"),
+        classify.post(f"/v1/classifiers/{name}/classify", asked),
+        classify.post("/v1/embeddings", {"model": model, **asked}),
+        classify.get(f"/annif/v1/projects/{name}"),
+        classify.download("/metrics"),
+    ]
+    assert "embargoed-" not in str(seen)
+    assert "Embargoed" not in str(seen)
+
+
 def test_annifs_clients_can_give_a_key_in_the_address(guarded):
     login = ("", guarded.keys["classify"])
     assert guarded.api.http.get("/annif/v1/projects", auth=login).status_code == 200
@@ -75,6 +122,16 @@ def test_a_revoked_key_ends_at_once_and_no_key_is_stored(guarded):
     stored = b"".join(path.read_bytes() for path in guarded.data.glob("records/keys*"))
     assert b"brief" in stored
     assert key.encode() not in stored + listed.encode()
+
+
+def test_a_restore_does_not_bring_a_revoked_key_back(guarded, tmp_path):
+    leaked = Api(guarded.url, guarded.run("keys", "create", "leaked"))
+    guarded.run("backup", tmp_path / "backup")
+    guarded.run("keys", "revoke", "leaked")
+    assert "are valid: classify, write, admin." in guarded.run("restore", tmp_path / "backup", "--replace")
+    time.sleep(FOLLOW_SECONDS)
+    leaked.post(CLASSIFY, BODY, 401)
+    guarded.callers["classify"].post(CLASSIFY, BODY)
 
 
 def test_a_key_over_its_rate_is_told_when_to_return_unless_redis_is_away(guarded):

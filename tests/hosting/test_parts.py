@@ -10,6 +10,8 @@ from tests.harness.api import eventually, fresh
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.suite import Part, Server, free_port
 
+pytestmark = pytest.mark.deployment
+
 BOOK = {"title": "Lava and magma"}
 
 

@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from pressmark import SERVICES
+from tests.console.browser import chromium
 from tests.harness.api import Api, eventually
 from tests.harness.books import THEME_VOCABULARY, themed_books
 from tests.harness.holdings import holdings, stock
@@ -105,3 +107,21 @@ def test_a_service_asks_for_the_migration_and_does_not_run_it(tmp_path):
         assert "pressmark migrate" in refused.value.stderr
         assert operator.run("migrate").startswith("Upgraded")
         assert operator.run("migrate") == "The tables are up to date."
+
+
+def test_behind_the_gateway_the_docs_show_all_four_services(topology):
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(f"{topology.url}/docs/")
+        for service in SERVICES:
+            page.get_by_role("combobox").first.select_option(label=service)
+            page.get_by_role("heading", name=f"Pressmark {service} service").wait_for()
+            page.locator(f'[data-path="/v1/{service}/jobs"]').wait_for()
+
+
+def test_a_missing_bucket_is_named(topology, tmp_path):
+    elsewhere = Part(tmp_path, "operator", **topology.settings | {"PRESSMARK_BLOB_URL": "s3://misspelt/x"})
+    with pytest.raises(subprocess.CalledProcessError) as refused:
+        elsewhere.run("backup", tmp_path / "backup")
+    assert "The S3 bucket 'misspelt' does not exist" in refused.value.stderr
+    assert "Traceback" not in refused.value.stderr

@@ -28,6 +28,8 @@ from pressmark_cli.hosting.copying import advance_serial, replace_rows
 
 _HOLD_SECONDS = 24 * 3600
 """Should the command be killed, deleted blobs are freed again after this long."""
+_SHARED = "encoders/"
+"""Blobs that are stored once under their checksum. Artefacts name them, and no record does."""
 _SERIAL_EPOCH = 1_767_225_600
 """The start of 2026. The seconds since then fit a 32-bit row number until 2094."""
 
@@ -165,7 +167,7 @@ def _copy_blobs(named_by: Resources, source: Blobs, target: Blobs) -> None:
         owned = _owned(named_by, db)
         folders = set(db.scalars(select(named_by.tables.versions.c.folder)))
     for key in source.keys():  # noqa: SIM118 - not a mapping
-        if _owner(key) in owned:
+        if _owner(key) in owned or key.startswith(_SHARED):
             with target.writing(key) as path:
                 shutil.copyfile(source.path(key), path)
             folders.discard(key.rpartition("/")[0])

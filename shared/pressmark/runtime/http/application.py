@@ -27,9 +27,9 @@ class _Json(DefaultJSONProvider):
 
 
 class _AnyText(BaseConverter):
-    """For ids that users chose, which may hold slashes and line breaks."""
+    """For ids that users chose, which may hold slashes anywhere."""
 
-    regex = "(?s:.+)"
+    regex = ".+"
     part_isolating = False
 
 
