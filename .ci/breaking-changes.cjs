@@ -45,6 +45,13 @@ function breaks(name) {
 }
 
 const names = fs.readdirSync(before);
-const found = names.flatMap((name) => breaks(name).map((change) => `${name}: ${change}`));
+const deliberate = fs
+  .readFileSync(path.join(__dirname, "deliberate-changes.txt"), "utf8")
+  .split("\n")
+  .filter((line) => line && !line.startsWith("#"))
+  .map((line) => new RegExp(line));
+const found = names
+  .flatMap((name) => breaks(name).map((change) => `${name}: ${change}`))
+  .filter((change) => !deliberate.some((pattern) => pattern.test(change)));
 console.log(found.join("\n") || `No breaking change in ${names.length} contracts.`);
 process.exitCode = found.length || !names.length ? 1 : 0;

@@ -25,7 +25,7 @@ def test_a_running_suite_goes_back_to_its_backup(running, tmp_path):
     api.post(f"/v1/jobs/{busy['id']}/cancel")
     api.ended(busy)
 
-    api.delete("/v1/models/topics")
+    api.delete("/v1/models/topics?discard_names=true")
     api.post("/v1/corpora/books/documents", {"documents": [{"id": "new", "title": "Lava"}]})
     chess = api.vocabulary(b"id,label,terms\nchess,Chess,lava\n")
     api.build("classifiers", id="house", vocabulary=chess)

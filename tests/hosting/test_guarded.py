@@ -55,6 +55,8 @@ def test_each_scope_includes_those_before_it(guarded):
     assert "scope write" in classify.get("/v1/corpora", 403)["detail"]
     corpus = write.corpus(themed_books(8))
     classify.get(f"/v1/corpora/{corpus}/documents", 403)
+    classify.post("/v1/embeddings/similar", {"model": "any", "id": "1"}, 403)
+    write.post("/v1/embeddings/similar", {"model": "any", "id": "1"}, 404)
     write.delete(f"/v1/corpora/{corpus}", 403)
     admin.delete(f"/v1/corpora/{corpus}")
 

@@ -179,27 +179,31 @@ def _copy_blobs(named_by: Resources, source: Blobs, target: Blobs) -> None:
 
 def _replace_records(resources: Resources, saved: Connection) -> None:
     """No version number, revision or sequence number that the suite has given out will be given again."""
-    tables, names = records.tables_of(resources.name), resources.tables.names
+    names = resources.tables.names
     with resources.database.write() as db:
         before = _owned(resources, db)
         last_versions = db.execute(select(names.c.name, names.c.last_version)).all()
-        replace_rows(tables, saved, db)
+        replace_rows(records.tables_of(resources.name), saved, db)
         for name, last in last_versions:
             restored = db.scalar(select(names.c.last_version).where(names.c.name == name))
             if restored is None:
                 db.execute(insert(names).values(name=name, last_version=last))
             elif restored < last:
                 db.execute(update(names).where(names.c.name == name).values(last_version=last))
-        resources.counters.record_restore(db, tables)
-        # A row's number is part of its counters' names, so a new row must not get that of a lost one.
-        for table in filter(counters_of, tables):
-            advance_serial(db, table, int(time.time()) - _SERIAL_EPOCH)
         _settle(resources, db)
         resources.discard(db, *before - _owned(resources, db))
 
 
 def _settle(resources: Resources, db: Connection) -> None:
-    """Queues the copy's running jobs, which no worker has, and releases the hold of the backup itself."""
+    """Makes copied records ready to serve, as a backup too may be.
+
+    It moves the counters on, queues the running jobs, which no worker has, and releases the backup's hold.
+    """
+    tables = records.tables_of(resources.name)
+    resources.counters.record_restore(db, tables)
+    # A row's number is part of its counters' names, so a new row must not get that of a lost one.
+    for table in filter(counters_of, tables):
+        advance_serial(db, table, int(time.time()) - _SERIAL_EPOCH)
     jobs = resources.tables.jobs
     db.execute(update(jobs).where(jobs.c.lease_until.is_not(None)).values(status="queued", lease_until=None))
     for holder in resources.holds.holders(db, ALL_BLOBS):

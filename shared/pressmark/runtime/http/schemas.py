@@ -124,7 +124,7 @@ class _Cursor(fields.String):
 
 class PagingSchema(Schema):
     limit = fields.Integer(load_default=100, validate=validate.Range(1, MAX_PAGE))
-    cursor = fields.String(metadata=about("The `next_cursor` of the page before."))
+    cursor = _Cursor(metadata=about("The `next_cursor` of the page before."))
 
 
 class CountedPagingSchema(PagingSchema):
@@ -159,7 +159,7 @@ def page(
     next_cursor = None
     if len(found) > limit:
         key = cursor_of(found[limit - 1])
-        next_cursor = str(key)
+        next_cursor = _wrapped(key) if isinstance(key, str) else str(key)
     return {"items": [show(item) for item in found[:limit]], "next_cursor": next_cursor}
 
 
