@@ -15,6 +15,7 @@ from pressmark_classification.routes import (
     verdicts,
     webhooks,
 )
+from pressmark_classification.schemas.subscriptions import ResultChangedSchema
 from pressmark_classification.store.classifiers import publish_general, warm_general
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
@@ -64,6 +65,7 @@ service = Service(
         COMPARISON,
         ENRICHMENT,
     ],
+    webhooks={"result.changed": ResultChangedSchema},
     gauges=gauges,
     answers_from_memory=True,
     prepare_server=lambda: warm_up(training=False),

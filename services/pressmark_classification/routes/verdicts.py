@@ -83,10 +83,7 @@ def list_verdicts(query: dict[str, Any], subscription: str) -> dict[str, Any]:
 @blueprint.arguments(schemas.VerdictExportSchema, example={"format": "jsonl"})
 @blueprint.response(202, JobSchema)
 def export_verdicts(body: dict[str, Any], subscription: str) -> Accepted:
-    """Export the history of verdicts
-
-    The job's result is `{subscription, verdicts, url}`.
-    """
+    """Export the history of verdicts"""
     found = subscriptions.get(subscription)
     params = {**body, "target": found.id, "subscription": found.number, "source": found.number}
     return submit(resources, VERDICT_EXPORT, params)
@@ -98,8 +95,7 @@ def export_verdicts(body: dict[str, Any], subscription: str) -> Accepted:
 def import_verdicts(subscription: str) -> Accepted:
     """Carry verdicts here, from another subscription or from an export
 
-    The job's result counts the verdicts `carried`, `unchanged` (here already), `overruled` (the book has a
-    verdict of its own here), `not_found` and `outdated` (carried, but sent to review), and lists `left_out`.
+    Each finds its book by id and title, or by ISBN. A book's own verdict here stands.
     """
     found = subscriptions.get(subscription)
     revision = peers.get("corpora", found.corpus)["revision"]

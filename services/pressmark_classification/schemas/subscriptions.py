@@ -9,6 +9,7 @@ from pressmark.formats.results import MEDIA_TYPES
 from pressmark.runtime.http.schemas import (
     FileField,
     PagingSchema,
+    RejectionSchema,
     about,
     list_of,
     name_field,
@@ -109,6 +110,13 @@ class ResultSchema(Schema):
     changed_at = time_field(required=True)
 
 
+class ResultChangedSchema(Schema):
+    type = fields.String(required=True, validate=validate.OneOf(["result.changed"]))
+    timestamp = time_field(required=True)
+    subscription = fields.String(required=True)
+    data = fields.Nested(ResultSchema, required=True)
+
+
 ResultListSchema = list_of(
     ResultSchema,
     resume_cursor=fields.String(
@@ -130,6 +138,13 @@ class ResultFilterSchema(PagingSchema):
     order = fields.String(load_default="change", validate=validate.OneOf(ORDERS))
 
 
+class ReclassificationSchema(Schema):
+    subscription = fields.String(required=True)
+    classifier = fields.String(required=True)
+    documents = fields.Integer(required=True)
+    changed = fields.Integer(required=True, metadata=about("Those that went to the feed and the webhook."))
+
+
 class _ExportSchema(Schema):
     scheme = fields.String(validate=storable, metadata=about("A scheme that the vocabulary maps to."))
     unreviewed = fields.Boolean(
@@ -143,3 +158,22 @@ class TableExportSchema(_ExportSchema):
 
 class FileExportSchema(_ExportSchema):
     file = FileField("Your own ONIX, MARC or MARCXML file.")
+
+
+class SubscriptionExportSchema(Schema):
+    """The optional fields are those of an export into a file."""
+
+    subscription = fields.String(required=True)
+    scheme = fields.String(required=True)
+    format = fields.String(required=True)
+    url = fields.String(required=True)
+    records = fields.Integer(required=True)
+    subjects = fields.Integer(required=True)
+    needs_review = fields.Integer(required=True, metadata=about("The books that are still to be reviewed."))
+    unmapped = fields.Integer(required=True, metadata=about("The subjects left out for want of a code."))
+    not_in_corpus = fields.Integer(metadata=about("The records that were classified for this export alone."))
+    enriched = fields.Integer()
+    unchanged = fields.Integer()
+    damaged = fields.Integer(metadata=about("The records that were copied as they are."))
+    rejected = fields.List(fields.Nested(RejectionSchema))
+    warnings = fields.List(fields.Nested(RejectionSchema))

@@ -76,3 +76,25 @@ class VerdictSourceSchema(Schema):
 
 class VerdictFileSchema(Schema):
     file = FileField("Verdicts that were exported as JSON Lines.")
+
+
+class VerdictsExportedSchema(Schema):
+    subscription = fields.String(required=True)
+    verdicts = fields.Integer(required=True)
+    url = fields.String(required=True)
+
+
+class VerdictLeftOutSchema(Schema):
+    document = fields.String(required=True)
+    number = fields.Integer(required=True)
+    reason = fields.String(required=True, validate=validate.OneOf(["overruled", "not_found"]))
+
+
+class VerdictsCarriedSchema(Schema):
+    subscription = fields.String(required=True)
+    carried = fields.Integer(required=True)
+    outdated = fields.Integer(required=True, metadata=about("Those of `carried` whose subjects do not fit."))
+    unchanged = fields.Integer(required=True, metadata=about("Those that were here already."))
+    overruled = fields.Integer(required=True, metadata=about("Those whose book has its own verdict here."))
+    not_found = fields.Integer(required=True, metadata=about("Those whose book is not in this corpus."))
+    left_out = fields.List(fields.Nested(VerdictLeftOutSchema), required=True, metadata=about("Up to 1,000."))

@@ -47,13 +47,17 @@ def confirm(name: str, document: str, ids: Sequence[str], *, seen: int | None, b
             result = replace(result.describing(book), suggestion=suggestions.without_subjects(subscription))
         elif result.state == "confirmed" and (result.confirmed_by, result.ids) == (by, wanted):
             return result
-        number = len(history.of_documents(db, subscription, [document])[document]) + 1
+        earlier = history.of_documents(db, subscription, [document])[document]
+        # A record that has lost its ISBN is still the book that had it.
+        isbn = result.isbn or next((each.isbn for each in earlier if not each.is_set_aside), None)
         answer = {
             **suggestions.without_subjects(subscription),
             "subjects": suggestions.confirmed(vocabulary, wanted),
         }
         history.add(
-            db, subscription, [Verdict(document, number, result.isbn, result.title, answer, time.time(), by)]
+            db,
+            subscription,
+            [Verdict(document, len(earlier) + 1, isbn, result.title, answer, time.time(), by)],
         )
         return _store(db, subscription, vocabulary, old, result)
 
@@ -126,12 +130,17 @@ def _from_corpus(subscription: Subscription, known: Result) -> tuple[int, Docume
     """
     try:
         revision = peers.get("corpora", subscription.corpus)["revision"]
-        book = peers.get("corpora", subscription.corpus, "documents", known.document, field="document")
+        # Not in the path, where a gateway would take an id's "../" for a step up.
+        books = peers.get("corpora", subscription.corpus, "documents", id=known.document)["items"]
     except UnavailableError:
         if known.state == "deleted":
             raise
         return known.revision, Document(title=known.title, isbn=known.isbn)
-    return revision, Document.from_json(book)
+    if not books:
+        raise NotFoundError(
+            f"The corpus {subscription.corpus!r} has no document {known.document!r}.", field="document"
+        )
+    return revision, Document.from_json(books[0])
 
 
 def _check_subject(vocabulary: Vocabulary, known: Result, name: str) -> None:

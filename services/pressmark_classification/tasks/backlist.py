@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
+from pressmark_classification.schemas.subscriptions import ReclassificationSchema
 from pressmark_classification.store import feedback, results, standing, subscriptions
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
@@ -57,4 +58,6 @@ def _keep(attempt: Attempt, taken: Subscription, changes: list[Change]) -> None:
         )
 
 
-RECLASSIFICATION = JobKind("reclassification", Queue("classification.backlist"), _reclassify)
+RECLASSIFICATION = JobKind(
+    "reclassification", Queue("classification.backlist"), _reclassify, result=ReclassificationSchema
+)

@@ -15,6 +15,7 @@ from pressmark.runtime.errors import UnavailableError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark_classification import tables
+from pressmark_classification.schemas.subscriptions import SubscriptionExportSchema
 from pressmark_classification.store import meanings, results, subscriptions, suggestions
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Result
@@ -62,10 +63,12 @@ class _Headings:
         return list(found.values())
 
     def _codes(self, subject: Mapping[str, Any]) -> Sequence[str]:
-        if not self._mapped:
-            return [subject["notation"] or subject["id"]]
-        # Today's crosswalk, which may be younger than the result.
         is_known = meanings.keeps_meaning(subject, self._vocabulary)
+        if not self._mapped:
+            # A result from before a move must not write an id that has passed to another subject.
+            is_reused = not is_known and subject["id"] in self._vocabulary.index
+            return [] if is_reused else [subject["notation"] or subject["id"]]
+        # Today's crosswalk, which may be younger than the result.
         mappings = suggestions.mappings(self._vocabulary, subject["id"]) if is_known else subject["mappings"]
         return mappings.get(self._mapped, [])
 
@@ -148,4 +151,4 @@ def _write_records(
     return {**report.to_json(), "not_in_corpus": strangers, **attempt.offer(name)}
 
 
-EXPORT = JobKind("export", QUEUE, _export)
+EXPORT = JobKind("export", QUEUE, _export, result=SubscriptionExportSchema)

@@ -21,7 +21,11 @@ from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
 from pressmark.runtime.jobs.store import LIVE
 from pressmark.subjects.vocabulary.model import Vocabulary
-from pressmark_classification.schemas.verdicts import VerdictSchema
+from pressmark_classification.schemas.verdicts import (
+    VerdictsCarriedSchema,
+    VerdictSchema,
+    VerdictsExportedSchema,
+)
 from pressmark_classification.store import feedback, history, meanings, results, standing, subscriptions
 from pressmark_classification.store.history import Verdict
 from pressmark_classification.store.results import Result
@@ -187,5 +191,5 @@ def _seconds(time_text: str) -> float:
     return datetime.fromisoformat(time_text).timestamp()
 
 
-VERDICT_EXPORT = JobKind("verdict-export", QUEUE, _export)
-VERDICT_IMPORT = JobKind("verdict-import", QUEUE, _import)
+VERDICT_EXPORT = JobKind("verdict-export", QUEUE, _export, result=VerdictsExportedSchema)
+VERDICT_IMPORT = JobKind("verdict-import", QUEUE, _import, result=VerdictsCarriedSchema)

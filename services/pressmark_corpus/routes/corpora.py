@@ -210,9 +210,8 @@ def download_snapshot(query: dict[str, Any], corpus: str) -> Response:
 def import_file(form: dict[str, Any], corpus: str) -> Accepted:
     """Import a file of books
 
-    A corpus's imports run in the order posted. The job's result counts the books `added`, `changed`,
-    `unchanged`, `replaced`, `deleted` and `not_found`, and as `conflicts` the records whose id another book
-    has. It lists `rejected`, `repeats` and `warnings` by position.
+    A corpus's imports run in the order posted. A file changes only what it speaks of, and a record whose
+    id belongs to another book is rejected unless `replace` is set.
     """
     return submit(
         resources,

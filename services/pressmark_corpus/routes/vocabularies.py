@@ -11,7 +11,7 @@ from pressmark.formats.vocabularies import write_csv, write_skos
 from pressmark.runtime.errors import NotFoundError, WouldLoseWorkError
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.downloads import send_written
-from pressmark.runtime.http.schemas import BINARY, JobSchema, list_of, page_of_all
+from pressmark.runtime.http.schemas import JobSchema, list_of, page_of_all
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
 from pressmark.runtime.jobs.kinds import JobKind
@@ -143,7 +143,7 @@ def get_subject(reference: str, subject: str) -> dict[str, Any]:
 
 @blueprint.get("/<reference>/export")
 @blueprint.arguments(schemas.VocabularyFormatSchema, location="query")
-@blueprint.response(200, BINARY, content_type="*/*")
+@blueprint.download(".csv", ".ttl")
 def export_vocabulary(query: dict[str, Any], reference: str) -> Response:
     """Download a vocabulary as Pressmark's CSV, or as SKOS in Turtle"""
     pinned, vocabulary = loaded.get(reference)

@@ -90,3 +90,42 @@ class NewCorpusExportSchema(QuerySchema):
         validate=validate.OneOf(["jsonl", "csv", "xlsx"]),
         metadata=about("JSON Lines has everything. The tables leave out `metadata`."),
     )
+
+
+class CorpusExportSchema(Schema):
+    corpus = fields.String(required=True)
+    revision = fields.Integer(required=True)
+    documents = fields.Integer(required=True)
+    url = fields.String(required=True)
+
+
+class RepeatSchema(Schema):
+    position = fields.Integer(required=True)
+    id = fields.String(required=True)
+    first_position = fields.Integer(required=True)
+
+
+class ImportWarningSchema(Schema):
+    position = fields.Integer(required=True)
+    message = fields.String(required=True)
+
+
+class ImportResultSchema(Schema):
+    """Each list holds its first thousand entries. A job of release 0.2.0 lacks the optional counts."""
+
+    corpus = fields.String(required=True)
+    imported = fields.Integer(required=True, metadata=about("`added` and `updated`."))
+    added = fields.Integer(required=True)
+    updated = fields.Integer(required=True, metadata=about("`changed` and `unchanged`."))
+    changed = fields.Integer()
+    unchanged = fields.Integer(required=True)
+    replaced = fields.Integer(metadata=about("Those of `changed` that are another book now."))
+    deleted = fields.Integer(required=True)
+    not_found = fields.Integer(metadata=about("Deletions and block updates that found no book."))
+    conflicts = fields.Integer(metadata=about("Records rejected because another book has their id."))
+    rejected_count = fields.Integer(required=True)
+    repeats_count = fields.Integer(required=True)
+    warnings_count = fields.Integer(required=True)
+    rejected = fields.List(fields.Nested(RejectionSchema), required=True)
+    repeats = fields.List(fields.Nested(RepeatSchema), required=True)
+    warnings = fields.List(fields.Nested(ImportWarningSchema), required=True)

@@ -91,7 +91,7 @@ class RoundSummarySchema(Schema):
     id = fields.String(required=True, metadata=about("That of the job which made it."))
     corpus = fields.String(required=True)
     revision = fields.Integer(required=True)
-    sequence = fields.Integer(required=True, metadata=about("Raised by each change to the picks."))
+    sequence = fields.Integer(metadata=about("Raised by each change to the picks."))
     stale = fields.Boolean(metadata=about("The corpus has changed since. Not in a job's result."))
     created_at = time_field(required=True)
     reference = fields.String(required=True)

@@ -7,6 +7,7 @@ from pressmark.runtime.http.schemas import (
     FileField,
     VersionSchema,
     about,
+    built_schema,
     name_field,
     promote_field,
 )
@@ -56,6 +57,34 @@ class VocabularySchema(VersionSchema):
     terms = fields.Integer(required=True)
     mappings = fields.List(fields.String(), required=True, metadata=about("The schemes that it maps to."))
     built_in = fields.String(metadata=about("The edition, if it came with Pressmark."))
+
+
+_PROMOTED = fields.Boolean(metadata=about("Whether it was to become the current version."))
+_SOURCE = fields.String(metadata=about("The version that it was built on."))
+
+BuiltVocabularySchema = built_schema(
+    VocabularySchema,
+    "BuiltVocabulary",
+    promoted=_PROMOTED,
+    warnings=fields.List(fields.String(), required=True),
+)
+MappedVocabularySchema = built_schema(
+    VocabularySchema,
+    "MappedVocabulary",
+    promoted=_PROMOTED,
+    source=_SOURCE,
+    crosswalk=fields.Dict(required=True, metadata=about("How many subjects it mapped, and which codes not.")),
+)
+EnrichedVocabularySchema = built_schema(
+    VocabularySchema,
+    "EnrichedVocabulary",
+    promoted=_PROMOTED,
+    source=_SOURCE,
+    added=fields.Integer(required=True, metadata=about("The terms that were new.")),
+    coverage=fields.Dict(
+        required=True, allow_none=True, metadata=about("Of the `corpus`, before and after.")
+    ),
+)
 
 
 class SubjectFilterSchema(CountedPagingSchema):

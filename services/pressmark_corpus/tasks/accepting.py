@@ -8,6 +8,7 @@ from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.analyser import Analyser
+from pressmark_corpus.schemas.vocabularies import EnrichedVocabularySchema
 from pressmark_corpus.store import corpora, documents
 from pressmark_corpus.tables import resources
 from pressmark_corpus.tasks.vocabularies import QUEUE, publish, source_of
@@ -40,4 +41,4 @@ def _coverage(attempt: Attempt, before: Vocabulary, after: Vocabulary) -> dict[s
     return {"corpus": corpus.id, "revision": corpus.revision, **change}
 
 
-ACCEPTANCE = JobKind("vocabulary-terms", QUEUE, _accept)
+ACCEPTANCE = JobKind("vocabulary-terms", QUEUE, _accept, result=EnrichedVocabularySchema)

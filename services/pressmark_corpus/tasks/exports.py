@@ -8,6 +8,7 @@ from pressmark.formats.books.columns import FIELDS, SUBJECTS
 from pressmark.formats.results import Cell, TableFormat, write_table
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
+from pressmark_corpus.schemas.corpora import CorpusExportSchema
 from pressmark_corpus.store import corpora, documents, index
 from pressmark_corpus.tables import resources
 
@@ -43,4 +44,4 @@ def _write_table(books: Callable[[], Iterator[Document]], path: Path, format: Ta
     write_table([*FIELDS, *(SUBJECTS + scheme for scheme in schemes)], map(row, books()), path, format)
 
 
-EXPORT = JobKind("export", Queue("corpus.exports"), _export)
+EXPORT = JobKind("export", Queue("corpus.exports"), _export, result=CorpusExportSchema)

@@ -12,6 +12,7 @@ from pressmark.formats.books import read_books
 from pressmark.formats.records import Item, Record, Rejection, nothing_usable
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
+from pressmark_corpus.schemas.corpora import ImportResultSchema
 from pressmark_corpus.store import corpora, importing, overtaken, writing
 
 MAX_LISTED = 1000
@@ -100,4 +101,4 @@ def _size(item: Item) -> int:
     return writing.characters(item.document) if isinstance(item, Record) else 0
 
 
-IMPORT = JobKind("import", Queue("corpus.imports", slots=2), _import)
+IMPORT = JobKind("import", Queue("corpus.imports", slots=2), _import, result=ImportResultSchema)

@@ -10,6 +10,7 @@ from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Chore, Done, JobKind, Queue
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags
+from pressmark_corpus.schemas.keywords import RoundSchema
 from pressmark_corpus.store import counts, documents, index, rounds
 from pressmark_corpus.store.corpora import Corpus
 from pressmark_corpus.tables import resources
@@ -69,4 +70,4 @@ def _count_ahead() -> bool:
 
 
 COUNTING = Chore(Queue("corpus.counts"), _count_ahead, poll_seconds=10)
-KEYWORD_SEARCH = JobKind("keyword-search", Queue("corpus.keywords"), _search)
+KEYWORD_SEARCH = JobKind("keyword-search", Queue("corpus.keywords"), _search, result=RoundSchema)

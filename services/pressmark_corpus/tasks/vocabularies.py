@@ -9,6 +9,7 @@ from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
 from pressmark.runtime.versions import ARTEFACT, Version
 from pressmark.subjects.vocabulary.checks import check_vocabulary
 from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark_corpus.schemas.vocabularies import BuiltVocabularySchema, MappedVocabularySchema
 from pressmark_corpus.store import vocabularies
 from pressmark_corpus.tables import resources
 
@@ -80,5 +81,5 @@ def _map(attempt: Attempt) -> Done:
     return publish(attempt, vocabulary, attempt.params["promote"], source=reference, crosswalk=report)
 
 
-VOCABULARY = JobKind("vocabulary", QUEUE, _read)
-CROSSWALK = JobKind("crosswalk", QUEUE, _map)
+VOCABULARY = JobKind("vocabulary", QUEUE, _read, result=BuiltVocabularySchema)
+CROSSWALK = JobKind("crosswalk", QUEUE, _map, result=MappedVocabularySchema)

@@ -1,4 +1,9 @@
-"""Proposes the terms that a subject's books use and the vocabulary lacks."""
+"""Proposes the terms that a subject's books use and the vocabulary lacks.
+
+Each book is placed under a subject (see `placing`), and counts in the branch of each of that subject's
+parents. A term is a candidate for a subject if the vocabulary has it nowhere, and its books fall in the
+subject's branch clearly more often than chance. Candidates are ranked by books * specificity ** 2.
+"""
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,8 @@
 """Finds the documents of the search set that classifiers mistake for the reference set.
 
 Every document is judged by classifiers that were trained without it. One that had seen it would have learnt
-that it is no reference document, and the mistakes are what we are after.
+that it is no reference document, and the mistakes are what we are after. The paper does not do this, nor
+does it hide the query's own words or weigh both sets equally.
 """
 
 from collections.abc import Callable

@@ -10,8 +10,9 @@ import pytest
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from pressmark_classification.store.meanings import keeps_meaning
 from tests.formats import builders
+from tests.harness.books import themed_books
 from tests.harness.subscriptions import book, ids, isbn
-from tests.services.subscriptions.test_exports import onix_codes, product
+from tests.services.subscriptions.test_exports import codes, onix_codes, product
 
 HEADER = "id,label,terms,map_thema\n"
 
@@ -77,6 +78,13 @@ def test_undo_restores_the_verdict_before_and_the_history_keeps_all(subscribe):
     assert subscription.verdicts(document="b") == history[3:]
     subscription.confirm("b", "sailing")
     assert ids(subscription.undo("b", all=True)) == ["chess"]
+
+
+@pytest.mark.parametrize("name", ["βιβλίο-1", "Müller-1", "../../../../a?b#c"])
+def test_any_id_takes_a_verdict_before_its_turn(subscribe, name):
+    subscription = subscribe(*themed_books(300), book(name, "chess"))
+    assert subscription.confirm(name, "baking")["state"] == "confirmed"
+    assert [each["document"] for each in subscription.verdicts(document=name)] == [name]
 
 
 def test_a_verdict_stays_with_its_book(subscribe):
@@ -188,6 +196,7 @@ def test_a_verdict_whose_subject_changed_or_went_goes_back_to_review_and_teaches
         result = subscription.result(each)
         assert (result["state"], result["warnings"][0]["code"]) == ("needs_review", "verdict_outdated")
         assert words in result["warnings"][0]["message"]
+    assert codes(subscription.export(format="json")[1]) == {"1": ["1"], "2": [], "3": [], "unjudged": []}
     assert b"RBC" not in subscription.export(format="json", scheme="thema")[1]
     assert subscription.confirm("2", "2")["subjects"][0]["label"] == "Volcanoes"
     assert subscription.undo("2")["state"] == "needs_review"
