@@ -72,6 +72,10 @@ results = Table(
     Column("confirmed_by", String),
     # A warning that sends the book to review, whatever the classifier says.
     Column("doubt", JSON(none_as_null=True)),
+    # Copies for the feed's filters. The last two are lists as `results.marked` writes them.
+    Column("folded_title", String, nullable=False, server_default=""),
+    Column("main_path", String, nullable=False, server_default=""),
+    Column("warning_codes", String, nullable=False, server_default=""),
     Index("classification_results_by_change", "subscription", "sequence", unique=True),
     Index("classification_results_by_state", "subscription", "state", "sequence"),
     Index("classification_results_by_doubt", "subscription", "confidence", "sequence", "state"),

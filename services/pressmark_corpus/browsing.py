@@ -1,4 +1,4 @@
-"""Finding subjects in a vocabulary, as a person looks for them: by part of a word, or by code."""
+"""Finding subjects in a vocabulary, as a person looks for them: by part of a word, or by any scheme's code."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -54,6 +54,7 @@ def _texts(vocabulary: Vocabulary) -> list[tuple[list[str], str, str]]:
         for subject in vocabulary.subjects:
             labels = [_fold(label) for label in (subject.label, *subject.labels.values())]
             names = [*labels, _fold(subject.id), _fold(subject.notation or "")]
+            names += [_fold(code) for codes in subject.mappings.values() for code in codes if code]
             texts.append((names, " ".join(["", *labels]), " ".join(["", *names, *map(_fold, subject.terms)])))
         _searchable[vocabulary] = texts
     return _searchable[vocabulary]

@@ -5,6 +5,7 @@ import pytest
 from pressmark.document import Document
 from pressmark.formats.identity import former_id
 from tests.formats import builders
+from tests.harness.api import eventually
 from tests.harness.subscriptions import Subscription, isbn
 
 LAVA = {"id": "1", "title": "Lava fields", "isbn": isbn(1), "description": "Of basalt.", "toc": ["Vents"]}
@@ -163,3 +164,33 @@ def test_earlier_imports_do_not_undo_a_call_and_later_ones_follow_it(api):
         "z": {"id": "z", "title": "Posted", "description": "Added last."},
     }
     api.delete(f"{path}/y", 404)
+
+
+def test_every_list_refuses_a_cursor_that_it_did_not_give(api):
+    subscription = Subscription(api, "general", [LAVA])
+    corpus = f"/v1/corpora/{subscription.corpus}"
+    lists = [
+        *("/v1/corpora", "/v1/subscriptions", "/v1/vocabularies", "/v1/vocabularies/general/subjects"),
+        *(f"{corpus}/{name}" for name in ("documents", "changes", "keyword-searches")),
+        *(f"{subscription.path}/{name}" for name in ("results", "verdicts", "deliveries")),
+    ]
+    for path in lists:
+        assert api.get(path, 422, cursor="zzz")["errors"][0]["field"] == "cursor"
+    assert "start again" in api.get(f"{corpus}/changes", 422, cursor=2)["detail"]
+    api.delete(subscription.path)
+
+
+def test_only_an_empty_corpus_changes_its_language(api):
+    corpus = api.corpus()
+    assert api.call("PATCH", f"/v1/corpora/{corpus}", json={"language": "de"})["language"] == "de"
+    load(api, corpus, table("id,title", "1,Alte Häuser"))
+    assert books(api, corpus, q="Haus").keys() == {"1"}
+    api.call("PATCH", f"/v1/corpora/{corpus}", 409, json={"language": "en"})
+
+
+def test_a_cancelled_import_says_what_it_kept(api):
+    corpus = api.corpus()
+    job = start(api, corpus, backlog())
+    eventually(lambda: api.get(f"/v1/corpora/{corpus}")["documents"])
+    api.http.post(f"/v1/jobs/{job['id']}/cancel")
+    assert api.ended(job)["progress"]["kept"]["added"] == api.get(f"/v1/corpora/{corpus}")["documents"]

@@ -154,3 +154,14 @@ def test_an_exported_set_imports_as_the_same_books(api, format):
     api.result(api.upload(f"/v1/corpora/{copy}/imports", content))
     assert api.items(f"/v1/corpora/{copy}/documents") == [book]
     api.post(f"/v1/corpora/{corpus}/exports", {"q": "(lava", "format": format}, 422)
+
+
+def test_a_rerun_counts_the_new_books_that_the_reference_query_finds(api):
+    corpus = api.corpus(BOOKS)
+    first, before = search(api, corpus), found(api, corpus, REFERENCE)
+    api.post(
+        f"/v1/corpora/{corpus}/documents",
+        {"documents": [{**each, "id": f"new-{each['id']}"} for each in BOOKS[:60]]},
+    )
+    drift = api.result(api.post(f"{first}/reruns", {}, 202))["drift"]
+    assert drift["new_references"] == len(found(api, corpus, REFERENCE) - before) > 0

@@ -104,5 +104,6 @@ def test_a_crosswalk_lets_a_classifier_answer_in_another_scheme(api):
     table = b"id,thema\nvolcanoes,RBC\nbaking,WBVS\n"
     result = api.result(api.upload(f"/v1/vocabularies/{name}/crosswalks", table, scheme="thema"))
     assert (result["reference"], result["mappings"]) == (f"{name}@2", ["thema"])
+    assert [each["id"] for each in api.items(f"/v1/vocabularies/{name}/subjects", q="wbvs")] == ["baking"]
     classifier = api.build("classifiers", vocabulary=name)
     assert api.classify(classifier, {"title": "Lava"}, scheme="thema")[0]["subjects"][0]["id"] == "RBC"

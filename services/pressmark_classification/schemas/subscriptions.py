@@ -107,6 +107,12 @@ class ResultSchema(Schema):
     confirmed_by = fields.String(
         required=True, allow_none=True, metadata=about("The name of the key that gave the verdict.")
     )
+    suggested = fields.List(
+        fields.Nested(ResultSubjectSchema),
+        required=True,
+        allow_none=True,
+        metadata=about("For a confirmed result: the classifier's own subjects."),
+    )
     changed_at = time_field(required=True)
 
 
@@ -125,6 +131,7 @@ ResultListSchema = list_of(
         metadata=about("In the order `change`: the cursor for all that follows, even after the last page."),
     ),
     counts=fields.Nested(CountsSchema, required=True, metadata=about("Of the whole subscription.")),
+    total=fields.Integer(metadata=about("With `title`, `subject` or `warning`: the results on all pages.")),
 )
 
 
@@ -135,6 +142,12 @@ class ResultFilterSchema(PagingSchema):
     state = fields.List(
         fields.String(validate=validate.OneOf(STATES)), metadata=about("Repeat it for several.")
     )
+    title = fields.String(
+        validate=[validate.Length(max=200), storable],
+        metadata=about("Words that the title or subtitle must all hold, in any case."),
+    )
+    subject = fields.String(validate=storable, metadata=about("The main subject, or one above it."))
+    warning = fields.String(validate=storable, metadata=about("A warning's code."))
     order = fields.String(load_default="change", validate=validate.OneOf(ORDERS))
 
 
@@ -161,7 +174,7 @@ class FileExportSchema(_ExportSchema):
 
 
 class SubscriptionExportSchema(Schema):
-    """The optional fields are those of an export into a file."""
+    """A table's has `enriched`, and none of the other optional fields."""
 
     subscription = fields.String(required=True)
     scheme = fields.String(required=True)
@@ -172,7 +185,7 @@ class SubscriptionExportSchema(Schema):
     needs_review = fields.Integer(required=True, metadata=about("The books that are still to be reviewed."))
     unmapped = fields.Integer(required=True, metadata=about("The subjects left out for want of a code."))
     not_in_corpus = fields.Integer(metadata=about("The records that were classified for this export alone."))
-    enriched = fields.Integer()
+    enriched = fields.Integer(metadata=about("The records that were given subjects."))
     unchanged = fields.Integer()
     damaged = fields.Integer(metadata=about("The records that were copied as they are."))
     rejected = fields.List(fields.Nested(RejectionSchema))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, literal, tuple_
+from sqlalchemy import ColumnElement, Connection, func, literal, tuple_
 
 from pressmark.runtime.errors import StaleCursorError
-from pressmark_classification.store.results import Result, isbn_key, of_row, selecting
+from pressmark_classification.store.results import Result, isbn_key, marked, of_row, selecting
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources, results, subscriptions
 
@@ -23,7 +23,9 @@ _CURSOR = re.compile(r"([a-z_]+-[0-9]+)-([0-9]{1,18})(?:-([01]\.[0-9]{4}))?")
 def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -> dict[str, Any]:
     order, limit = query["order"], query["limit"]
     prefix = f"{order}-{subscription.feed}"
-    wanted = _filters(query)
+    wanted, counted = _filters(query), {}
+    if query.keys() & {"title", "subject", "warning"}:
+        counted["total"] = db.scalar(selecting(subscription, *wanted).with_only_columns(func.count()))
     if query.get("cursor"):
         wanted.append(_beyond(db, query["cursor"], prefix, order, subscription))
     rows = db.execute(selecting(subscription, *wanted).order_by(*_SORTING[order]).limit(limit + 1))
@@ -34,6 +36,7 @@ def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -
         "next_cursor": next_cursor,
         "resume_cursor": (next_cursor or f"{prefix}-{subscription.sequence}") if order == "change" else None,
         "counts": subscription.counts,
+        **counted,
     }
 
 
@@ -43,11 +46,20 @@ def _filters(query: Mapping[str, Any]) -> list[ColumnElement[bool]]:
         wanted.append(results.c.document == query["document"])
     if "isbn" in query:
         wanted.append(results.c.isbn == isbn_key(query["isbn"]))
+    wanted += [_holds(results.c.folded_title, word) for word in query.get("title", "").casefold().split()]
+    for name, column in (("subject", results.c.main_path), ("warning", results.c.warning_codes)):
+        if name in query:
+            wanted.append(_holds(column, marked([query[name]])))
     if query.get("state"):
         wanted.append(results.c.state.in_(query["state"]))
     elif query["order"] == "least_sure":
         wanted.append(results.c.state != "deleted")
     return wanted
+
+
+def _holds(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
+    """Not LIKE, which ignores case in SQLite and does not in PostgreSQL."""
+    return func.replace(column, text, "") != column
 
 
 def _cursor(prefix: str, order: str, last: Result) -> str:

@@ -98,6 +98,7 @@ class Result:
             "confidence": self.confidence,
             **(self.answer or {"classifier": None, "warnings": [], "subjects": []}),
             "confirmed_by": self.confirmed_by if self.state == "confirmed" else None,
+            "suggested": self.suggestion["subjects"] if self.suggestion and self.feedback else None,
             "changed_at": timestamp(self.changed_at),
         }
 
@@ -181,12 +182,7 @@ def store(
         counts[result.state] += 1
         if before:
             counts[before.state] -= 1
-        derived = {
-            "subscription": subscription.number,
-            "state": result.state,
-            "confidence": result.confidence,
-        }
-        rows.append({**{name: getattr(result, name) for name in _STORED}, **derived})
+        rows.append({**_row(result), "subscription": subscription.number})
     if rows:
         for some in in_groups(row["document"] for row in rows if row["document"] in old):
             ours = results.c.subscription == subscription.number
@@ -195,6 +191,21 @@ def store(
         subscriptions.change(db, subscription.number, sequence=sequence, counts=dict(counts))
         webhooks.enqueue(db, subscription, (result.to_json() for result in changed.values()))
     return changed
+
+
+def marked(names: Iterable[str]) -> str:
+    """A list as text, in which the marked form of a name is found only if the list has that whole name."""
+    return "".join(f"\n{name}\n" for name in names)
+
+
+def _row(result: Result) -> dict[str, Any]:
+    answer = result.answer or {"subjects": [], "warnings": []}
+    return {
+        **{name: getattr(result, name) for name in (*_STORED, "state", "confidence")},
+        "folded_title": f"{result.title or ''} {result.subtitle or ''}".casefold(),
+        "main_path": marked(answer["subjects"][0]["path"] if answer["subjects"] else ()),
+        "warning_codes": marked(warning["code"] for warning in answer["warnings"]),
+    }
 
 
 def _cut(text: str | None) -> str | None:

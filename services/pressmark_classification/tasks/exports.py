@@ -45,7 +45,7 @@ class _Headings:
         self._unreviewed = params["unreviewed"]
         own = Scheme(own_scheme(subscription), self._vocabulary.scheme_version)
         self.scheme = Scheme(self._mapped) if self._mapped else own
-        self.counts = Counter(records=0, subjects=0, needs_review=0, unmapped=0)
+        self.counts = Counter(records=0, enriched=0, subjects=0, needs_review=0, unmapped=0)
 
     def of(self, result: Result) -> list[Heading]:
         confirmed = result.state == "confirmed"
@@ -60,6 +60,7 @@ class _Headings:
             for code in codes:
                 found.setdefault(code, Heading(code, label, confidence, confirmed))
         self.counts.update(records=1, subjects=len(found), needs_review=result.state == "needs_review")
+        self.counts["enriched"] += bool(found)
         return list(found.values())
 
     def _codes(self, subject: Mapping[str, Any]) -> Sequence[str]:

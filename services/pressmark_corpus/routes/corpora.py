@@ -76,6 +76,17 @@ def get_corpus(corpus: str) -> dict[str, Any]:
     return corpora.corpus_json(corpora.get(corpus))
 
 
+@blueprint.patch("/<corpus>")
+@blueprint.arguments(schemas.CorpusChangeSchema, example={"language": "de"})
+@blueprint.response(200, schemas.CorpusSchema)
+def change_corpus(body: dict[str, Any], corpus: str) -> dict[str, Any]:
+    """Change the language of an empty corpus"""
+    language = language_code(body["language"])
+    with resources.database.write() as db:
+        corpora.set_language(db, corpora.find(db, corpus), language)
+        return corpora.corpus_json(corpora.find(db, corpus))
+
+
 @blueprint.delete("/<corpus>")
 @blueprint.response(200, DeletedSchema)
 @needs("admin")

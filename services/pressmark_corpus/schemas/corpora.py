@@ -26,6 +26,10 @@ class NewCorpusSchema(Schema):
     )
 
 
+class CorpusChangeSchema(Schema):
+    language = fields.String(required=True, metadata=about("The language that its books are analysed in."))
+
+
 class CorpusSchema(Schema):
     id = fields.String(required=True)
     language = fields.String(required=True)
@@ -111,9 +115,10 @@ class ImportWarningSchema(Schema):
 
 
 class ImportResultSchema(Schema):
-    """Each list holds its first thousand entries. A job of release 0.2.0 lacks the optional counts."""
+    """Each list holds its first thousand entries. A job of release 0.2.0 lacks the optional fields."""
 
     corpus = fields.String(required=True)
+    filename = fields.String()
     imported = fields.Integer(required=True, metadata=about("`added` and `updated`."))
     added = fields.Integer(required=True)
     updated = fields.Integer(required=True, metadata=about("`changed` and `unchanged`."))

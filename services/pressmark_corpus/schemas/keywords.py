@@ -85,6 +85,9 @@ class DriftSchema(Schema):
     entered = _keywords("Target keywords that the earlier round lacked, and that more targets now hold.")
     left = _keywords("The earlier round's that are no longer listed, and that fewer targets hold.")
     new_targets = fields.Integer(required=True)
+    new_references = fields.Integer(
+        allow_none=True, metadata=about("The added or changed books that the reference query finds.")
+    )
 
 
 class RoundSummarySchema(Schema):

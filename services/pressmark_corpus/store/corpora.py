@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select, tuple_, update
 
 from pressmark.runtime.clock import timestamp
-from pressmark.runtime.errors import NameTakenError, NotFoundError, StaleCursorError
+from pressmark.runtime.errors import ConflictError, NameTakenError, NotFoundError, StaleCursorError
+from pressmark.runtime.jobs.store import Jobs
 from pressmark.text.analyser import Analyser
 from pressmark_corpus import tables
 from pressmark_corpus.tables import corpora, resources
@@ -26,6 +27,17 @@ def create(db: Connection, corpus_id: str, language: str) -> Corpus:
     times = dict.fromkeys(("created_at", "changed_at"), time.time())
     db.execute(insert(corpora).values(id=corpus_id, analyser=analyser, **times, **counters))
     return find(db, corpus_id)
+
+
+def set_language(db: Connection, corpus: Corpus, language: str) -> None:
+    if corpus.documents or Jobs(resources).unfinished(db, thing(corpus.id)):
+        raise ConflictError(
+            f"The corpus {corpus.id!r} has books, or an import under way, so its language is fixed. "
+            "Create another corpus for the new language.",
+            field="language",
+        )
+    changed = {"analyser": Analyser(language).to_json(), "changed_at": time.time()}
+    db.execute(update(corpora).where(corpora.c.number == corpus.number).values(**changed))
 
 
 def find(db: Connection, corpus_id: str) -> Corpus:

@@ -112,6 +112,7 @@ def findings_json(findings: Mapping[str, Any]) -> dict[str, Any]:
             "entered": shown(drift["entered"]),
             "left": shown(drift["left"]),
             "new_targets": len(drift["new_target_ids"]),
+            "new_references": drift.get("new_references"),
         },
         "titles": findings["titles"],
     }

@@ -54,10 +54,10 @@ class _Report:
         if len(self.lists[name]) < MAX_LISTED:
             self.lists[name].append(entry)
 
-    def to_json(self) -> dict[str, Any]:
+    def totals(self) -> dict[str, int]:
         names = [*_COUNTS, *(f"{name}_count" for name in self.lists)]
         counts = {name: self.counts.get(name, 0) for name in names}
-        return {"imported": counts["added"] + counts["updated"], **counts, **self.lists}
+        return {"imported": counts["added"] + counts["updated"], **counts}
 
 
 def _import(attempt: Attempt) -> Done:
@@ -71,11 +71,11 @@ def _import(attempt: Attempt) -> Done:
         with attempt.write() as db:
             outcome = importing.apply(db, corpora.find(db, corpus), changes, turn=turn, replacing=replacing)
             report.add(batch, outcome)
-            attempt.remember(db, report=asdict(report))
+            attempt.remember(db, report=asdict(report), kept=report.totals())
     # Records that only have other books' ids are sound, and the report says what to do with each.
     if report.counts.get("rejected_count", 0) == report.read and not report.counts.get("conflicts"):
         raise InputError(nothing_usable([Rejection(**each) for each in report.lists["rejected"]]))
-    result = {"corpus": corpus, **report.to_json()}
+    result = {"corpus": corpus, "filename": attempt.params["filename"], **report.totals(), **report.lists}
     return Done(result, lambda db: overtaken.forget(db, corpora.find(db, corpus), turn))
 
 

@@ -30,6 +30,8 @@ def _search(attempt: Attempt) -> Done:
     options = DiscoveryOptions(**asked["options"])
     found = discover(bags, reference, search, query=query, added=added, options=options)
     drift = _drift(corpus, bags, asked["parent"], found) if "since" in asked else None
+    if drift and added:
+        drift["new_references"] = len(added & reference)
 
     listed = chain(found.reference_keywords, found.target_keywords, found.nontarget_keywords)
     examples = [keyword.examples for keyword in listed]

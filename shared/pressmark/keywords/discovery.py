@@ -16,6 +16,8 @@ from pressmark.text.bags import Bags
 _DEFAULTS = DiscoveryOptions()
 _PLAIN_CHANGE = 3.84
 """Chi-square at the 5% level."""
+_TREND_BOOKS = 5
+"""A keyword drifts only on the evidence of this many books."""
 _NO_ROWS: Rows = np.empty(0, np.intp)
 _EMPTY_REFERENCE = (
     "The reference query finds no document, so there is nothing to learn from. "
@@ -116,8 +118,9 @@ def drift(bags: Bags, earlier: Discovery, later: Discovery) -> Drift:
     then, now = (document_frequencies(counts[rows]).astype(float) for rows in (rows_then, rows_now))
     plain = chi_square(now, then, len(rows_now), len(rows_then)) > _PLAIN_CHANGE
     gains = np.sign(now * len(rows_then) - then * len(rows_now)) * plain
-    # One book is no trend. And where no earlier target is left, every keyword is news.
-    gains = np.where(now > 1, gains if len(rows_then) else 1, np.minimum(gains, 0))
+    if not len(rows_then):  # with no earlier target left, every keyword is news
+        gains = np.ones_like(gains)
+    gains *= np.where(gains > 0, now, np.minimum(then, len(rows_now))) >= _TREND_BOOKS
 
     def gain(keyword: Keyword) -> float:
         term = index.get(keyword.stems)

@@ -91,6 +91,26 @@ def test_doubt_goes_to_review_least_sure_first(subscribe):
     assert documents(strict.results(state=["accepted", "confirmed"])) == ["clear"]
 
 
+def test_results_are_filtered_by_title_subject_and_warning(subscribe):
+    subscription = subscribe(
+        book("a", "chess", title="Échecs", subtitle="100% of the Openings"),
+        book("b", "chess", language="fr"),
+        book("c", "baking"),
+    ).caught_up()
+    assert ids({"subjects": subscription.confirm("c", "chess")["suggested"]}) == ["baking"]
+    for query, expected in [
+        ({"title": "OPEN échecs"}, "a"),
+        ({"title": "%"}, "a"),
+        ({"subject": "chess"}, "abc"),
+        ({"subject": "chess", "state": "confirmed"}, "c"),
+        ({"subject": "ches"}, ""),
+        ({"subject": "baking"}, ""),
+        ({"warning": "foreign_language"}, "b"),
+    ]:
+        assert documents(subscription.results(**query, limit=1)) == list(expected)
+        assert subscription.page(**query, limit=1)["total"] == len(expected)
+
+
 def test_a_backlog_does_not_starve_other_subscriptions(api, subscribe):
     quiet, backlist = subscribe(), api.corpus(themed_books(800))
     busy = [subscribe(corpus=backlist) for _ in range(3)]

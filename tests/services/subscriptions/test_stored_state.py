@@ -38,6 +38,8 @@ def test_an_earlier_releases_verdicts_ids_and_cursors_hold(upgraded):
     assert [each["document"] for each in api.items(f"{ARRIVALS}/results", cursor="change-1-25")] == [
         "b000000"
     ]
+    on_chess = [each for each in api.items(f"{ARRIVALS}/results") if ids(each)[:1] == ["chess"]]
+    assert api.items(f"{ARRIVALS}/results", subject="chess") == on_chess != []
     api.delete(ARRIVALS, 409)
     api.post(f"{ARRIVALS}/feedback", {"document": "b000000", "subjects": ["baking"]})
     assert ids(api.delete(f"{ARRIVALS}/feedback/b000000")) == ["chess"]
