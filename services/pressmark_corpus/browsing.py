@@ -1,4 +1,4 @@
-"""Finding subjects in a vocabulary, as a person looks for them: by part of a word, or by any scheme's code."""
+"""Finding subjects in a vocabulary as a person does: by part of a word, or by any scheme's code."""
 
 import unicodedata
 from collections.abc import Sequence
