@@ -54,7 +54,7 @@ def test_verdicts_filters_and_aliases_are_filled_in(tmp_path):
             ]
             assert db.execute(select(*verdicts.c["document", "number"])).all() == [("b000000", 1)]
             judged = select(*results.c["document", "main_path"]).where(results.c.verdict.is_not(None))
-            assert db.execute(judged).all() == [("b000000", "\nchess\n")]
+            assert db.execute(judged).all() == [("b000000", "\nleisure\n\nchess\n")]
             assert db.scalars(select(subscriptions.c.feed)).all() == ["1"]
         corpus.engine.dispose()
         classification.engine.dispose()
