@@ -1,7 +1,7 @@
 """Importing a file of books, a batch a transaction. A new attempt goes on after the last batch stored."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
@@ -64,8 +64,14 @@ def _import(attempt: Attempt) -> Done:
     corpus, turn = attempt.params["target"], attempt.job.order_number or 0
     replacing = attempt.params.get("replace", False)
     report = _Report(**attempt.params.get("report", {}))
-    items = islice(_items(attempt), report.read, None)
-    for batch in batches(items, _BATCH_RECORDS, _size, _BATCH_CHARACTERS):
+    items = read_books(
+        attempt.upload,
+        name=attempt.params["filename"],
+        columns=attempt.params.get("columns"),
+        on_progress=lambda done, total: attempt.progress(done, total, stage="bytes"),
+        keeps_start=True,
+    )
+    for batch in batches(islice(items, report.read, None), _BATCH_RECORDS, _size, _BATCH_CHARACTERS):
         attempt.check()
         changes = [item for item in batch if not isinstance(item, Rejection)]
         with attempt.write() as db:
@@ -77,24 +83,6 @@ def _import(attempt: Attempt) -> Done:
         raise InputError(nothing_usable([Rejection(**each) for each in report.lists["rejected"]]))
     result = {"corpus": corpus, "filename": attempt.params["filename"], **report.totals(), **report.lists}
     return Done(result, lambda db: overtaken.forget(db, corpora.find(db, corpus), turn))
-
-
-def _items(attempt: Attempt) -> Iterator[Item]:
-    """Once records may have been stored, a fault in the file ends the import and no longer fails it."""
-    position = 0
-    try:
-        for item in read_books(
-            attempt.upload,
-            name=attempt.params["filename"],
-            columns=attempt.params.get("columns"),
-            on_progress=lambda done, total: attempt.progress(done, total, stage="bytes"),
-        ):
-            position = item.position
-            yield item
-    except InputError as error:
-        if not position:
-            raise
-        yield Rejection(position + 1, f"{error} Nothing after this was read.")
 
 
 def _size(item: Item) -> int:
