@@ -113,6 +113,8 @@ def test_a_content_id_ignores_prices_and_stock_and_knows_the_author(books):
     first = ids("Poems,Roe,1,9.99,3,in print", "Poems,Doe,1,9.99,3,in print", "Poems,Doe,2,9.99,3,in print")
     assert first == ids("Poems,Roe,1,free,0,gone", "Poems,Doe,1,£12,7,", "Poems,Doe,2,,,")
     assert len(set(first)) == 3
+    assert books("Notes,Title,Author,Volume\nreprint,Poems,Roe,1")[0].id == first[0]
+    assert len({each.id for each in books("Title,Schrijver\nPoems,Roe\nPoems,Doe")}) == 2
 
 
 @pytest.mark.parametrize(

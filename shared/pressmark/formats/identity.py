@@ -27,7 +27,10 @@ _CHANGING_NAME = re.compile(
     r"price|rrp|cost|discount|currency|stock|qty|quantity|inventory|availab|status|sales|sold|updated|modified"
     r"|timestamp|preis|bestand|lager|lieferbar|prix|precio|prezzo|prijs|voorraad|τιμ|^pressmark_"
 )
-_LASTING_NAME = re.compile(r"vol|edition|year|part|issue|band|auflage|jahr|series|#|\b(?:no|nr|number)\b")
+_AUTHOR_NAME = re.compile(r"author|autor|auteur|creator|contributor|editor|writer|verfasser|συγγραφ")
+_EDITION_NAME = re.compile(
+    r"vol|edition|year|part|issue|format|binding|band|auflage|jahr|series|#|\b(?:no|nr|number)\b"
+)
 _AMOUNT = re.compile(r"(?:[A-Z]{3}|\W{1,2})? ?\d[\d\s.,:/-]*(?:[A-Z]{3}|\W{1,2})?")
 
 
@@ -102,21 +105,26 @@ def identified(record: Record) -> Record:
 
 
 def content_id(document: Document) -> str:
-    """A hash of the book's texts and of lasting metadata, such as its author, but not of prices or stock."""
+    """A hash of the book's texts, author and edition, but not of prices or stock."""
     texts = [(passage.field, passage.text) for passage in document.passages()]
+    metadata = {name.casefold(): value for name, value in document.metadata.items()}
+    has_author = any(map(_AUTHOR_NAME.search, metadata))
     lasting = sorted(
         json.dumps(value, sort_keys=True)
-        for name, value in document.metadata.items()
-        if _is_lasting(name.casefold(), value)
+        for name, value in metadata.items()
+        if _is_lasting(name, value, has_author)
     )
     # A line of a training corpus has no title, and may repeat another's text with other labels.
     return _hash([texts, lasting, {} if document.title else dict(document.subjects)])
 
 
-def _is_lasting(name: str, value: object) -> bool:
+def _is_lasting(name: str, value: object, has_author: bool) -> bool:
+    """Where no author is found, any words may be the author's name under a heading that we do not know."""
     if name == FROM_SUBJECTS or _CHANGING_NAME.search(name):
         return False
-    return bool(_LASTING_NAME.search(name)) or not _AMOUNT.fullmatch(str(value))
+    if _AUTHOR_NAME.search(name) or _EDITION_NAME.search(name):
+        return True
+    return not has_author and not _AMOUNT.fullmatch(str(value))
 
 
 def former_id(as_read_then: Document) -> str:

@@ -268,3 +268,8 @@ def test_a_preview_names_each_columns_field(upload):
     sheets = workbook(Notes=[["Read me"]], Books=[["List"], ["Naam", "Prijs"], ["Ash", 9]])
     assert fields(sheets, mapping={"Naam": "title"}) == [("Naam", "title", ["Ash"]), ("Prijs", None, ["9"])]
     assert [fields(each) for each in (epub("Ash"), marc(TITLE), "The ash fell all day.")] == [None] * 3
+
+
+def test_a_row_of_totals_and_a_code_fence_are_no_books(items):
+    ash, total, novel = items("```\nTitle,Author,Price\nAsh,Roe,9\nTotal,,9\nTotal,Doe,7\n```")
+    assert (ash.document.title, "totals" in total.reason, novel.document.title) == ("Ash", True, "Total")

@@ -26,6 +26,8 @@ _GUARDED = re.compile(r"""="(.*)"|'(\d[\dXx-]*)|(\d{9,})[.,]0+""")
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){2,4}(?:[.,]00?)?")
 _MONTH = "(?i:jan|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[yi]|ju[nli]|aug|sep|o[ck]t|nov|d[eéi][cz])"
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[-/. ]+{_MONTH}|{_MONTH}-\d|\d\d?[/.]\d\d?[/.]\d")
+_CODE_FENCE = "```"
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt")
 _CODE_SCHEMES = ("thema", "bic", "bisac", "annif")
 _FORMS: dict[str, Form] = {
     **dict.fromkeys(("fiction", "f", "yes", "y", "true", "1", "belletristik"), "fiction"),
@@ -100,7 +102,7 @@ def read(path: Path, mapping: Mapping[str, str], *, lone_column: bool = True) ->
             found, position, warnings = True, offset, columns.rivals(header.row.cells, mapping)
             for row in chain(start[start.index(header.row) + 1 :], table.rows):
                 position = offset + row.line
-                if row.cells != header.row.cells:
+                if row.cells not in (header.row.cells, [_CODE_FENCE]):
                     place = f"Sheet {table.name!r}, row {row.line}" if table.name else f"Line {row.line}"
                     item = _item(position, place, header, row, warnings)
                     warnings = [] if isinstance(item, Record) else warnings
@@ -152,7 +154,18 @@ def _item(position: int, place: str, header: _Header, row: Row, of_header: list[
         former = None if has_id(document) else _former_id(header, row, document)
     except InputError as error:
         return Rejection(position, f"{place}: {error}")
+    if _is_total(document, row):
+        return Rejection(position, f"{place} is a row of totals. If it is a book, give it an id or an ISBN.")
     return Record(position, document, tuple(warnings), fields=header.speaks_of, former_id=former)
+
+
+def _is_total(document: Document, row: Row) -> bool:
+    words = (
+        [cell for cell in row.cells if any(map(str.isalpha, cell))]
+        if not (document.id or document.isbn)
+        else []
+    )
+    return len(words) == 1 and len(row.cells) > 1 and columns.plain(words[0]) in _TOTALS
 
 
 def _former_id(header: _Header, row: Row, document: Document) -> str:
