@@ -219,6 +219,11 @@ class ProgressSchema(Schema):
     total = fields.Integer(required=True, allow_none=True, metadata=about("Null until it is known."))
     stage = fields.String(metadata=about("What the job is doing, and so what `done` counts."))
     waiting_for = fields.String(metadata=about("Why it is queued again: something that it needs is away."))
+    kept = fields.Dict(
+        fields.String(),
+        fields.Integer(),
+        metadata=about("What an import has stored so far, even if cancelled."),
+    )
     trace = fields.List(
         fields.List(fields.Float()),
         metadata=about("While a model trains: pairs of sweep and log-likelihood per token."),

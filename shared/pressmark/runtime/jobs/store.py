@@ -213,12 +213,13 @@ def failure(detail: str) -> dict[str, str]:
 
 
 def job_json(job: Job) -> dict[str, Any]:
+    kept = {"kept": job.params["kept"]} if "kept" in job.params else {}
     return {
         "id": job.id,
         "kind": job.kind,
         "status": job.status,
         "target": job.params.get("target"),
-        "progress": {"done": job.done, "total": job.total, **(job.detail or {})},
+        "progress": {"done": job.done, "total": job.total, **(job.detail or {}), **kept},
         "result": job.result,
         "error": job.error,
         "attempts": job.attempt,
