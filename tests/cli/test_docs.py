@@ -1,13 +1,15 @@
-"""docs/command-line.md, run as it is written."""
+"""docs/command-line.md and the guide's drop folder, run as they are written."""
 
 import csv
 import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import onixcheck
+from lxml import etree
 
 from pressmark_cli.terminal.exits import Exit
 from tests.harness.suite import EXAMPLES, REPOSITORY
@@ -15,8 +17,8 @@ from tests.harness.suite import EXAMPLES, REPOSITORY
 PAGE = (REPOSITORY / "docs" / "command-line.md").read_text()
 
 
-def blocks(language):
-    return "".join(re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE))
+def blocks(language, page=PAGE):
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
 
 
 def run(command, pressmark, folder):
@@ -46,6 +48,17 @@ def test_every_command(pressmark, tmp_path):
         "volcanoes",
         71,
     )
+
+
+def test_the_guide_takes_an_ebook_and_its_bare_record_to_a_retailers_record(offline, tmp_path):
+    section = (REPOSITORY / "docs" / "guide.md").read_text().partition("\n## A feed")[0]
+    run(["bash", "-euc", blocks("sh", section)], offline, tmp_path)
+    record = tmp_path / "drop" / "out" / "long-table.xml"
+    assert onixcheck.validate(str(record)) == []
+    codes = defaultdict(list)
+    for subject in etree.parse(record).iterfind(".//{*}Subject"):
+        codes[subject.findtext("{*}SubjectSchemeIdentifier")].append(subject.findtext("{*}SubjectCode"))
+    assert (codes["93"][0][:2], codes["03"][0][:2]) == ("WB", "TX")
 
 
 def test_the_python_example(pressmark, tmp_path):

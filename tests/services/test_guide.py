@@ -1,4 +1,4 @@
-"""docs/guide.md, run as it is written, apart from its two ports."""
+"""docs/guide.md, run as it is written, apart from its two ports and its names. tests/cli runs its drop folder."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,18 +15,20 @@ import onixcheck
 import pytest
 from lxml import etree
 
+from tests.harness.api import fresh
 from tests.harness.suite import EXAMPLES, REPOSITORY, Suite, free_port
 
 GUIDE = (REPOSITORY / "docs" / "guide.md").read_text()
-
-
-def blocks(language):
-    return "".join(re.findall(rf"^```{language}\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE))
+SCRIPT = "".join(re.findall(r"^```sh\n(.*?)^```", GUIDE.partition("\n## A feed")[2], re.DOTALL | re.MULTILINE))
 
 
 def run(script, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {**os.environ, "PATH": path, "no_proxy": "127.0.0.1"}
+    environment = {
+        **os.environ,
+        "PATH": path,
+        "no_proxy": "127.0.0.1",
+    }
     with (folder / "output").open("w") as output:
         command = ["bash", "-euo", "pipefail", "-c", script]
         shell = subprocess.Popen(
@@ -39,19 +42,14 @@ def run(script, folder):
     return (folder / "output").read_text()
 
 
-@pytest.fixture
-def suite(tmp_path_factory):
-    """Its own, because other pages' examples take the same names."""
-    with Suite(tmp_path_factory.mktemp("guide"), PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1") as running:
-        yield running
-
-
 @pytest.mark.skipif(not all(map(shutil.which, ["bash", "curl", "jq"])), reason="needs bash, curl and jq")
 @pytest.mark.one_machine
 def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    (tmp_path / "receiver.py").write_text(blocks("python"))
-    script = blocks("sh").replace("http://127.0.0.1:8000", suite.url).replace("=8001", f"={free_port()}")
+    script = (
+        SCRIPT.replace("http://127.0.0.1:8000", suite.url).replace("=8001", f"={free_port()}")
+    script = script.replace("catalogue", fresh()).replace("arrivals", fresh())
+    )
     assert '"confirmed"\n"com.example.press.3"\n' in run(script, tmp_path)
 
     received = [json.loads(line) for line in (tmp_path / "received.jsonl").read_text().splitlines()]

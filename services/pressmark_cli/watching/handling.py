@@ -13,6 +13,7 @@ from pressmark.client.files import replacing
 from pressmark.client.shapes import Json
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.formats.assigned import Assigner
 from pressmark.formats.books import read_books
 from pressmark.formats.records import Record
 from pressmark.formats.results import TableFormat
@@ -23,7 +24,6 @@ from pressmark_cli.terminal.text import labelled, note, plain, say
 from pressmark_cli.watching.arrivals import Stamp
 from pressmark_cli.watching.journal import Journal
 from pressmark_cli.workflow import outputs, steps
-from pressmark_cli.workflow.assigning import Assigner
 from pressmark_cli.workflow.classifying import Run
 from pressmark_cli.workflow.spool import temporary_spool
 

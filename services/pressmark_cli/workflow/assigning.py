@@ -1,37 +1,14 @@
-"""A classifier with the question that it is asked, in this process or in a suite."""
+"""Makes the `Assigner` that a command asks: the built-in classifier in this process, or one of a suite's."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pressmark.document import Document
-from pressmark.formats.subject_tables import other_scheme
+from pressmark.formats.assigned import Asked, Assigner, options_by_scheme
 from pressmark.subjects.answers.options import Options
 
 if TYPE_CHECKING:
     from pressmark.client import Client
-
-Asked = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Assigner:
-    name: str
-    own_scheme: str
-    """The scheme of the vocabulary's own ids."""
-    scheme_version: str | None
-    options: Mapping[str, Asked]
-    """The API's options for each scheme asked for. Their `scheme` is None for the vocabulary's own."""
-    answer: Callable[[list[Document], Asked], Sequence[Mapping[str, Any]]]
-
-    @property
-    def schemes(self) -> list[str]:
-        return list(self.options)
-
-    def classify(self, books: list[Document]) -> list[dict[str, Mapping[str, Any]]]:
-        """Each book's answers, by scheme."""
-        answers = [self.answer(books, asked) for asked in self.options.values()]
-        return [dict(zip(self.options, each, strict=True)) for each in zip(*answers, strict=True)]
 
 
 def assigner_here(schemes: Sequence[str], asked: Asked) -> Assigner:
@@ -39,7 +16,7 @@ def assigner_here(schemes: Sequence[str], asked: Asked) -> Assigner:
     from pressmark_cli.workflow.general import general_classifier
 
     classifier, name = general_classifier(), "general"
-    options = _by_scheme(name, classifier.schemes, schemes, asked)
+    options = options_by_scheme(name, classifier.schemes, schemes, asked)
     for each in options.values():
         classifier.check(Options(**each))
 
@@ -56,11 +33,6 @@ def assigner_in_suite(client: "Client", classifier: str, schemes: Sequence[str],
         name,
         own,
         version["scheme_version"],
-        _by_scheme(own, version["mappings"], schemes, asked),
+        options_by_scheme(own, version["mappings"], schemes, asked),
         lambda books, asked: client.classify(map(Document.to_json, books), name, **asked),
     )
-
-
-def _by_scheme(own: str, mapped: Sequence[str], schemes: Sequence[str], asked: Asked) -> dict[str, Asked]:
-    others = [other_scheme(own, scheme, mapped) for scheme in schemes or [own]]
-    return {other or own: {**asked, "scheme": other} for other in others}

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.formats.assigned import Assigner, book_result
 from pressmark.formats.books import read_books
 from pressmark.formats.records import Deletion, Record, Rejection, Update
 from pressmark_cli.terminal.progress import bar, finished
 from pressmark_cli.terminal.text import shown_path
-from pressmark_cli.workflow.assigning import Assigner
-from pressmark_cli.workflow.results import book_result
 from pressmark_cli.workflow.spool import Spool
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from pressmark.formats import assigned
 from pressmark.formats.enrich import Enrichment, enrich
 from pressmark.formats.records import Record
 from pressmark.formats.results import TableFormat
 from pressmark.formats.subject_tables import write_subjects
 from pressmark_cli.terminal import text
 from pressmark_cli.terminal.progress import bar
-from pressmark_cli.workflow import results
 from pressmark_cli.workflow.classifying import Run
 
 _HEADER = ("book", "subject", "label", "confidence", "because")
@@ -26,14 +26,14 @@ def print_results(run: Run) -> None:
 
 def _rows(run: Run, result: Mapping[str, Any]) -> Iterator[Sequence[object]]:
     book = result["title"] or result["id"]
-    by_scheme = results.subjects_by_scheme(run.assigner, result)
+    by_scheme = assigned.subjects_by_scheme(run.assigner, result)
     subjects = [(scheme, subject) for scheme, some in by_scheme.items() for subject in some]
     if not subjects:
         yield book, "", "(no evidence)" if result["status"] == "no_evidence" else "(none fits)", "", ""
     for scheme, subject in subjects:
         terms = [each["term"] for each in subject["evidence"]["terms"][:_TERMS_SHOWN]]
         confidence = f"{subject['confidence']:.2f}" + ("" if subject["accepted"] else " review")
-        code = f"{scheme} {results.code(subject)}" if len(by_scheme) > 1 else results.code(subject)
+        code = f"{scheme} {assigned.code(subject)}" if len(by_scheme) > 1 else assigned.code(subject)
         yield book, code, subject["label"], confidence, terms
         book = ""
     for warning in result["warnings"]:
@@ -63,7 +63,7 @@ def write_results(run: Run, path: Path, format: TableFormat) -> None:
 
 
 def write_table(run: Run, path: Path, format: TableFormat, state: str | None = None) -> None:
-    books = (results.table_book(run.assigner, result) for result in run.results(state))
+    books = (assigned.table_book(run.assigner, result) for result in run.results(state))
     write_subjects(books, path, format, run.assigner.schemes[1:])
 
 
@@ -74,9 +74,9 @@ def write_records(
 
     def enrichment_of(record: Record) -> Enrichment | None:
         result = run.spool.result_at(file, record.position)
-        return results.enrichment(run.assigner, result, unreviewed) if result else None
+        return assigned.enrichment(run.assigner, result, unreviewed) if result else None
 
-    schemes = results.record_schemes(run.assigner)
+    schemes = assigned.record_schemes(run.assigner)
     with bar("Writing") as show:
         return enrich(
             source,

@@ -1,15 +1,47 @@
 """Turns a classifier's answers into a book's result, and that into a table's row or a record's subjects."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from pressmark.document import Document
 from pressmark.formats.enrich import Enrichment, Heading, Scheme
+from pressmark.formats.subject_tables import other_scheme
 from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE
 from pressmark.subjects.answers.results import Answer, Classification, Flag
-from pressmark_cli.workflow.assigning import Assigner
 
 Json = Mapping[str, Any]
+Asked = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Assigner:
+    """A classifier, wherever it runs, with the schemes and options that it is asked for."""
+
+    name: str
+    own_scheme: str
+    """The scheme of the vocabulary's own ids."""
+    scheme_version: str | None
+    options: Mapping[str, Asked]
+    """The API's options for each scheme asked for. Their `scheme` is None for the vocabulary's own."""
+    answer: Callable[[list[Document], Asked], Sequence[Mapping[str, Any]]]
+
+    @property
+    def schemes(self) -> list[str]:
+        return list(self.options)
+
+    def classify(self, books: list[Document]) -> list[dict[str, Mapping[str, Any]]]:
+        """Each book's answers, by scheme."""
+        answers = [self.answer(books, asked) for asked in self.options.values()]
+        return [dict(zip(self.options, each, strict=True)) for each in zip(*answers, strict=True)]
+
+
+def options_by_scheme(
+    own: str, mapped: Sequence[str], schemes: Sequence[str], asked: Asked
+) -> dict[str, Asked]:
+    """An `Assigner`'s options. With no scheme named, the answers are in the vocabulary's own."""
+    others = [other_scheme(own, scheme, mapped) for scheme in schemes or [own]]
+    return {other or own: {**asked, "scheme": other} for other in others}
 
 
 def book_result(
