@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from lxml import etree
 
 from tests.formats.builders import ISBN, OTHER_ISBN
 from tests.harness.api import fresh
@@ -109,6 +110,17 @@ def test_an_export_and_classify_write_the_same_table(pressmark, sample, tmp_path
     (confirmed,) = json.loads(pressmark("results", name, "--state", "confirmed", "--json").stdout)
     assert confirmed["subjects"][0]["id"] == "fossils"
     pressmark("delete", "subscription", name, "--yes", "--discard")
+
+
+def test_an_export_with_a_scheme_given_twice_writes_both(pressmark, api, tmp_path):
+    name, feed, both = fresh(), EXAMPLES / "feed.xml", ("--scheme", "thema", "--scheme", "lcc")
+    pressmark("subscribe", name, "--corpus", api.corpus(file=feed))
+    pressmark("export", name, feed, *both, "--unreviewed", "-o", tmp_path / "both.xml")
+    for product in etree.parse(tmp_path / "both.xml").iterfind("{*}Product"):
+        ours = product.iterfind(".//{*}Subject[@sourcename='Pressmark']/{*}SubjectSchemeIdentifier")
+        assert {"93", "03"} <= {each.text for each in ours}
+    assert "one scheme" in pressmark("export", name, *both, "-o", tmp_path / "both.csv", code=2).stderr
+    pressmark("delete", "subscription", name, "--yes")
 
 
 def test_another_book_replaces_one_only_when_asked(pressmark, api):

@@ -1,4 +1,4 @@
-"""docs/guide.md, run as it is written, apart from its two ports and its names. tests/cli runs its drop folder."""
+"""The guide's feed, run as it is written, apart from its ports and its names."""
 
 import json
 import os
@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,10 +15,12 @@ import pytest
 from lxml import etree
 
 from tests.harness.api import fresh
-from tests.harness.suite import EXAMPLES, REPOSITORY, Suite, free_port
+from tests.harness.suite import EXAMPLES, REPOSITORY, free_port
 
 GUIDE = (REPOSITORY / "docs" / "guide.md").read_text()
-SCRIPT = "".join(re.findall(r"^```sh\n(.*?)^```", GUIDE.partition("\n## A feed")[2], re.DOTALL | re.MULTILINE))
+SCRIPT = "".join(
+    re.findall(r"^```sh\n(.*?)^```", GUIDE.partition("\n## A feed")[2], re.DOTALL | re.MULTILINE)
+)
 
 
 def run(script, folder):
@@ -46,10 +47,8 @@ def run(script, folder):
 @pytest.mark.one_machine
 def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    script = (
-        SCRIPT.replace("http://127.0.0.1:8000", suite.url).replace("=8001", f"={free_port()}")
+    script = SCRIPT.replace("http://127.0.0.1:8000", suite.url).replace("=8001", f"={free_port()}")
     script = script.replace("catalogue", fresh()).replace("arrivals", fresh())
-    )
     assert '"confirmed"\n"com.example.press.3"\n' in run(script, tmp_path)
 
     received = [json.loads(line) for line in (tmp_path / "received.jsonl").read_text().splitlines()]

@@ -19,7 +19,7 @@ from pressmark_cli.terminal.text import (
 )
 
 if TYPE_CHECKING:
-    from pressmark.client import Client
+    from pressmark.client import Client, Job
 
 
 @click.command()
@@ -105,11 +105,17 @@ def subject_ids(result: dict[str, Any]) -> list[str]:
 @click.option(
     "-o", "--output", type=OUTPUT, required=True, help="A .json, .csv or .xlsx file; with FILE, .xml or .mrc."
 )
-@click.option("--scheme", help="A scheme that the vocabulary maps to.")
+@options.schemes
 @targets.unreviewed
 @with_client
 def export(
-    client: "Client", subscription: str, file: Path | None, output: Path, json: bool, **fields: Any
+    client: "Client",
+    subscription: str,
+    file: Path | None,
+    output: Path,
+    schemes: tuple[str, ...],
+    json: bool,
+    **fields: Any,
 ) -> None:
     """Export subjects as a table, or into your ONIX or MARC."""
     from pressmark.client.files import replacing
@@ -118,22 +124,39 @@ def export(
     format = targets.output_format(output, [file] if file else [])
     if file and format != "records":
         raise click.UsageError("FILE comes back as .xml or .mrc. For a table, leave it out.")
+    if len(schemes) > 1 and not file:
+        raise click.UsageError("A subscription's table holds one scheme. Export one table for each.")
+
+    def send(source: Path, scheme: str | None) -> "Job":
+        return uploaded(
+            source,
+            lambda sent: client.export_records(
+                subscription, source, on_progress=sent, scheme=scheme, **fields
+            ),
+        )
+
+    reports = []
     with replacing(output) as draft:
-        if file:
-            job = uploaded(
-                file, lambda sent: client.export_records(subscription, file, on_progress=sent, **fields)
-            )
-        else:
-            job = client.export_table(subscription, format, **fields)
-        report = finished(job, "Exporting")
-        job.download(draft)
+        # Each pass keeps the other schemes' subjects, so the next one takes what the last wrote.
+        for number, scheme in enumerate(schemes or [None]):
+            if file:
+                job = send(draft if number else file, scheme)
+            else:
+                job = client.export_table(subscription, format, scheme=scheme, **fields)
+            reports.append(finished(job, "Exporting"))
+            job.download(draft)
+    first, *others = reports
     if json:
-        print_json({**report, "output": str(output)})
+        more = {"schemes": {each["scheme"]: each for each in others}} if others else {}
+        print_json({**first, **more, "output": str(output)})
     else:
-        tell_written(output, report)
-        if report["needs_review"] and not fields["unreviewed"]:
-            note(f"Left without subjects until reviewed: {counted(report['needs_review'], 'book')}.")
-        if report["unmapped"]:
-            note(f"Left out for want of a {report['scheme']} code: {counted(report['unmapped'], 'subject')}.")
-        note_some("Copied as it is", report.get("rejected", []), report.get("damaged", 0))
-    exit_if_rejected(report.get("damaged", 0))
+        for report in reports:
+            tell_written(output, report)
+            if report["unmapped"]:
+                note(
+                    f"Left out for want of a {report['scheme']} code: {counted(report['unmapped'], 'subject')}."
+                )
+        if first["needs_review"] and not fields["unreviewed"]:
+            note(f"Left without subjects until reviewed: {counted(first['needs_review'], 'book')}.")
+        note_some("Copied as it is", first.get("rejected", []), first.get("damaged", 0))
+    exit_if_rejected(first.get("damaged", 0))
