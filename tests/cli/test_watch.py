@@ -240,6 +240,11 @@ def test_a_running_watch_waits_for_a_slow_writer_and_survives_being_killed(press
     assert not (drop / "out/.pressmark-0123456789ab").exists()
 
 
+def test_a_list_that_starts_with_a_uri_is_not_taken_for_unfinished_xml(drop):
+    (drop / "a.tsv").write_text("<http://example.org/1>\tLava\n")
+    assert not seems_unfinished(drop / "a.tsv")
+
+
 def test_no_file_overtakes_one_that_is_still_being_written(drop):
     def ready(now):
         arrivals.see({path: Stamp.of(path) for path in drop.iterdir()}, now)

@@ -153,9 +153,8 @@ def export(
         for report in reports:
             tell_written(output, report)
             if report["unmapped"]:
-                note(
-                    f"Left out for want of a {report['scheme']} code: {counted(report['unmapped'], 'subject')}."
-                )
+                unmapped = counted(report["unmapped"], "subject")
+                note(f"Left out for want of a {report['scheme']} code: {unmapped}.")
         if first["needs_review"] and not fields["unreviewed"]:
             note(f"Left without subjects until reviewed: {counted(first['needs_review'], 'book')}.")
         note_some("Copied as it is", first.get("rejected", []), first.get("damaged", 0))

@@ -10,7 +10,9 @@ from typing import BinaryIO
 
 _ENDS = 4096
 _MARC = re.compile(rb"\d{5}.{5}22\d{5}", re.DOTALL)
-_XML_ROOT = re.compile(rb"\s*(?:<\?[^>]*>\s*|<!--(?:[^-]|-(?!->))*-->\s*|<!DOCTYPE[^>]*>\s*)*<([\w:.-]+)")
+_XML_ROOT = re.compile(
+    rb"\s*(?:<\?[^>]*>\s*|<!--(?:[^-]|-(?!->))*-->\s*|<!DOCTYPE[^>]*>\s*)*<([\w:.-]+)[\s>]"
+)
 
 
 def seems_unfinished(path: Path) -> bool:
