@@ -5,6 +5,7 @@ import pytest
 from pressmark.document import Document
 from pressmark.formats.identity import former_id
 from tests.formats import builders
+from tests.harness.api import eventually
 from tests.harness.subscriptions import Subscription, isbn
 
 LAVA = {"id": "1", "title": "Lava fields", "isbn": isbn(1), "description": "Of basalt.", "toc": ["Vents"]}
@@ -185,3 +186,11 @@ def test_only_an_empty_corpus_changes_its_language(api):
     load(api, corpus, table("id,title", "1,Alte Häuser"))
     assert books(api, corpus, q="Haus").keys() == {"1"}
     api.call("PATCH", f"/v1/corpora/{corpus}", 409, json={"language": "en"})
+
+
+def test_a_cancelled_import_says_what_it_kept(api):
+    corpus = api.corpus()
+    job = start(api, corpus, backlog())
+    eventually(lambda: api.get(f"/v1/corpora/{corpus}")["documents"])
+    api.http.post(f"/v1/jobs/{job['id']}/cancel")
+    assert api.ended(job)["progress"]["kept"]["added"] == api.get(f"/v1/corpora/{corpus}")["documents"]
