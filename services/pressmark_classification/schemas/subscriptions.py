@@ -136,7 +136,7 @@ ResultListSchema = list_of(
 
 
 class ResultFilterSchema(PagingSchema):
-    cursor = fields.String(metadata=about("The `next_cursor` or `resume_cursor` of the page before."))
+    cursor = fields.String(metadata=about("A `next_cursor` or `resume_cursor`."))  # type: ignore[assignment]
     document = document_field()
     isbn = fields.String(validate=storable, metadata=about("With ten or thirteen digits, hyphenated or not."))
     state = fields.List(
