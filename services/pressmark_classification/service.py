@@ -20,7 +20,7 @@ from pressmark_classification.store.classifiers import publish_general, warm_gen
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
-from pressmark_classification.tasks.building import BUILDING
+from pressmark_classification.tasks.building import BUILDING, SUPPLYING
 from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK
 from pressmark_classification.tasks.enrichments import ENRICHMENT
 from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION
@@ -50,7 +50,7 @@ service = Service(
         webhooks.blueprint,
         annif.blueprint,
     ],
-    chores=[ARRIVALS, WEBHOOKS, CLEARING],
+    chores=[ARRIVALS, WEBHOOKS, CLEARING, SUPPLYING],
     jobs=[
         BUILDING,
         BULK,

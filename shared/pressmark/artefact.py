@@ -21,7 +21,8 @@ from safetensors.numpy import save_file
 
 from pressmark.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 differs from 1 in a classifier's fields alone, which `subjects.migration` brings up to date."""
 _JSON = "json"
 _DTYPES = {
     "F64": "<f8", "F32": "<f4", "F16": "<f2", "BOOL": "?",
@@ -45,6 +46,13 @@ class Artefact:
         """This artefact with another inside it, as a classifier holds its topic model."""
         inner = {f"{name}/{key}": array for key, array in part.arrays.items()}
         return Artefact({**self.meta, name: part.meta}, {**self.arrays, **inner})
+
+    def with_parts(self, parts: Mapping[str, "Artefact | None"]) -> "Artefact":
+        """Those that are None are left out."""
+        whole = self
+        for name, part in parts.items():
+            whole = whole if part is None else whole.with_part(name, part)
+        return whole
 
     def part(self, name: str) -> "Artefact":
         prefix = f"{name}/"
@@ -81,9 +89,10 @@ def read(kind: str, path: Path) -> Artefact:
         raise ArtefactError(f"The {kind} file is cut short or damaged ({error}).") from error
     if stamp.get("kind") != kind:
         raise ArtefactError(f"The file is not a Pressmark {kind}.")
-    if stamp.get("format") != str(FORMAT):
+    if stamp.get("format") not in [str(number) for number in range(1, FORMAT + 1)]:
         raise ArtefactError(
-            f"The {kind} file has format {stamp.get('format')} and this release reads format {FORMAT}. "
+            f"The {kind} file has format {stamp.get('format')} and this release reads formats up to "
+            f"{FORMAT}. "
             "Upgrade Pressmark."
         )
     arrays = _mapped(path)

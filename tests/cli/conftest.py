@@ -4,13 +4,23 @@ import socket
 import pytest
 from click.testing import CliRunner
 
+from pressmark.cache import user_cache
+from pressmark.subjects.builtin import general_classifier
+from pressmark.subjects.encoders.fetching import ENGLISH, fetch_encoder
 from pressmark_cli.main import main
 from tests.harness.suite import KERNELS, environment
 
 
 @pytest.fixture(scope="session")
 def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
+    """It starts with the encoder and with what `general` has learnt, which take long to make."""
+    folder = tmp_path_factory.mktemp("cache")
+    encoder = fetch_encoder(ENGLISH)
+    general_classifier(encoder)
+    (folder / "pressmark").mkdir()
+    for path in (*user_cache().glob("encoder-*.safetensors"), *user_cache().glob("knowledge-*.safetensors")):
+        (folder / "pressmark" / path.name).symlink_to(path)
+    return folder
 
 
 @pytest.fixture(scope="session")

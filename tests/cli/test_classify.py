@@ -58,11 +58,11 @@ def test_a_corpus_gets_the_answers_of_its_file(pressmark, sample):
 
 
 def test_a_second_run_builds_nothing_and_a_damaged_cache_is_mended(offline, cache, monkeypatch):
-    first, classifier = offline.json("classify", FEED), builtin.general_classifier()
+    first, build = offline.json("classify", FEED), builtin.general_classifier
     builds = []
-    monkeypatch.setattr(builtin, "general_classifier", lambda: builds.append(1) or classifier)
+    monkeypatch.setattr(builtin, "general_classifier", lambda encoder: builds.append(1) or build(encoder))
     assert (offline.json("classify", FEED), builds) == (first, [])
-    (stored,) = cache.glob("pressmark/general-*")
+    (stored,) = cache.glob("pressmark/classifier-*.safetensors")
     damaged = stored.read_bytes()[:5000]
     stored.unlink()
     stored.write_bytes(damaged)

@@ -6,14 +6,21 @@ from pressmark.lda.training import train
 from pressmark.subjects.build import build_classifier
 from pressmark.subjects.builtin import general_classifier
 from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.encoders.fetching import ENGLISH, fetch_encoder
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
 from tests.subjects.invented import SCIENCES, catalogue
 
 
 @pytest.fixture(scope="session")
-def general():
-    return general_classifier()
+def encoder():
+    """The real default, which the first run fetches."""
+    return fetch_encoder(ENGLISH)
+
+
+@pytest.fixture(scope="session")
+def general(encoder):
+    return general_classifier(encoder)[0]
 
 
 @pytest.fixture(scope="session")

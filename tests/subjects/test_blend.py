@@ -101,11 +101,11 @@ def test_books_without_evidence_keep_their_places(sciences):
 
 
 def test_foreign_and_thin_books_are_never_accepted(general):
-    german = classify(general, "Die Theorie der Laser und ihre Anwendung in der Optik")
-    thin = classify(general, "Notes")
+    german = classify(general, "Die Theorie der Laser und ihre Anwendung in der Optik", accept_confidence=0)
+    thin = classify(general, "Notes", accept_confidence=0)
     assert "foreign_language" in [flag.code for flag in german.warnings]
     assert [flag.code for flag in thin.warnings] == ["little_evidence"]
-    assert german.accepted(0) == thin.accepted(0) == ()
+    assert german.state == thin.state == "needs_review"
 
 
 def test_within_and_exclude(sciences):
@@ -168,7 +168,7 @@ def test_a_stored_classifier_does_not_depend_on_a_later_vocabulary(sciences, rel
     [
         ({"method": "best"}, "method"),
         ({"method": "topics"}, "model"),
-        ({"method": "terms", "encoder": "any"}, "encoder"),
+        ({"method": "terms", "encoder": object()}, "encoder"),
         ({"method": "terms", "labelled": [], "scheme": "own"}, "labels"),
     ],
 )

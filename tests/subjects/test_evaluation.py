@@ -70,7 +70,7 @@ def test_it_says_which_books_were_trained_on_whatever_their_ids(taught):
 
 
 def test_a_form_taken_from_the_labels_is_not_used(general):
-    stated = Document(title="Linear algebra and matrices", form="fiction", subjects={"thema": ("F",)})
+    stated = Document(title="The siege of Stalingrad", form="fiction", subjects={"thema": ("F",)})
     derived = replace(stated, metadata={"from_subjects": ["form"]})
     assert [evaluate(general, [each], "thema")["precision_at_1"] for each in (stated, derived)] == [1, 0]
 

@@ -10,7 +10,8 @@ import pytest
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects.builtin import FOLDER, general_vocabulary
+from pressmark.subjects.facets import FACETS
+from pressmark.subjects.general.data import SUBJECTS, general_vocabulary, shelf
 from pressmark.subjects.vocabulary.checks import check_vocabulary
 from pressmark.text.analyser import Analyser
 from tests.subjects.invented import classify, ids
@@ -24,12 +25,16 @@ def codes(scheme):
 
 def test_its_size_and_shape():
     assert len(GENERAL) >= 600
-    assert GENERAL.depth == 3
+    assert GENERAL.depth == 4
     assert len({term.casefold() for subject in GENERAL.subjects for term in subject.terms}) >= 15_000
     assert {each.id for each in GENERAL.subjects if not each.parents} == {
-        each.stem for each in FOLDER.glob("*.csv")
+        each.stem for each in SUBJECTS.glob("*.csv")
     }
-    assert all(subject.mappings[scheme] for subject in GENERAL.subjects for scheme in ("thema", "lcc", "ddc"))
+    assert all(
+        subject.mappings[scheme]
+        for subject in GENERAL.subjects
+        for scheme in ("thema", "bisac", "lcc", "ddc")
+    )
     assert all(re.fullmatch(r"\d{3}(\.\d+)?", code) for code in codes("ddc"))
 
 
@@ -64,6 +69,20 @@ def test_its_codes_exist(shared_data):
     assert codes("thema") - {each["CodeValue"] for each in thema} == set()
     with (folder / "lcc.csv").open(encoding="utf-8") as file:
         assert codes("lcc") - {row["id"] for row in csv.DictReader(file)} == set()
+    with (shared_data / "trade/bisac.csv").open(encoding="utf-8") as file:
+        assert codes("bisac") - {row["Code"] for row in csv.DictReader(file)} == set()
+
+
+def test_the_shelf_is_large_and_covers_every_subject():
+    examples = shelf()
+    used = {name for example in examples for name in example.subjects}
+    leaves = {
+        each.id for each, children in zip(GENERAL.subjects, GENERAL.children, strict=True) if not children
+    }
+    assert len(examples) >= 5000
+    assert used - GENERAL.index.keys() == leaves - used == set()
+    assert all(example.facets[facet.name] in facet.classes for example in examples for facet in FACETS)
+    assert len({example.book.description for example in examples}) > 0.7 * len(examples)
 
 
 @pytest.mark.parametrize(
@@ -116,5 +135,5 @@ def test_it_answers_in_other_schemes(general):
     assert (found["lcc"][0], found["thema"][0][:2], found["ddc"][0][:2]) == ("QA", "PB", "51")
     assert all(len(set(each)) == len(each) for each in found.values())
     assert all(len(code) > 1 for code in found["thema"])
-    with pytest.raises(InputError, match="It maps to ddc, lcc, thema"):
-        ids(general, book, scheme="bisac")
+    with pytest.raises(InputError, match="It maps to bisac, ddc, lcc, thema"):
+        ids(general, book, scheme="udc")

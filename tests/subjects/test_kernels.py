@@ -1,6 +1,5 @@
-"""Each kernel against a slow and obvious twin."""
+"""Each kernel, and each function over arrays, against a slow and obvious twin."""
 
-import re
 from collections import Counter
 
 import numpy as np
@@ -10,22 +9,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from pressmark.subjects import style, weighing
-from pressmark.subjects.learnt import Features, Learnt, Margins, signals
-from pressmark.subjects.odds import softmax
-from pressmark.subjects.rows import Rows
-from pressmark.subjects.support import add_through_concepts, strongest
-from pressmark.subjects.views import Clues
+from pressmark.subjects import term_weights
+from pressmark.subjects.answers.evidence import strongest
+from pressmark.subjects.arrays.dense import each_times, softmax
+from pressmark.subjects.arrays.lexicon import Lexicon
+from pressmark.subjects.arrays.rows import Rows
+from pressmark.subjects.linear.features import Features, Inputs
+from pressmark.subjects.linear.model import LinearModel
+from pressmark.subjects.parameters import default_parameters
+from pressmark.subjects.ranking.regression import Choice, Outcome, fit_choices, fit_outcomes
+from pressmark.subjects.ranking.supervised import Supervised
+from pressmark.subjects.reading import Terms
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from pressmark.subjects.vocabulary.terms import spellings
 from pressmark.text.analyser import Analyser
-from pressmark.text.keys import code_points, keys_of
+from pressmark.text.keys import keys_of
 from pressmark.text.scanning import scan
 from pressmark.text.words import SPELT
 from tests.text.strategies import books
 
-ENGLISH = Analyser()
+ENGLISH, PARAMETERS = Analyser(), default_parameters()
 seeds = st.integers(0, 1000).map(np.random.default_rng)
 
 
@@ -38,16 +42,12 @@ def table(random, rows, columns):
     return dense, Rows.of(sparse.csr_array(dense))
 
 
-def some(random, among, size):
-    return random.choice(among, size, replace=False).astype(np.int32), floats(random, size)
-
-
 @settings(max_examples=200)
 @given(books)
 def test_terms_and_spellings_are_weighed_by_their_fields(book):
-    expected = Counter()
-    for weight in set(weighing.FIELD_WEIGHTS.values()):
-        passages = [each for each in book.passages() if weighing.FIELD_WEIGHTS[each.field] == weight]
+    expected, weights = Counter(), PARAMETERS.field_weights
+    for weight in set(weights.values()):
+        passages = [each for each in book.passages() if weights[each.field] == weight]
         terms = [term for each in passages for term in ENGLISH.terms(each.text, each.field)]
         spelt = [term for each in passages for term in spellings(each.text, ENGLISH)]
         for term in terms + [term for term in spelt if term.partition(SPELT)[0] in terms]:
@@ -55,86 +55,122 @@ def test_terms_and_spellings_are_weighed_by_their_fields(book):
     tokens = scan(book, ENGLISH)
     firsts = [tokens.terms().index(term.partition(SPELT)[0]) for term in expected]
     wanted = zip(keys_of(list(expected)).tolist(), expected.values(), firsts, strict=True)
-    assert sorted(zip(*(each.tolist() for each in weighing.weighted_terms(tokens)), strict=True)) == sorted(
-        wanted
-    )
-    counted = weighing.counted_terms(tokens)
+    found = term_weights.weighted_terms(tokens, PARAMETERS)
+    assert sorted(zip(*(each.tolist() for each in found), strict=True)) == sorted(wanted)
+    counted = term_weights.counted_terms(tokens)
     assert list(zip(tokens.terms(counted.tokens), counted.values, strict=True)) == [
         *Counter(tokens.terms()).items()
     ]
 
 
-@given(seeds, st.integers(1, 70), st.sampled_from([1, 30, 1000]), st.booleans())
-def test_softmax(random, size, spread, is_fitted):
-    logits, fit = (floats(random, size) - 0.5) * spread, random.choice(np.float32([0, 0.15, 1]), size)
-    fit[0] = 1
-    with np.errstate(divide="ignore"):
-        expected = scipy.special.softmax(logits + (np.log(fit, dtype=float) if is_fitted else np.float64(0)))
-    assert softmax(logits, fit if is_fitted else None) == pytest.approx(expected, rel=2e-5, abs=1e-30)
+@given(seeds, st.integers(1, 70), st.sampled_from([1, 30, 1000]))
+def test_softmax(random, size, spread):
+    logits = (floats(random, (3, size)) - 0.5) * spread
+    assert softmax(logits) == pytest.approx(
+        scipy.special.softmax(logits.astype(float), axis=1), rel=2e-5, abs=1e-25
+    )
 
 
 @given(seeds)
-def test_means_along_paths(random):
+def test_sparse_rows_multiply_as_dense_ones_do(random):
+    (left, rows), (right, other), vector = table(random, 5, 20), table(random, 20, 7), floats(random, 20)
+    assert rows.times(other) == pytest.approx(left @ right, rel=1e-5)
+    assert rows.dot(vector) == pytest.approx(left @ vector, rel=1e-5)
+    assert other.column(np.int32([3, -1, 25, 0]), 2).tolist() == [right[3, 2], 0, 0, right[0, 2]]
+    scaled = left * vector
+    lengths = np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-15)
+    assert rows.unit(vector).to_scipy().toarray() == pytest.approx(scaled / lengths, rel=1e-5)
+    kept = np.where(left >= np.sort(left)[:, [-3]], left, 0)
+    assert Rows.greatest(left, 3).to_scipy().toarray().tolist() == kept.tolist()
+
+
+@given(seeds)
+def test_a_dense_product_does_not_depend_on_the_other_rows(random):
+    vectors, matrix = floats(random, (9, 48)), floats(random, (48, 101))
+    assert each_times(vectors, matrix)[7].tolist() == each_times(vectors[7:8], matrix)[0].tolist()
+
+
+@given(seeds)
+def test_means_along_paths_and_sums_over_branches(random):
     parents = [None, None, *(random.integers(child) for child in range(2, 30))]
     vocabulary = Vocabulary(
         Subject(f"s{n}", f"S{n}", parents=() if up is None else (f"s{up}",)) for n, up in enumerate(parents)
     )
-    (dense, rows), (terms, weights), fit = table(random, 20, 30), some(random, 25, 10), floats(random, 30)
-    sums = weights[terms < 20] @ dense[terms[terms < 20]]
-    expected = np.array([sums[list(vocabulary.path(each))].mean() for each in range(30)])
-    means, factor = Hierarchy(vocabulary).shape.path_means(rows, terms, weights, fit)
-    assert means == pytest.approx(expected, rel=1e-5)
-    assert factor == pytest.approx(1 / (expected * fit).max(), rel=1e-5)
+    values, shape = floats(random, (2, 30)), Hierarchy(vocabulary).shape
+    on_path = np.array([[member in vocabulary.path(each) for member in range(30)] for each in range(30)])
+    assert shape.add_up(values) == pytest.approx(values @ on_path, rel=1e-5)
+    assert shape.path_means(values.copy()) == pytest.approx(
+        values @ on_path.T / on_path.sum(axis=1), rel=1e-5
+    )
+
+
+def linear_model(random):
+    """With one book: its inputs, and its features as a dense row."""
+    (concepts, of_concepts), (topics, of_topics) = table(random, 1, 5), table(random, 1, 4)
+    features = Features(
+        Lexicon("abc"), floats(random, 3) + 0.1, 5, 4, floats(random, 2), PARAMETERS.block_lengths
+    )
+    terms = Terms(
+        np.array([0, 3]), keys_of(["c", "unknown", "a"]), np.float32([1, 5, 2]), np.int32([0, 1, 2])
+    )
+    inputs, by_terms = (
+        Inputs(terms, of_concepts, of_topics, floats(random, (1, 2))),
+        features.term_weights * [2, 0, 1],
+    )
+    row = [*by_terms / np.linalg.norm(by_terms), *0.4 * concepts[0], *0.35 * topics[0] ** 0.5]
+    row += [*1.2 * (inputs.vectors[0] - features.mean_vector)]
+    (dense, weights), vector_weights = table(random, 12, 3), floats(random, (2, 3))
+    return (
+        LinearModel(features, weights, vector_weights),
+        inputs,
+        np.array(row),
+        np.vstack([dense, vector_weights]),
+    )
+
+
+@given(seeds)
+def test_training_and_serving_see_the_same_features(random):
+    model, inputs, row, weights = linear_model(random)
+    rows, vectors = model.features.matrices([inputs])
+    assert [*rows.toarray()[0], *vectors[0]] == pytest.approx(row, abs=1e-6)
+    assert model.margins(inputs).values[0] == pytest.approx(row @ weights, abs=1e-5)
 
 
 @given(seeds)
 def test_labels_revise_the_groups_and_leave_the_shares_within_them(random):
-    groups, own = np.arange(12, dtype=np.int32) % 4, softmax(floats(random, 12))
-    margins, novelty, mix = floats(random, 4), floats(random, 4) + 0.01, floats(random, 5)
-    learnt = Learnt(None, Margins(None, None, novelty), groups, mix, None, None)
-    before = np.bincount(groups, own)
-    expected = scipy.special.softmax(mix @ signals(margins, before, novelty))
-    revised, after = learnt.revise(own, margins, None)
-    assert after == pytest.approx(expected, rel=1e-4)
-    assert revised == pytest.approx(own * (expected / before)[groups], rel=1e-4)
-    fit = np.float32(groups > 0)
-    assert learnt.revise(own * fit, margins, fit)[1] == pytest.approx(
-        [0, *expected[1:] / expected[1:].sum()], 1e-4
+    model, inputs, row, weights = linear_model(random)
+    groups, own, novelty = (
+        np.arange(12, dtype=np.int32) % 4,
+        softmax(floats(random, (1, 12))),
+        floats(random, 4) + 0.01,
     )
-
-
-@given(seeds)
-def test_features_are_terms_of_length_one_then_concepts_and_topics(random):
-    features, clues = Features(floats(random, 9), 5, 4, None), Clues(*(some(random, n, 3) for n in (9, 5, 4)))
-    places, values = features.sparse(clues)
-    by_terms = features.term_weights[clues.terms[0]] * clues.terms[1]
-    assert places.tolist() == [*clues.terms[0], *clues.concepts[0] + 9, *clues.topics[0] + 14]
-    assert values == pytest.approx(
-        [*by_terms / np.linalg.norm(by_terms), *0.4 * clues.concepts[1], *0.35 * clues.topics[1] ** 0.5], 1e-5
+    supervised = Supervised(
+        model, groups, novelty, None, {"margin": 2, "share": 0.5, "new": 1}, {}, PARAMETERS
     )
+    before = np.bincount(groups, own[0])
+    expected = scipy.special.softmax(2 * np.append(row @ weights, 0) + 0.5 * np.log(before) + novelty)
+    revision = supervised.revise(inputs, own)
+    assert revision.group_shares[0] == pytest.approx(expected, rel=1e-4)
+    assert revision.shares[0] == pytest.approx(own[0] * (expected / before)[groups], rel=1e-4)
 
 
-@given(seeds)
-def test_what_concepts_say_is_shared_among_their_terms(random):
-    (of_terms, by_term), (of_concepts, by_concept) = table(random, 20, 8), table(random, 8, 6)
-    (terms, weights), (concepts, values) = some(random, 20, 10), some(random, 8, 5)
-    shared = values * of_concepts[concepts, 2]
-    through = weights * (of_terms[terms][:, concepts] @ shared**2)
-    support = np.ones(10, np.float32)
-    add_through_concepts(by_term.table, terms, weights, by_concept.table, concepts, values, 2, 3.0, support)
-    assert support == pytest.approx(1 + 3 * shared.sum() * through / max(through.sum(), 1e-12), 1e-4)
+def test_the_regressions_find_planted_weights():
+    random, planted, start = np.random.default_rng(0), np.array([2.0, -1.0]), {"a": 0.0, "b": 0.0}
+    choices, outcomes = [], []
+    for features in random.normal(size=(3000, 5, 2)).astype(np.float32):
+        chosen = random.choice(5, p=scipy.special.softmax(features @ planted))
+        choices.append(Choice(np.roll(features, -chosen, axis=0), np.zeros(5), 1))
+        outcomes.append(
+            Outcome(
+                dict(zip("ab", features[0], strict=True)),
+                random.random() < scipy.special.expit(features[0] @ planted),
+            )
+        )
+    assert list(fit_choices(choices, start, 0.1).values()) == pytest.approx(planted, abs=0.15)
+    assert list(fit_outcomes(outcomes, start, 0.1).values()) == pytest.approx(planted, abs=0.2)
+    assert fit_outcomes(outcomes, start, 0.1, positive=["b"])["b"] == 0
 
 
 def test_the_strongest_entries_are_parts_of_all_that_is_positive():
-    assert strongest(np.float32([1, -5, 4, 0.5, 2.5]), 4, 0.1) == [(2, 0.5), (4, 0.3125), (0, 0.125)]
-    assert strongest(np.float32([1, 1]), 4, 0.9) == [(0, 0.5)]
-    assert strongest(np.float32([0, -1]), 4, 0.1) == []
-
-
-@given(
-    st.lists(st.sampled_from(["he", "'s", "'", " ", "!", "mum", "was", "é", "-", "7", "novel"])).map("".join)
-)
-def test_cues_are_counted_word_by_word(text):
-    words, counts = re.findall(r"[a-z]+(?:'[a-z]+)?|!", text), np.zeros(len(style._CUES), np.int32)
-    assert style._count_cues(code_points(text + "  "), style._LISTS, counts) == len(words)
-    assert counts.tolist() == [sum(word in cues.split() for word in words) for cues in style._CUES.values()]
+    assert strongest(np.float32([1, -5, 4, 0.125, 2.875]), 4) == [(2, 0.5), (4, 0.359375), (0, 0.125)]
+    assert strongest(np.float32([0, -1]), 4) == []

@@ -7,11 +7,11 @@ from sklearn.svm import LinearSVC
 
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.subjects import svm
 from pressmark.subjects.answers.options import Options
+from pressmark.subjects.arrays.rows import each_row
 from pressmark.subjects.build import build_classifier
+from pressmark.subjects.linear import svm
 from pressmark.subjects.reports.evaluation import evaluate
-from pressmark.subjects.rows import each_row
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from tests.subjects.invented import JARGON, SCIENCES, catalogue, classify, ids
 
@@ -80,7 +80,11 @@ def test_margins_rank_books_as_a_library_svm_does_whatever_the_order_of_columns(
     backwards = sparse.csr_array(dense[:, ::-1])
     parts = (backwards.data, 11 - backwards.indices.astype(np.int64), backwards.indptr.astype(np.int64))
     weights, _ = svm.train_margins(
-        sparse.csr_array(parts), np.empty((80, 0), np.float32), sparse.csr_array(own[None]), lambda _: None
+        sparse.csr_array(parts),
+        np.empty((80, 0), np.float32),
+        sparse.csr_array(own[None].astype(np.float32)),
+        0.25,
+        lambda _: None,
     )
     margins = [weights.sum(*row)[0] for row in each_row(sparse.csr_array(dense))]
     theirs = LinearSVC(C=0.25, random_state=0).fit(dense, own).decision_function(dense)
@@ -98,7 +102,7 @@ def test_a_large_branch_without_labels_does_not_collect_every_books_doubt():
         for book in catalogue(600, seed=1)
     ]
     classifier, _ = build_classifier(vocabulary, labelled=noisy, scheme="own")
-    groups = classifier.scorer.learnt.groups
+    groups = classifier.scorer.supervised.groups
     assert len(set(groups[-3001:])) == 1
     results = classifier.classify(catalogue(50, seed=2), Options(depth=1, limit=1))
     assert "law" not in {result.subjects[0].id for result in results}

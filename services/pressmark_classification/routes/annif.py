@@ -107,10 +107,14 @@ def _suggestions(
     ):
         message = f"The vocabulary has no labels in {language[:20]!r}. It has: {', '.join(known)}."
         raise InputError(message, field="language")
-    options = Options(limit=min(asked["limit"], MAX_LIMIT), threshold=0)
+    options = Options(limit=min(asked["limit"], MAX_LIMIT) or 1, threshold=0)
     # JSON can spell half of a surrogate pair, which is no character.
     for book in classifier.score(Document(text=text.encode(errors="replace").decode()) for text in texts):
-        answers = classifier.answer(book, options, explain=False).subjects
+        # Annif's answers have no place for a warning, so a book in a language that we cannot read gets none.
+        is_foreign = any(flag.code == "foreign_language" for flag in book.flags)
+        answers = (
+            () if is_foreign else classifier.answer(book, options, explain=False).subjects[: asked["limit"]]
+        )
         count_books("classification", ["ok" if answers else "no_evidence"])
         yield [
             {

@@ -8,6 +8,7 @@ from pressmark.runtime.http.schemas import JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
 from pressmark.runtime.snapshots import filled_corpus
+from pressmark.text.analyser import Analyser
 from pressmark_classification.schemas.classifiers import ClassifierSchema, NewClassifierSchema
 from pressmark_classification.store.classifiers import versions
 from pressmark_classification.tables import resources
@@ -24,10 +25,13 @@ blueprint = Blueprint(
 def build_classifier(body: dict[str, Any]) -> Accepted:
     """Build a classifier
 
-    A vocabulary is enough. A model, labels and an encoder each make it more accurate. It copies what it
+    A vocabulary is enough. A model and labels each make it more accurate. It copies what it
     needs, so its inputs can change or go afterwards.
     """
     name = body.pop("id")
+    body |= {"promote": body.get("promote", True), "must_promote": body.get("promote", False)}
+    if "language" in body:
+        body["language"] = Analyser(body["language"]).language
     holds = []
     for field, collection in (("vocabulary", "vocabularies"), ("model", "models")):
         if field in body:
@@ -35,7 +39,7 @@ def build_classifier(body: dict[str, Any]) -> Accepted:
             holds.append(f"{collection}/{body[field]}")
     if "labels" in body:
         corpus = filled_corpus(body["labels"]["corpus"], "labels.corpus")
-        body["language"] = corpus["language"]
+        body.setdefault("language", corpus["language"])
         holds.append(f"corpora/{corpus['id']}")
     return submit(resources, BUILDING, body, holds=holds, builds=(versions, name))
 

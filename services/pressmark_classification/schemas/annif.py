@@ -15,7 +15,7 @@ class _Lenient(Schema):
 
 
 class AnnifOptionsSchema(_Lenient):
-    limit = fields.Integer(load_default=10, validate=validate.Range(min=1))
+    limit = fields.Integer(load_default=10, validate=validate.Range(min=0))
     threshold = fields.Float(
         load_default=0.0, validate=validate.Range(0, 1), metadata=about("The least score.")
     )

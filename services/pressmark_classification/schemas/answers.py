@@ -48,6 +48,12 @@ def _options_schema(strict: bool) -> type[Schema]:
             "scheme": fields.String(metadata=about("Answer in a scheme that the vocabulary maps to.")),
             "within": ids("Only these subjects and those below them."),
             "exclude": ids("Never these subjects or those below them."),
+            "accept_confidence": fields.Float(
+                validate=validate.Range(0, 1),
+                metadata=about(
+                    "The confidence from which a subject is accepted. The default makes nine in ten right."
+                ),
+            ),
         }
     )
 
@@ -97,7 +103,19 @@ class AnswerSchema(Schema):
     path = fields.List(fields.String(), required=True, metadata=about("Ids from the root."))
     score = fields.Float(required=True, metadata=about("The subject's share of the book."))
     confidence = fields.Float(required=True, metadata=about("The chance that the subject is right."))
+    accepted = fields.Boolean(metadata=about("Whether it may go into a record unreviewed."))
     evidence = fields.Nested(EvidenceSchema, required=True)
+
+
+class FacetSchema(Schema):
+    value = fields.String(required=True)
+    confidence = fields.Float(required=True)
+    source = fields.String(required=True, validate=validate.OneOf(["record", "text"]))
+
+
+class FacetsSchema(Schema):
+    form = fields.Nested(FacetSchema, metadata=about("fiction, non-fiction, verse, drama, comics or life."))
+    audience = fields.Nested(FacetSchema, metadata=about("children, teen or adult."))
 
 
 class WarningSchema(Schema):
@@ -108,7 +126,9 @@ class WarningSchema(Schema):
 class ClassificationSchema(Schema):
     id = fields.String(required=True, allow_none=True)
     status = fields.String(required=True, validate=validate.OneOf(["ok", "no_evidence"]))
+    state = fields.String(required=True, validate=validate.OneOf(["accepted", "needs_review"]))
     warnings = fields.List(fields.Nested(WarningSchema), required=True)
+    facets = fields.Nested(FacetsSchema, required=True)
     coverage = fields.Float(
         required=True, metadata=about("The share of its tokens that the vocabulary knows.")
     )

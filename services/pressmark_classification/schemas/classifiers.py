@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from pressmark.runtime.http.schemas import VersionSchema, about, name_field, promote_field, reference_field
+from pressmark.runtime.http.schemas import VersionSchema, about, built_schema, name_field, reference_field
 from pressmark.subjects.answers.options import METHODS
 
 
@@ -34,17 +34,53 @@ class NewClassifierSchema(Schema):
     )
     encoder = fields.String(
         validate=validate.Length(1, 1000),
-        metadata=about("A sentence encoder in ONNX form: a Hugging Face name, or a folder on the worker."),
+        metadata=about(
+            "A Hugging Face name, a folder on the worker, or `none`. Without it: the language's default."
+        ),
     )
-    promote = promote_field()
+    language = fields.String(
+        validate=validate.Length(2, 35),
+        metadata=about("Of the books. Without it: that of the labelled corpus, the model or the vocabulary."),
+    )
+    promote = fields.Boolean(
+        metadata=about(
+            "Make the new version the current one. Without it: yes, unless it is worse than the current one."
+        )
+    )
 
     @validates_schema
     def _fits_method(self, values: dict[str, Any], **_: Any) -> None:
         if values["method"] == "topics" and "model" not in values:
             raise ValidationError("The method topics needs a model. POST /v1/models trains one.", "model")
         for name in ("labels", "feedback", "encoder"):
-            if values.get(name) and values["method"] != "blend":
+            if values.get(name, "none") not in ("none", []) and values["method"] != "blend":
                 raise ValidationError("Only the method blend uses this.", name)
+
+
+class HeldOutAccuracySchema(Schema):
+    books = fields.Integer(required=True)
+    current = fields.Float(required=True)
+    new = fields.Float(required=True)
+    better = fields.Integer(required=True, metadata=about("The books that only the new version has right."))
+    worse = fields.Integer(required=True)
+
+
+class VersionComparisonSchema(Schema):
+    version = fields.String(required=True, metadata=about("The version that was current at the build."))
+    books = fields.Integer(required=True, metadata=about("The sample of the corpus that both classified."))
+    changed_share = fields.Float(required=True)
+    crowding = fields.Dict(
+        fields.String(),
+        fields.Float(),
+        required=True,
+        metadata=about(
+            "For `current` and `new`: the share of the books that its three commonest subjects take."
+        ),
+    )
+    accuracy = fields.Nested(HeldOutAccuracySchema, required=True, allow_none=True)
+    objections = fields.List(
+        fields.String(), required=True, metadata=about("Why it is not promoted unasked.")
+    )
 
 
 class ClassifierSchema(VersionSchema):
@@ -64,4 +100,12 @@ class ClassifierSchema(VersionSchema):
     terms = fields.Integer(required=True)
     books = fields.Integer(required=True, metadata=about("The unlabelled books that it learnt from."))
     warnings = fields.List(fields.String(), required=True)
+    comparison = fields.Nested(VersionComparisonSchema, allow_none=True)
     built_in = fields.String(metadata=about("The edition, if it came with Pressmark."))
+
+
+BuiltClassifierSchema = built_schema(
+    ClassifierSchema,
+    "BuiltClassifier",
+    promoted=fields.Boolean(metadata=about("Whether it became the current version.")),
+)

@@ -22,7 +22,11 @@ from pressmark_classification.store.feed import ORDERS
 from pressmark_classification.store.subscriptions import STATES
 
 SubscriptionOptionsSchema = Schema.from_dict(
-    {name: field for name, field in OptionsSchema().fields.items() if name != "scheme"},
+    {
+        name: field
+        for name, field in OptionsSchema().fields.items()
+        if name not in ("scheme", "accept_confidence")
+    },
     name="SubscriptionOptions",
 )
 CountsSchema = Schema.from_dict(

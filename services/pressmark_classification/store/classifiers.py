@@ -1,5 +1,6 @@
 """Classifiers: each version is one artefact."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -11,15 +12,20 @@ from pressmark.runtime.errors import NotFoundError
 from pressmark.runtime.loaded import Loaded
 from pressmark.runtime.versions import ARTEFACT, Versions
 from pressmark.subjects import builtin
-from pressmark.subjects.build import build_classifier
+from pressmark.subjects.answers.trade_codes import TRADE_SCHEMES
 from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.general.data import NAME
+from pressmark_classification.store import encoders
 from pressmark_classification.tables import resources
 
+log = logging.getLogger(__name__)
 versions = Versions(resources, "classifiers", "classifier")
 
 
 def _load(reference: str) -> Classifier:
-    return Classifier.from_artefact(artefact.read("classifier", versions.file(versions.get(reference))))
+    return Classifier.from_artefact(
+        artefact.read("classifier", versions.file(versions.get(reference))), encoders.read
+    )
 
 
 loaded = Loaded("classifiers", versions.pin, _load)
@@ -38,7 +44,8 @@ def write(
         "vocabulary": inputs["vocabulary"],
         "model": inputs.get("model"),
         "labels": labels,
-        "scheme": classifier.vocabulary.scheme,
+        "scheme": classifier.vocabulary.scheme
+        or (classifier.scheme if classifier.scheme in TRADE_SCHEMES else None),
         "scheme_version": classifier.vocabulary.scheme_version,
         "label_languages": [language, *sorted(languages - {language})],
         "mappings": list(classifier.schemes),
@@ -47,14 +54,24 @@ def write(
 
 
 def publish_general() -> None:
-    def build(folder: str) -> dict[str, Any]:
-        with resources.blobs.writing(f"{folder}/{ARTEFACT}") as path:
-            return write(*build_classifier(builtin.general_vocabulary()), {"vocabulary": builtin.NAME}, path)
+    encoder, warnings = encoders.default_for("en")
 
-    versions.publish_built_in(builtin.NAME, builtin.general_key(), build)
+    def build(folder: str) -> dict[str, Any]:
+        log.info("Preparing the built-in classifier. The first time on a machine, this takes about a minute.")
+        classifier, report = builtin.general_classifier(encoder)
+        with resources.blobs.writing(f"{folder}/{ARTEFACT}") as path:
+            return write(classifier, {**report, "warnings": warnings}, {"vocabulary": NAME}, path)
+
+    versions.publish_built_in(NAME, builtin.general_edition(encoder), build)
+
+
+def general_lacks_encoder() -> bool:
+    """Whether `general` was built without the encoder that it should have."""
+    summary = versions.get(NAME).summary
+    return bool(summary.get("built_in") and not summary["encoder"] and summary["warnings"])
 
 
 def warm_general() -> None:
     """Leaves no loading for the first book to pay for."""
     with suppress(NotFoundError):
-        loaded.get(builtin.NAME)[1].classify([Document(title="The volcanoes of Iceland")])
+        loaded.get(NAME)[1].classify([Document(title="The volcanoes of Iceland")])

@@ -6,9 +6,9 @@ from typing import Any
 
 from pressmark.document import Document
 from pressmark.subjects.answers.options import Options
-from pressmark.subjects.answers.results import Answer as RankedSubject
-from pressmark.subjects.answers.results import Classification
 from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.results import Answer as RankedSubject
+from pressmark.subjects.results import Classification
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Answer
@@ -24,7 +24,7 @@ def for_books(subscription: Subscription, books: Sequence[Document]) -> list[Ans
     if not books:
         return []
     _, classifier = loaded.get(subscription.classifier)
-    options = Options(**subscription.options)
+    options = Options(**subscription.options, accept_confidence=subscription.accept_confidence)
     classifier.check(options)
     return _suggestions(subscription, classifier, options, books)
 
@@ -80,11 +80,10 @@ def _suggestions(
 
 
 def _answer(subscription: Subscription, classifier: Classifier, found: Classification) -> Answer:
-    accepted = {answer.id for answer in found.accepted(subscription.accept_confidence)}
     return {
         "classifier": subscription.classifier,
         "warnings": [{"code": flag.code, "message": flag.message} for flag in found.warnings],
-        "subjects": [_subject(classifier.vocabulary, each, each.id in accepted) for each in found.subjects],
+        "subjects": [_subject(classifier.vocabulary, each, each.accepted) for each in found.subjects],
     }
 
 

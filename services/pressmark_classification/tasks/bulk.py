@@ -14,8 +14,7 @@ QUEUE = Queue("classification.bulk")
 
 def _classify_chunk(params: Mapping[str, Any], documents: list[Document]) -> Iterator[dict[str, Any]]:
     _, classifier = loaded.get(params["target"])
-    options = options_of(params)
-    return (classifier.answer(book, options).to_json() for book in classifier.score(documents))
+    return (result.to_json() for result in classifier.classify_each(documents, options_of(params)))
 
 
 BULK, BULK_CHUNK = bulk_kinds("classification", QUEUE, "classifier", _classify_chunk)

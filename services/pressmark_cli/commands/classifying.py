@@ -40,7 +40,6 @@ def classify(
     classifier: str | None,
     output: Path | None,
     schemes: tuple[str, ...],
-    accept_confidence: float | None,
     unreviewed: bool,
     always: tuple[str, ...],
     columns: dict[str, str],
@@ -74,7 +73,7 @@ def classify(
                     assigner = assigner_in_suite(client, classifier or "general", schemes, asked)
                 else:
                     assigner = assigner_here(schemes, asked)
-                run = Run(assigner, spool, accept_confidence)
+                run = Run(assigner, spool)
                 if client and corpus:
                     run.classify_corpus(client, corpus, q)
                 else:

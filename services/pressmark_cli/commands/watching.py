@@ -69,7 +69,8 @@ def watch(
     if folder.resolve().is_relative_to(output.resolve()):
         message = "Results there could replace the files that are dropped. Choose another folder."
         raise click.BadParameter(message, param_hint="--output")
-    asked = {name: given.pop(name) for name in ("depth", "limit", "threshold", "within", "exclude")}
+    names = ("depth", "limit", "threshold", "within", "exclude", "accept_confidence")
+    asked = {name: given.pop(name) for name in names}
 
     from pressmark.document import Document
     from pressmark.formats.books.columns import checked_mapping

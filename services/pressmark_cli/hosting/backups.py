@@ -22,7 +22,7 @@ from pressmark.runtime.settings import Settings, settings
 from pressmark.runtime.storage.blobs import Blobs, FolderBlobs
 from pressmark.runtime.storage.counters import counters_of
 from pressmark.runtime.storage.database import Database
-from pressmark.subjects.builtin import NAME as BUILT_IN
+from pressmark.subjects.general.data import NAME as BUILT_IN
 from pressmark_cli.hosting import records
 from pressmark_cli.hosting.copying import advance_serial, replace_rows
 

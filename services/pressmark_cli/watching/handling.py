@@ -39,7 +39,6 @@ class Plan:
     format: TableFormat
     corpus: str | None
     replace: bool
-    accept_confidence: float | None
     unreviewed: bool
     always: Sequence[str]
     columns: Mapping[str, str]
@@ -94,7 +93,7 @@ class Handler:
         plan, suffix = self.plan, records_suffix(path)
         imported = self._import(path)
         with temporary_spool() as spool:
-            run = Run(self.assigner(), spool, plan.accept_confidence)
+            run = Run(self.assigner(), spool)
             run.read([path], plan.columns)
             # A feed that only withdraws or amends books has nothing to classify, and is passed on.
             if not (run.deletions or imported):

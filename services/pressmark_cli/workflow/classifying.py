@@ -28,7 +28,6 @@ _PARTIAL = "The record updates some blocks and has no title, so only a corpus ca
 class Run:
     assigner: Assigner
     spool: Spool
-    accept_confidence: float | None
     states: Counter[str] = field(default_factory=Counter)
     deletions: int = 0
     """How many records only withdraw a book."""
@@ -106,7 +105,7 @@ class Run:
     def _keep(
         self, book: Document, answers: Mapping[str, Mapping[str, Any]], number: int = 0, /, **place: Any
     ) -> None:
-        result = {**book_result(book, answers, self.accept_confidence), **place}
+        result = {**book_result(book, answers), **place}
         self.states[result["state"]] += 1
         self.spool.add_result(result, number)
 

@@ -1,56 +1,38 @@
-"""The built-in classifier in this process, kept between runs in the user's cache folder."""
+"""The built-in classifier in this process, with no server."""
 
-import atexit
 import os
-import shutil
-import tempfile
-from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pressmark.client.files import replacing
-from pressmark.kernel_cache import kernel_cache_key
+from pressmark.cache import cached, user_cache
 from pressmark_cli.terminal.text import note
 
 if TYPE_CHECKING:
+    from pressmark.artefact import Artefact
     from pressmark.subjects.classifier import Classifier
+    from pressmark.subjects.encoders.encoder import Encoder
 
 
 def general_classifier() -> "Classifier":
     """Call it before numba is imported, which reads its cache folder once."""
-    cache = _cache_folder()
-    kernels = os.environ.get("NUMBA_CACHE_DIR") or cache / "kernels"
-    os.environ["NUMBA_CACHE_DIR"] = str(Path(kernels, kernel_cache_key()))
-
-    from pressmark import artefact
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache() / "kernels"))
     from pressmark.subjects import builtin
-
-    stored = cache / f"{builtin.NAME}-{builtin.general_key()}.safetensors"
-    if not stored.exists():
-        note("Preparing the built-in classifier. Later runs start sooner.")
-
     from pressmark.subjects.classifier import Classifier
 
-    with suppress(FileNotFoundError, artefact.ArtefactError):
-        return Classifier.from_artefact(artefact.read("classifier", stored))
-    classifier = builtin.general_classifier()
+    encoder = _encoder()
+
+    def prepare() -> "Artefact":
+        note(f"Preparing the built-in classifier. It is kept in {user_cache()}, so later runs start sooner.")
+        return builtin.general_classifier(encoder)[0].to_artefact()
+
+    return Classifier.from_artefact(cached("classifier", builtin.general_edition(encoder), prepare))
+
+
+def _encoder() -> "Encoder | None":
+    from pressmark.subjects.encoders import fetching
+
+    name = fetching.default_encoder("en", os.environ.get("PRESSMARK_ENCODER", "").strip())
     try:
-        for outdated in cache.glob(f"{builtin.NAME}-*.safetensors"):
-            outdated.unlink(missing_ok=True)
-        with replacing(stored) as draft:
-            artefact.write(classifier.to_artefact(), "classifier", draft)
-    except OSError as error:
-        note(f"It cannot be kept in {cache}: {error.strerror}.")
-    return classifier
-
-
-def _cache_folder() -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pressmark")
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    if os.access(folder, os.W_OK):
-        return folder
-    note(f"{folder} cannot be written, so every run starts afresh. Set XDG_CACHE_HOME to another folder.")
-    passing = tempfile.mkdtemp(prefix="pressmark-")
-    atexit.register(shutil.rmtree, passing, ignore_errors=True)
-    return Path(passing)
+        return None if name == fetching.NONE else fetching.fetch_encoder(name)
+    except fetching.UnreachableError:
+        note(fetching.doing_without(name))
+        return None

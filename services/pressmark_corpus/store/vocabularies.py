@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from pressmark import artefact
 from pressmark.runtime.loaded import Loaded
 from pressmark.runtime.versions import ARTEFACT, Version, Versions
-from pressmark.subjects import builtin
+from pressmark.subjects.general import data as general
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_corpus.tables import resources
 
@@ -45,6 +45,6 @@ def write(vocabulary: Vocabulary, path: Path) -> dict[str, Any]:
 def publish_general() -> None:
     def build(folder: str) -> dict[str, Any]:
         with resources.blobs.writing(f"{folder}/{ARTEFACT}") as path:
-            return write(builtin.general_vocabulary(), path)
+            return write(general.general_vocabulary(), path)
 
-    versions.publish_built_in(builtin.NAME, builtin.general_key(), build)
+    versions.publish_built_in(general.NAME, general.data_checksum(general.SUBJECTS)[:16], build)

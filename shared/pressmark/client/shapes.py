@@ -17,6 +17,7 @@ class Options(TypedDict, total=False):
     scheme: str | None
     within: Sequence[str] | None
     exclude: Sequence[str] | None
+    accept_confidence: float | None
 
 
 class Subject(TypedDict):

@@ -7,8 +7,6 @@ from typing import Any
 from pressmark.document import Document
 from pressmark.formats.enrich import Enrichment, Heading, Scheme
 from pressmark.formats.subject_tables import other_scheme
-from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE
-from pressmark.subjects.answers.results import Answer, Classification, Flag
 
 Json = Mapping[str, Any]
 Asked = Mapping[str, Any]
@@ -44,16 +42,13 @@ def options_by_scheme(
     return {other or own: {**asked, "scheme": other} for other in others}
 
 
-def book_result(
-    book: Document, answers: Mapping[str, Json], accept_confidence: float | None
-) -> dict[str, Any]:
+def book_result(book: Document, answers: Mapping[str, Json]) -> dict[str, Any]:
     """Joins a book's answers, by scheme. The first is the result, and `schemes` has the others' subjects.
 
     The book is accepted if it has an accepted subject in every scheme.
     """
     first, *others = answers
-    least = ACCEPTING_CONFIDENCE if accept_confidence is None else accept_confidence
-    subjects = {scheme: _with_acceptance(answer, least) for scheme, answer in answers.items()}
+    subjects = {scheme: answer["subjects"] for scheme, answer in answers.items()}
     is_accepted = all(any(each["accepted"] for each in some) for some in subjects.values())
     result = {"id": book.id, "title": book.title, "isbn": book.isbn, **answers[first]}
     result.pop("classifier", None)
@@ -68,17 +63,6 @@ def book_result(
             *(w for w in answers[scheme]["warnings"] if w not in result["warnings"]),
         ]
     return result
-
-
-def _with_acceptance(answer: Json, least: float) -> list[dict[str, Any]]:
-    subjects = (
-        Answer(each["id"], each["label"], (), each["score"], each["confidence"])
-        for each in answer["subjects"]
-    )
-    flags = (Flag(each["code"], each["message"]) for each in answer["warnings"])
-    judged = Classification(answer["id"], answer["status"], tuple(flags), answer["coverage"], tuple(subjects))
-    accepted = {each.id for each in judged.accepted(least)}
-    return [{**each, "accepted": each["id"] in accepted} for each in answer["subjects"]]
 
 
 def subjects_by_scheme(assigner: Assigner, result: Json) -> dict[str, Sequence[Json]]:

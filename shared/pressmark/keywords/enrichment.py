@@ -88,7 +88,7 @@ def propose_terms(
             subject, confidence = place(classifier, book)
             subjects.append(subject)
             confidences.append(confidence)
-            yield book.reading.document
+            yield book.document
             if progress and len(subjects) % _PROGRESS_EVERY == 0:
                 progress(len(subjects))
 

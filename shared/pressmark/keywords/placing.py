@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pressmark.keywords.counts import Matrix, Rows, tf_idf
-from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE, Options
+from pressmark.subjects.answers.options import Options
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.scoring import Scored
+from pressmark.subjects.scores import Scored
 from pressmark.subjects.vocabulary.model import Vocabulary
 
 NOWHERE = -1
 _MAIN_SUBJECT = Options(limit=1, threshold=0)
+_SURE = 0.7
 _PROFILE_TERMS = 1_000
 _BLOCK = 500
 
@@ -45,7 +46,7 @@ def settle(counts: Matrix, placements: Placements, vocabulary: Vocabulary) -> Ro
     parents = np.array([*map(vocabulary.main_parent, range(len(vocabulary))), None], float)
     parents = np.nan_to_num(parents, nan=NOWHERE).astype(np.intp)
     depths = np.array([*vocabulary.depths, 0])
-    sure = placements.confidences >= ACCEPTING_CONFIDENCE
+    sure = placements.confidences >= _SURE
     settled = np.full(len(given), NOWHERE)
     rows, depth = np.flatnonzero(given != NOWHERE), 1
     while len(rows):

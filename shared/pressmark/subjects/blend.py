@@ -1,104 +1,170 @@
 """Pressmark's own method: every view of a book adds to the log-odds of each subject."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
+from math import log
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from pressmark.subjects import confidence
-from pressmark.subjects.kernels import Floats, Ints
-from pressmark.subjects.learnt import Learnt
-from pressmark.subjects.odds import softmax
-from pressmark.subjects.reading import Reading
-from pressmark.subjects.rows import NO_ENTRIES, Lexicon
-from pressmark.subjects.scoring import Scores
-from pressmark.subjects.second import second_subject
-from pressmark.subjects.views import Clues, Opinion, Views
+from pressmark.artefact import Artefact
+from pressmark.subjects.answers import warnings
+from pressmark.subjects.arrays.kernels import Floats
+from pressmark.subjects.facets import FACETS
+from pressmark.subjects.general.model import General, Judgement
+from pressmark.subjects.linear.features import Inputs
+from pressmark.subjects.parameters import Parameters, Weights
+from pressmark.subjects.ranking.calibration import Situation, signs
+from pressmark.subjects.ranking.joining import Ranker, Ranking
+from pressmark.subjects.ranking.supervised import Revision, Supervised
+from pressmark.subjects.reading import Batch
+from pressmark.subjects.results import FacetValue, Flag
+from pressmark.subjects.scores import Scores
+from pressmark.subjects.views.view import Support
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
-from pressmark.subjects.weighing import weighted_terms
 
-_LITTLE_EVIDENCE = 1.8
-
-_Verdict = tuple[Floats, Callable[[float, float], float], Callable[[int], Floats]]
-"""The own shares, the confidence in a share, and the terms' support for a subject."""
+_FACETS = {facet.name: facet for facet in FACETS}
+_PLAUSIBLE = 0.2
+"""A claim to which the text gives this chance lowers no confidence."""
 
 
-@dataclass(frozen=True, slots=True)
-class BlendScorer:
+class _Steps(NamedTuple):
+    judgement: Judgement | None
+    ranking: Ranking
+    revision: Revision | None
+    own: Floats
+    shares: Floats
+    evidence: Floats
+
+
+@dataclass(frozen=True)
+class Blend:
     hierarchy: Hierarchy
-    lexicon: Lexicon
-    views: Views
-    learnt: Learnt | None = None
+    parameters: Parameters
+    general: General | None
+    ranker: Ranker | None
+    """None where the vocabulary is `general`'s own, which has ranked its subjects already."""
+    supervised: Supervised | None = None
+    by_codes: bool = False
+    """Whether the vocabulary is a scheme that `general` has codes in."""
 
-    def score(self, book: Reading, fit: Floats | None) -> Scores | None:
-        terms, numbers, counts = self.lexicon.select(weighted_terms(book.tokens))
-        clues = self.views.clues(book, numbers, np.log1p(counts))
-        views, learnt = self.views, self.learnt
-        text = views.read_text(clues, fit)
-        evidence = max(text.evidence, learnt.features.evidence(clues)) if learnt else text.evidence
-        if not evidence and not views.has_more_than_text(clues):
-            return None
-        logits, cosines = views.logits(clues, text)
-        own = softmax(logits, fit)
-        if learnt:
-            own, chance, support = self._with_labels(learnt, clues, text, own, fit, evidence)
-        else:
-            own, chance, support = self._without_labels(book, clues, text, own, fit)
+    def score(self, batch: Batch) -> list[Scores | None]:
+        judgement, ranking = self.rank(batch)
+        own, evidence, revision = ranking.shares, ranking.evidence, None
+        if self.supervised:
+            revision = self.supervised.revise(Inputs.of(judgement.batch if judgement else batch), own)
+            own, evidence = revision.shares, np.maximum(evidence, revision.evidence)
+        steps = _Steps(judgement, ranking, revision, own, self.hierarchy.add_up(own), evidence)
+        return [self._scores(steps, book) if evidence[book] else None for book in range(len(batch))]
+
+    def rank(self, batch: Batch) -> tuple[Judgement | None, Ranking]:
+        """First `general` reads the books, and then the vocabulary's views, which may use what it found."""
+        judgement = self.general.judge(batch) if self.general else None
+        if self.ranker:
+            return judgement, self.ranker.rank(judgement.batch if judgement else batch)
+        assert judgement is not None
+        return judgement, judgement.ranking
+
+    @property
+    def calibration(self) -> Weights:
+        if self.supervised:
+            return self.supervised.confidence
+        return self.parameters.vocabulary_confidence if self.ranker else self.parameters.general_confidence
+
+    def _scores(self, steps: _Steps, book: int) -> Scores:
+        ranking, revision, evidence = steps.ranking, steps.revision, steps.evidence.item(book)
+        batch = ranking.batch
+        claims = [self._chance_of_claim(steps.judgement, book, n) for n in range(len(batch.claims[book]))]
+        situation = Situation(
+            scarcity=min(0.0, log((evidence + 0.1) / self.parameters.usual_evidence)),
+            contradiction=sum(min(0.0, log(max(each, 1e-6) / _PLAUSIBLE)) for each in claims),
+            best_share=float(revision.group_shares[book].max()) if revision else 0.0,
+            best_margin=float(revision.margins.values[book].max()) if revision else 0.0,
+            by_codes=self.by_codes,
+            has_encoder=bool(batch.vectors.shape[1]),
+        )
+        terms = batch.terms
         return Scores(
-            shares=self.hierarchy.add_up(own),
-            own=own,
-            tokens=lambda: max(1, book.topic_tokens, len(self.lexicon.table.known(book.tokens.keys))),
-            confidence=chance,
-            terms=terms,
-            term_support=support,
-            topic_support=partial(views.topic_support, clues) if clues.topic_trust else None,
-            similarity=None if cosines is None else lambda each: float(cosines[self._members(each)].max()),
-            thin=max(evidence, clues.topic_trust * book.topic_tokens / 2) < _LITTLE_EVIDENCE,
-            settled=learnt.settled if learnt else None,
+            shares=steps.shares[book],
+            own=steps.own[book],
+            tokens=lambda: max(1, len(batch.tokens[book])),
+            terms=terms.tokens[terms.offsets.item(book) : terms.offsets.item(book + 1)],
+            explain=lambda subject: self._explain(steps, book, subject),
+            signs=lambda share, root_share, subject: signs(
+                situation, share, root_share, ranking.agreement(book, subject)
+            ),
+            calibration=self.calibration,
+            flags=tuple(self._flags(steps, book, claims)),
+            facets=dict(self._facets(steps, book)),
+            settled=self.supervised.settled if self.supervised else None,
         )
 
-    def _without_labels(
-        self, book: Reading, clues: Clues, text: Opinion, own: Floats, fit: Floats | None
-    ) -> _Verdict:
-        views = self.views
-        part, rest = second_subject(views, clues, book.document.form)
-        if part:
-            second = softmax(views.logits(rest, views.read_text(rest, fit))[0], fit)
-            own = np.float32(1 - part) * own + np.float32(part) * second
-        # That a book has two subjects is less of a reason to doubt either than a rival would be.
-        scale = 1 / (1 - part / 2)
-        return (
-            own,
-            lambda share, root_share: confidence.estimate(scale * share, scale * root_share, text.evidence),
-            partial(views.term_support, clues, text, rest.concepts if part else NO_ENTRIES),
-        )
+    def _explain(self, steps: _Steps, book: int, subject: int) -> Support:
+        support = steps.ranking.explain(book, subject)
+        if self.supervised and steps.revision:
+            branches = self.hierarchy.branches
+            members = branches.indices[branches.indptr[subject] : branches.indptr[subject + 1]]
+            strongest = members.item(steps.own[book].take(members).argmax())
+            support.terms = self.supervised.support(steps.revision, book, strongest, support.terms)
+        return support
 
-    def _with_labels(
-        self, learnt: Learnt, clues: Clues, text: Opinion, own: Floats, fit: Floats | None, evidence: float
-    ) -> _Verdict:
-        features = learnt.features.sparse(clues)
-        margins = learnt.margins.of(features, learnt.features.dense(clues))
-        revised, groups = learnt.revise(own, margins, fit)
-        weights, best = (
-            learnt.calibration.tolist(),
-            (groups.item(groups.argmax()), margins.item(margins.argmax())),
-        )
+    @staticmethod
+    def _chance_of_claim(judgement: Judgement | None, book: int, number: int) -> float:
+        if judgement is None:
+            return 1.0
+        claim = judgement.batch.claims[book][number]
+        return float(judgement.by_text[claim.facet][book] @ claim.admits)
 
-        def support(subject: int) -> Floats:
-            members = self._members(subject)
-            group = learnt.groups.item(members.item(revised.take(members).argmax()))
-            return learnt.term_support(
-                self.views.term_support(clues, text, NO_ENTRIES, subject), features, group
+    def _flags(self, steps: _Steps, book: int, chances: list[float]) -> Iterator[Flag]:
+        if steps.evidence.item(book) < self.parameters.little_evidence:
+            yield warnings.LITTLE_EVIDENCE
+        claims = steps.ranking.batch.claims[book]
+        if any(not (self._marked[claim.facet] @ claim.admits).any() for claim in claims):
+            yield warnings.NO_FITTING_BRANCH
+        for claim, chance in zip(claims, chances, strict=True):
+            if steps.judgement and chance < self.parameters.conflicting_chance:
+                by_text = steps.judgement.by_text[claim.facet][book].argmax()
+                yield warnings.record_conflict(claim, _FACETS[claim.facet].classes[by_text])
+
+    def _facets(self, steps: _Steps, book: int) -> Iterator[tuple[str, FacetValue]]:
+        claims = {claim.facet: claim for claim in steps.ranking.batch.claims[book]}
+        for name, facet in _FACETS.items():
+            claim = claims.get(name)
+            if steps.judgement and steps.judgement.ranking.evidence.item(book):
+                chances = steps.judgement.facets[name][book]
+                value = facet.classes[best := chances.argmax()]
+                source = "record" if claim and claim.admits[best] == 1 else "text"
+                yield name, FacetValue(value, round(min(1.0, chances.item(best)), 4), source)
+            elif claim:
+                yield name, FacetValue(claim.value, round(1 / (1 + claim.doubt), 4), "record")
+
+    @cached_property
+    def _marked(self) -> dict[str, Floats]:
+        """For each facet, [mark, class]: the classes that the vocabulary has a branch for."""
+        marks = {name: set(facet.marks(self.hierarchy.vocabulary)) for name, facet in _FACETS.items()}
+        return {
+            name: np.array(
+                [[mark in (each, None) for each in facet.classes] for mark in marks[name]], np.float32
             )
+            for name, facet in _FACETS.items()
+        }
 
-        return (
-            revised,
-            lambda share, _: confidence.chance(weights, confidence.signs(share, *best, evidence)),
-            support,
+    def to_artefact(self) -> Artefact:
+        parts = {"general": self.general, "views": self.ranker, "supervised": self.supervised}
+        return Artefact({"by_codes": self.by_codes}).with_parts(
+            {name: part.to_artefact() if part else None for name, part in parts.items()}
         )
 
-    def _members(self, subject: int) -> Ints:
-        branches = self.hierarchy.branches
-        members: Ints = branches.indices[branches.indptr[subject] : branches.indptr[subject + 1]]
-        return members
+    @classmethod
+    def from_artefact(cls, stored: Artefact, hierarchy: Hierarchy, parameters: Parameters) -> Self:
+        general = ranker = supervised = None
+        if "general" in stored.meta:
+            general = General.from_artefact(stored.part("general"), parameters)
+        if "views" in stored.meta:
+            ranker = Ranker.from_artefact(
+                stored.part("views"), parameters.vocabulary_weights, hierarchy.shape, parameters
+            )
+        if "supervised" in stored.meta:
+            supervised = Supervised.from_artefact(stored.part("supervised"), parameters)
+        return cls(hierarchy, parameters, general, ranker, supervised, stored.meta["by_codes"])

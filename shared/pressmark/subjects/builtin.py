@@ -1,37 +1,22 @@
-"""The built-in vocabulary `general`: one CSV file a top-level subject, in the folder beside this module."""
+"""The built-in classifier `general`."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from pressmark.formats.vocabularies.csv_form import read_csv
-from pressmark.subjects.vocabulary.model import Vocabulary
-
-if TYPE_CHECKING:
-    from pressmark.subjects.classifier import Classifier
-
-NAME = "general"
-FOLDER = Path(__file__).with_name(NAME)
+from pressmark.subjects.build import build_classifier
+from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.encoders.encoder import Encoder
+from pressmark.subjects.encoders.memo import VectorMemo
+from pressmark.subjects.general.data import general_vocabulary
+from pressmark.subjects.general.training import edition
+from pressmark.subjects.parameters import default_parameters
+from pressmark.subjects.reading import Reader
+from pressmark.text.analyser import Analyser
 
 
-@cache
-def general_vocabulary() -> Vocabulary:
-    return Vocabulary(subject for path in sorted(FOLDER.glob("*.csv")) for subject in read_csv(path))
+def general_classifier(encoder: Encoder | None) -> tuple[Classifier, dict[str, Any]]:
+    """With its report. The first call on a machine learns from the shelf, and later ones find that cached."""
+    return build_classifier(general_vocabulary(), encoder=VectorMemo(encoder) if encoder else None)
 
 
-def general_classifier() -> "Classifier":
-    from pressmark.subjects.build import build_classifier  # brings numba, which the vocabulary does not need
-
-    return build_classifier(general_vocabulary())[0]
-
-
-def general_key() -> str:
-    """Changes when `general_classifier` could, so that a stored copy is known to be out of date."""
-    digest = hashlib.sha256()
-    package = FOLDER.parent
-    for path in sorted(
-        [*FOLDER.glob("*.csv"), *package.glob("*.py"), *package.with_name("text").rglob("*.py")]
-    ):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def general_edition(encoder: Encoder | None) -> str:
+    return edition(Reader(Analyser("en"), default_parameters(), encoder=encoder))

@@ -1,7 +1,8 @@
-"""A classifier: from a book to its subjects. Everything that it needs is inside its artefact."""
+"""A classifier: from a book to its subjects. Its artefact holds all that it needs but the encoder."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -10,127 +11,185 @@ from numpy.typing import NDArray
 from pressmark.artefact import Artefact
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.subjects import migration
+from pressmark.subjects.answers import warnings
+from pressmark.subjects.answers.acceptance import accepted
+from pressmark.subjects.answers.evidence import evidence_for
 from pressmark.subjects.answers.options import Options
-from pressmark.subjects.answers.results import Answer, Classification, Evidence, Flag
-from pressmark.subjects.blend import BlendScorer
-from pressmark.subjects.encoder import Encoder
-from pressmark.subjects.evidence import Witness
-from pressmark.subjects.kernels import Ints, greatest
-from pressmark.subjects.paper import TermsScorer, TopicsScorer
-from pressmark.subjects.question import Question
-from pressmark.subjects.reading import SWEEPS, Reader, Reading
-from pressmark.subjects.restriction import Restriction
-from pressmark.subjects.rows import Lexicon
-from pressmark.subjects.scoring import Scored, Scorer
-from pressmark.subjects.storage import restore, store
+from pressmark.subjects.answers.question import Choice, Question
+from pressmark.subjects.arrays.kernels import greatest
+from pressmark.subjects.arrays.lexicon import Lexicon
+from pressmark.subjects.baselines import TermsScorer, TopicsScorer
+from pressmark.subjects.blend import Blend
+from pressmark.subjects.encoders.encoder import shared_encoder
+from pressmark.subjects.encoders.memo import VectorMemo
+from pressmark.subjects.parameters import Parameters
+from pressmark.subjects.reading import Batch, Reader
+from pressmark.subjects.results import Answer, Classification, Evidence
+from pressmark.subjects.scores import Scored, Scorer, Scores
 from pressmark.subjects.vocabulary.crosswalks import Crosswalk, mapped_schemes
+from pressmark.subjects.vocabulary.headings import Headings
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark.text.analyser import Analyser
-from pressmark.text.foreign import foreign_language
 
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
-_SCORERS: dict[str, type[Scorer]] = {"terms": TermsScorer, "topics": TopicsScorer, "blend": BlendScorer}
+VERSION = 2
+"""Of a classifier's fields. `migration` brings earlier ones to it."""
+_SCORERS: dict[str, Callable[[Artefact, Hierarchy, Parameters], Scorer]] = {
+    "terms": TermsScorer.from_artefact,
+    "topics": TopicsScorer.from_artefact,
+    "blend": Blend.from_artefact,
+}
 _DEFAULTS = Options()
-_NO_EVIDENCE = Evidence()
 _TOPIC_TERMS = 5
-_LITTLE_EVIDENCE = Flag(
-    "little_evidence", "Few words of this book say what it is about. Add its contents or its description."
-)
-_NO_FITTING_BRANCH = Flag(
-    "no_fitting_branch",
-    "The vocabulary has no branch for this book's form or audience, so all were considered.",
-)
+
+
+def _missing_encoder(checksum: str) -> Artefact:
+    raise InputError(f"The classifier needs the encoder with the checksum {checksum}. Fetch that first.")
+
+
+@dataclass(frozen=True)
+class Origins:
+    """What a classifier was made from."""
+
+    known: Lexicon
+    """The vocabulary's terms."""
+    seen: Mapping[str, NDArray[np.uint64]]
+    """Fingerprints of the `labelled` and the `unlabelled` books that it learnt from."""
+    scheme: str | None = None
+    """The scheme that the vocabulary was recognised as."""
+    label_scheme: str | None = None
 
 
 class Classifier:
     """Immutable, and safe to share between threads. `build.build_classifier` makes one."""
 
     def __init__(
-        self,
-        method: str,
-        hierarchy: Hierarchy,
-        reader: Reader,
-        scorer: Scorer,
-        known: Lexicon,
-        seen: dict[str, NDArray[np.uint64]],
+        self, method: str, hierarchy: Hierarchy, reader: Reader, scorer: Scorer, origins: Origins
     ) -> None:
-        self.method, self.hierarchy, self.reader, self.scorer = method, hierarchy, reader, scorer
-        self.known = known
-        """The vocabulary's terms."""
-        self.seen = seen
-        """Fingerprints of the `labelled` and the `unlabelled` books that it learnt from."""
+        self.method, self.hierarchy, self.reader, self.scorer, self.origins = (
+            method,
+            hierarchy,
+            reader,
+            scorer,
+            origins,
+        )
+        self.known, self.seen = origins.known, origins.seen
         self.vocabulary: Vocabulary = hierarchy.vocabulary
+        self.scheme = self.vocabulary.scheme or origins.scheme
+        """The scheme of its subjects' ids, where that is stated or was recognised."""
         self.language: str = reader.analyser.language
         self.model: TopicModel | None = reader.model
-        self.encoder_name = reader.encoder.name if reader.encoder else None
         self.schemes = mapped_schemes(self.vocabulary)
         self.crosswalk = cache(lambda scheme: Crosswalk(self.vocabulary, scheme))
-        self._restriction = Restriction(self.vocabulary) if method == "blend" else None
         self.question = lru_cache(maxsize=64)(self._pose)
         self._topic_terms = cache(self._name_topic)
+
+    def classify(self, documents: Iterable[Document], options: Options = _DEFAULTS) -> list[Classification]:
+        return list(self.classify_each(documents, options))
+
+    def classify_each(
+        self, documents: Iterable[Document], options: Options = _DEFAULTS
+    ) -> Iterator[Classification]:
+        """The whole way of a book."""
+        question = self.question(options)
+        books = self.with_headings(documents, [options.scheme])
+        for batch in self.reader.read(books, self.hierarchy.size):  # analyse
+            scores = self.scorer.score(batch)  # let each view score the subjects, and join the views
+            for book in self._scored(batch, scores):
+                choices = (
+                    question.choose(book.scores) if book.scores else []
+                )  # choose, with calibrated confidence
+                yield self._result(book, choices, question, explain=True)  # accept, and explain
+
+    def score(self, documents: Iterable[Document]) -> Iterator[Scored]:
+        """The first half of that way, for asking several questions of one book with `answer`."""
+        for batch in self.reader.read(documents, self.hierarchy.size):
+            yield from self._scored(batch, self.scorer.score(batch))
+
+    def answer(self, book: Scored, options: Options = _DEFAULTS, explain: bool = True) -> Classification:
+        question = self.question(options)
+        return self._result(book, question.choose(book.scores) if book.scores else [], question, explain)
+
+    def with_headings(
+        self, documents: Iterable[Document], asked_for: Collection[str | None]
+    ) -> Iterator[Document]:
+        """The books with their headings of other schemes as keywords. An evaluation leaves this step out."""
+        schemes = {scheme and scheme.lower() for scheme in asked_for}
+        is_read = self.method == "blend"
+        return (
+            self._headings.read(book, schemes) if book.subjects and is_read else book for book in documents
+        )
+
+    def reading_with(self, memo: VectorMemo | None) -> "Classifier":
+        """The same classifier, taking vectors from the memo if that is of its own encoder."""
+        if not memo or not self.reader.encoder or memo.encoder.checksum != self.reader.encoder.checksum:
+            return self
+        return Classifier(
+            self.method, self.hierarchy, replace(self.reader, memo=memo), self.scorer, self.origins
+        )
 
     def check(self, options: Options) -> None:
         """Raises `InputError` for options that this classifier cannot answer."""
         self.question(options)
 
-    def classify(self, documents: Iterable[Document], options: Options = _DEFAULTS) -> list[Classification]:
-        self.check(options)
-        return [self.answer(book, options) for book in self.score(documents)]
+    def _scored(self, batch: Batch, scores: list[Scores | None]) -> Iterator[Scored]:
+        for document, tokens, language, found in zip(
+            batch.documents, batch.tokens, batch.foreign, scores, strict=True
+        ):
+            flags = found.flags if found else ()
+            if language and not self.reader.reads(language):
+                flags = (warnings.foreign_language(language, self.language), *flags)
+            yield Scored(document, tokens, found, flags, self.known.table.known(tokens.keys))
 
-    def score(self, documents: Iterable[Document]) -> Iterator[Scored]:
-        """Each book's scores over all subjects, from which any number of questions can be answered."""
-        for batch in self.reader.read_in_batches(documents):
-            flags = [self._foreign(book.document) for book in batch]
-            known = [self.known.table.known(book.tokens.keys) for book in batch]
-            yield from map(self._score, batch, flags, known)
-
-    def _score(self, book: Reading, flags: tuple[Flag, ...], known: Ints) -> Scored:
-        document = book.document
-        fit, fits = (None, True)
-        if self._restriction and (document.form or document.audience or document.age_range):
-            fit, fits = self._restriction.weights(document.form, document.readership)
-        scores = self.scorer.score(book, fit)
-        if scores is not None:
-            flags += (_LITTLE_EVIDENCE,) * scores.thin + (_NO_FITTING_BRANCH,) * (not fits)
-        return Scored(book, scores, flags, known)
-
-    def answer(self, book: Scored, options: Options = _DEFAULTS, explain: bool = True) -> Classification:
-        name, scores = book.reading.document.id, book.scores
+    def _result(
+        self, book: Scored, choices: list[Choice], question: Question, explain: bool
+    ) -> Classification:
+        name, scores = book.document.id, book.scores
         if scores is None:
             return Classification(name, "no_evidence", book.flags, book.coverage, ())
-        witness = Witness(book.reading.tokens, scores, self._topic_terms)
-        subjects = []
-        for choice in self.question(options).choose(scores):
-            subject = self.vocabulary.subjects[choice.subject]
-            subjects.append(
+        answers = []
+        for choice, is_accepted in zip(
+            choices, accepted(choices, book.flags, question.accept_confidence), strict=True
+        ):
+            subject, code = self.vocabulary.subjects[choice.subject], choice.path[-1]
+            answers.append(
                 Answer(
-                    id=choice.id,
+                    id=code,
                     label=subject.label,
                     path=choice.path,
-                    score=_reported(choice.score),
-                    confidence=round(min(1.0, scores.confidence(choice.share, choice.root_share)), 4),
-                    evidence=witness.explain(choice.subject) if explain else _NO_EVIDENCE,
-                    notation=subject.notation if choice.id == subject.id else choice.id,
+                    score=min(1.0, round(choice.score, 7)),  # all the digits that float32 holds
+                    confidence=round(choice.confidence, 4),
+                    evidence=evidence_for(choice.subject, book.tokens, scores, self._topic_terms)
+                    if explain
+                    else Evidence(),
+                    notation=subject.notation if code == subject.id else code,
+                    accepted=is_accepted,
                 )
             )
-        return Classification(name, "ok", book.flags, book.coverage, tuple(subjects))
+        return Classification(name, "ok", book.flags, book.coverage, tuple(answers), scores.facets)
 
     def _pose(self, options: Options) -> Question:
         scheme = options.scheme and options.scheme.lower()
-        if scheme and scheme not in self.schemes and scheme != self.vocabulary.scheme:
+        if scheme and scheme not in self.schemes and scheme != self.scheme:
             cure = f"It maps to {', '.join(self.schemes)}." if self.schemes else "Give it a crosswalk first."
             raise InputError(f"The vocabulary has no codes of the scheme {scheme!r}. {cure}", field="scheme")
         crosswalk = self.crosswalk(scheme) if scheme in self.schemes else None
-        return Question(options, self.hierarchy, crosswalk, additive=self.method == "blend")
+        return Question(
+            options,
+            self.hierarchy,
+            crosswalk,
+            scheme or self.scheme,
+            self.reader.parameters,
+            self.method == "blend",
+        )
 
-    def _foreign(self, document: Document) -> tuple[Flag, ...]:
-        if other := foreign_language(document, self.language):
-            message = f"The book's language seems to be {other!r}, and the classifier's is {self.language!r}."
-            return (Flag("foreign_language", message),)
-        return ()
+    @cached_property
+    def _headings(self) -> Headings:
+        return Headings(self.vocabulary, {self.scheme, self.origins.label_scheme})
 
     def _name_topic(self, topic: int) -> tuple[str, ...]:
         assert self.model is not None
@@ -138,40 +197,56 @@ class Classifier:
         return tuple(self.model.dictionary.written[term] for term in likeliest)
 
     def to_artefact(self) -> Artefact:
+        """The encoder is named by its checksum.
+
+        Whoever keeps the artefact must keep `reader.encoder.stored` too.
+        """
         reader = self.reader
         meta = {
+            "version": VERSION,
             "method": self.method,
+            "parameters": asdict(reader.parameters),
             "vocabulary": self.vocabulary.to_json(),
             "analyser": reader.analyser.to_json(),
+            "encoder": reader.encoder and reader.encoder.checksum,
+            "scheme": self.origins.scheme,
+            "label_scheme": self.origins.label_scheme,
         }
-        artefact = Artefact(meta).with_part("seen", Artefact({}, self.seen))
-        artefact = artefact.with_part("scorer", store(self.scorer))
-        parts = {"known": self.known, "model": reader.model, "encoder": reader.encoder}
-        for name, part in parts.items():
-            if part is not None:
-                artefact = artefact.with_part(name, part.to_artefact())
-        return artefact
+        return Artefact(meta).with_parts(
+            {
+                "seen": Artefact({}, self.seen),
+                "known": self.known.to_artefact(),
+                "scorer": self.scorer.to_artefact(),
+                "model": reader.model.to_artefact() if reader.model else None,
+            }
+        )
 
     @classmethod
-    def from_artefact(cls, artefact: Artefact) -> Self:
-        meta = artefact.meta
-        hierarchy = Hierarchy(Vocabulary.from_json(meta["vocabulary"]))
-        model = None
+    def from_artefact(
+        cls, stored: Artefact, read_encoder: Callable[[str], Artefact] = _missing_encoder
+    ) -> Self:
+        """`read_encoder` is given a checksum, unless the process has that encoder loaded."""
+        if "version" not in stored.meta:
+            stored, read_encoder = migration.from_version_1(stored)
+        meta, model = stored.meta, None
+        hierarchy, parameters = (
+            Hierarchy(Vocabulary.from_json(meta["vocabulary"])),
+            Parameters(**meta["parameters"]),
+        )
         if "model" in meta:
             from pressmark.lda.model import TopicModel
 
-            model = TopicModel.from_artefact(artefact.part("model"))
-        encoder = Encoder.from_artefact(artefact.part("encoder")) if "encoder" in meta else None
+            model = TopicModel.from_artefact(stored.part("model"))
+        encoder = shared_encoder(meta["encoder"], read_encoder) if meta["encoder"] else None
         return cls(
             meta["method"],
             hierarchy,
-            Reader(Analyser.from_json(meta["analyser"]), model, encoder, SWEEPS.get(meta["method"])),
-            restore(_SCORERS[meta["method"]], artefact.part("scorer"), hierarchy),
-            Lexicon.from_artefact(artefact.part("known")),
-            dict(artefact.part("seen").arrays),
+            Reader(Analyser.from_json(meta["analyser"]), parameters, model, encoder),
+            _SCORERS[meta["method"]](stored.part("scorer"), hierarchy, parameters),
+            Origins(
+                Lexicon.from_artefact(stored.part("known")),
+                stored.part("seen").arrays,
+                meta["scheme"],
+                meta["label_scheme"],
+            ),
         )
-
-
-def _reported(score: float) -> float:
-    """Seven digits are all that float32 holds."""
-    return min(1.0, round(score, 7))

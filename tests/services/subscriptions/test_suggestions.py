@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from pressmark.document import Document
-from pressmark.subjects.answers.results import Answer, Classification
+from pressmark.subjects.results import Answer, Classification
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from pressmark_classification.store import suggestions as classifying
 

@@ -8,7 +8,7 @@ from pressmark.errors import InputError
 METHODS = ("terms", "topics", "blend")
 DEFAULT_LIMIT = 5
 MAX_LIMIT = 1000
-ACCEPTING_CONFIDENCE = 0.7
+ACCEPTING_CONFIDENCE = 0.8
 """The confidence from which a subject goes unreviewed, unless the user sets another."""
 
 
@@ -22,6 +22,7 @@ class Options:
     scheme: str | None = None
     within: Sequence[str] | None = ()
     exclude: Sequence[str] | None = ()
+    accept_confidence: float | None = None
 
     def __post_init__(self) -> None:
         if self.depth is not None and self.depth < 1:
@@ -30,6 +31,8 @@ class Options:
             raise InputError(f"limit must be from 1 to {MAX_LIMIT:,}.", field="limit")
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise InputError("threshold is a share of the book, from 0 to 1.", field="threshold")
+        if self.accept_confidence is not None and not 0 <= self.accept_confidence <= 1:
+            raise InputError("accept_confidence is a chance, from 0 to 1.", field="accept_confidence")
         for name in ("within", "exclude"):
             ids = getattr(self, name) or ()
             object.__setattr__(self, name, (ids,) if isinstance(ids, str) else tuple(ids))

@@ -8,12 +8,12 @@ from typing import Any
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects.answers.options import Options
-from pressmark.subjects.answers.results import Answer
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.fingerprints import is_among
 from pressmark.subjects.reports.evaluation import Truth, counted, in_scheme, training_warnings
 from pressmark.subjects.reports.metrics import ratio
-from pressmark.subjects.scoring import Scored
+from pressmark.subjects.results import Answer
+from pressmark.subjects.scores import Scored
 from pressmark.subjects.vocabulary.labels import LabelReader, without_hints
 
 MAX_LISTED_BOOKS = 1000
@@ -48,7 +48,7 @@ def compare(
             counts["better"] += new_answer["right"] > old_answer["right"]
             counts["worse"] += new_answer["right"] < old_answer["right"]
         if old_answer["id"] != new_answer["id"]:
-            document = was.reading.document
+            document = was.document
             change = {"id": document.id, "title": document.title, "old": old_answer, "new": new_answer}
             moves[old_answer["id"], new_answer["id"]] += 1
             if len(changes) < MAX_LISTED_BOOKS:
@@ -84,7 +84,7 @@ class _Side:
         """Its fields are None where there is no answer, and `right` is None where there is no label."""
         answer = next(iter(self._classifier.answer(book, self._options, explain=False).subjects), None)
         fields = {name: getattr(answer, name, None) for name in ("id", "label", "confidence")}
-        return {**fields, "right": self._judge(book.reading.document, answer)}
+        return {**fields, "right": self._judge(book.document, answer)}
 
     def _judge(self, document: Document, answer: Answer | None) -> bool | None:
         if not self._labels or not (labels := self._labels.read(document)):

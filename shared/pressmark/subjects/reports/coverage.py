@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pressmark.subjects.baselines import count_subject_terms
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.paper import count_subject_terms
 from pressmark.subjects.reports.metrics import ratio
 from pressmark.subjects.reports.profiles import describe
 from pressmark.subjects.reports.survey import Survey

@@ -11,10 +11,10 @@ import numpy as np
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.subjects.answers.options import MAX_LIMIT, Options
-from pressmark.subjects.answers.results import Classification
+from pressmark.subjects.answers.selection import best
+from pressmark.subjects.arrays.kernels import Floats
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.fingerprints import is_among
-from pressmark.subjects.kernels import Floats
 from pressmark.subjects.reports.metrics import (
     RankingMeans,
     auroc,
@@ -22,7 +22,7 @@ from pressmark.subjects.reports.metrics import (
     precision_recall_f1,
     ratio,
 )
-from pressmark.subjects.selection import best
+from pressmark.subjects.results import Classification
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.vocabulary.labels import LabelReader, without_hints
 
@@ -54,7 +54,7 @@ def evaluate(
     tally = _Tally(hierarchy, k)
     seen = Counter[str]()
     for book in classifier.score(map(without_hints, counted(documents, progress))):
-        document = book.reading.document
+        document = book.document
         if not (labels := reader.read(document)):
             continue
         seen.update(kind for kind, prints in classifier.seen.items() if is_among(document, prints))

@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pressmark.subjects.arrays.kernels import Floats
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
+
 
 def ratio(part: float, whole: float) -> float:
     return round(part / whole, 4) if whole else 0.0
@@ -52,6 +55,12 @@ class RankingMeans:
 
 def _gain(ranks: Sequence[int]) -> float:
     return sum(1 / log2(rank + 2) for rank in ranks)
+
+
+def is_right_at_its_depth(hierarchy: Hierarchy, shares: Floats, labels: list[int]) -> bool:
+    """Whether the labels imply the likeliest subject on the level of the first of them."""
+    level = hierarchy.levels[hierarchy.depths[labels[0]] - 1]
+    return level[shares[level].argmax()] in hierarchy.with_ancestors(labels)
 
 
 def auroc(confidences: ArrayLike, right: ArrayLike) -> float | None:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from pressmark.document import Document
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.reports.evaluation import counted
-from pressmark.subjects.scoring import Scored
-from pressmark.subjects.weighing import counted_terms
+from pressmark.subjects.scores import Scored
+from pressmark.subjects.term_weights import counted_terms
 from pressmark.text.scanning import FIRST, Tokens
 
 WORST_BOOKS = 100
@@ -104,7 +104,7 @@ def survey_books(
                 }
                 for a in result.subjects
             ]
-            title = book.reading.document.title
+            title = book.document.title
             on_book({**result.to_json(), "title": title, "subjects": subjects})
     return survey
 
@@ -123,7 +123,7 @@ def _add_subjects(survey: Survey, classifier: Classifier, book: Scored, answers:
 
 
 def _add_coverage(survey: Survey, classifier: Classifier, book: Scored) -> None:
-    tokens, known, document = book.reading.tokens, len(book.known), book.reading.document
+    tokens, known, document = book.tokens, len(book.known), book.document
     survey.books += 1
     survey.tokens += len(tokens)
     survey.known_tokens += known

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pressmark.subjects.answers.options import Options
+from pressmark.subjects.answers.selection import best
+from pressmark.subjects.arrays.kernels import Floats, greatest
+from pressmark.subjects.baselines import TermsScorer
 from pressmark.subjects.classifier import Classifier
-from pressmark.subjects.kernels import Floats, greatest
-from pressmark.subjects.paper import TermsScorer
 from pressmark.subjects.reports.metrics import ratio
 from pressmark.subjects.reports.profiles import describe
-from pressmark.subjects.selection import best
 from pressmark.text.keys import keys_of
 
 if TYPE_CHECKING:

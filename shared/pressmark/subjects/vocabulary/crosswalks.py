@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from pressmark.subjects.kernels import Floats
-from pressmark.subjects.rows import Rows
+from pressmark.subjects.arrays.kernels import Floats
+from pressmark.subjects.arrays.rows import Rows
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
@@ -56,13 +56,13 @@ class Crosswalk:
         cells = [(1 / len(codes), n, index[code]) for n, codes in enumerate(self.codes_of) for code in codes]
         parts, subjects, codes = zip(*cells, strict=True)
         self._parts = Rows.of(sparse.csr_array((parts, (subjects, codes)), (len(vocabulary), len(index))))
+        self._every_subject = np.arange(len(vocabulary), dtype=np.int32)
 
     def carry(self, weights: Floats) -> Floats:
         """Each code's own weight: the sum over all the subjects that map to it."""
-        subjects = np.flatnonzero(weights).astype(np.int32)
-        return self._parts.sum(subjects, weights[subjects])
+        return self._parts.sum(self._every_subject, weights)
 
-    def speaker(self, code: int, shares: Floats) -> int:
+    def source_of(self, code: int, shares: Floats) -> int:
         """Lends a code its label and evidence: the strongest subject that has it, or a narrower one."""
         name = self.hierarchy.vocabulary.subjects[code].id
         stating = self.subjects_of.get(name, [])
@@ -86,4 +86,4 @@ class Crosswalk:
                 classes[parent := broader[-1]] = None
             is_thema_root = self.scheme == "thema" and len(code) == 1
             yield Subject(code, code, (parent,) if parent else (), assignable=not is_thema_root)
-        yield from (Subject(code, code, assignable=False) for code in classes)
+        yield from (Subject(code, code, assignable=self.scheme != "thema") for code in classes)

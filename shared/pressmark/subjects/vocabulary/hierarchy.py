@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pressmark.artefact import Artefact
 from pressmark.errors import InputError
-from pressmark.subjects import kernels
-from pressmark.subjects.kernels import NO_FLOATS, Floats, Ints, Links
-from pressmark.subjects.rows import Rows
+from pressmark.subjects.arrays import kernels
+from pressmark.subjects.arrays.kernels import Floats, Ints, Links
 from pressmark.subjects.vocabulary.model import Vocabulary
 
 MAX_ANCESTRY = 20_000_000
 """The most pairs of a subject and one of its ancestors."""
+_SHAPE = ("children", "parents", "parts", "path_lengths", "roots")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Shape:
         children, parents = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
         parts = (1 / np.bincount(children)[children]).astype(np.float32)
         lengths = np.ones(len(vocabulary), np.float32)
-        kernels.sum_down((children, parents, parts), lengths)
+        kernels.sum_down((children, parents, parts), lengths[None])
         roots = np.array([vocabulary.path(each)[0] for each in range(len(vocabulary))], np.int32)
         return cls(children, parents, parts, lengths, roots)
 
@@ -46,21 +47,28 @@ class Shape:
     def links(self) -> Links:
         return self.children, self.parents, self.parts
 
+    @property
+    def size(self) -> int:
+        return len(self.roots)
+
     def add_up(self, own: Floats) -> Floats:
+        """Each branch's sum, for one book or for a matrix of them."""
         shares = own.copy()
-        kernels.add_up(self.links, shares)
+        kernels.add_up(self.links, shares.reshape(-1, self.size))
         return shares
 
-    def path_means(
-        self, branches: Rows, rows: Ints, weights: Floats, fit: Floats | None = None
-    ) -> tuple[Floats, float]:
-        """Sums these rows, and takes each subject's mean over itself and its ancestors.
+    def path_means(self, matrix: Floats) -> Floats:
+        """Replaces each subject's value by the mean over itself and its ancestors."""
+        kernels.sum_down(self.links, matrix)
+        matrix /= self.path_lengths
+        return matrix
 
-        Also gives the factor that makes the best fitting subject's 1.
-        """
-        means, fitting = np.empty(branches.width, np.float32), NO_FLOATS if fit is None else fit
-        top = kernels.path_means(branches.table, rows, weights, self.links, self.path_lengths, fitting, means)
-        return means, 1 / float(top) if top > 1e-12 else 0.0
+    def to_artefact(self) -> Artefact:
+        return Artefact({}, {name: getattr(self, name) for name in _SHAPE})
+
+    @classmethod
+    def from_artefact(cls, stored: Artefact) -> Self:
+        return cls(*(stored.arrays[name] for name in _SHAPE))
 
 
 class Hierarchy:

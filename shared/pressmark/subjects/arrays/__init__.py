@@ -1,0 +1,1 @@
+"""Sparse tables, and the kernels that multiply them and carry values along a hierarchy."""

@@ -1,0 +1,1 @@
+"""Sentence encoders: fetching one, making it fast, and turning texts into vectors."""

@@ -1,0 +1,1 @@
+"""The built-in vocabulary and its shelf of examples, and what they teach every classifier."""

@@ -1,0 +1,1 @@
+"""Linear models of books, learnt from examples: their features, and their training."""

@@ -1,0 +1,78 @@
+"""Every number that decides an answer. A classifier stores the set that it was built with.
+
+The defaults, with the meaning of each, are in parameters.toml.
+"""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+FILE = Path(__file__).with_suffix(".toml")
+FITTED = (
+    "general_weights",
+    "vocabulary_weights",
+    "label_weights",
+    "general_confidence",
+    "vocabulary_confidence",
+)
+"""The tables that join and calibrate the views. Nothing that a view stores depends on them."""
+
+Weights = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Parameters:
+    field_weights: Weights
+    most_terms: int
+    fold_in_sweeps: int
+    book_topics: int
+    book_concepts: int
+    title_apart: bool
+    encoded_passages: int
+    label_weight: float
+    note_weight: float
+    word_of_phrase_weight: float
+    spelling_weight: float
+    biword_weight: float
+    bookish_weight: float
+    size_power: float
+    half_evidence: float
+    little_evidence: float
+    usual_evidence: float
+    word_evidence: float
+    legible_bytes: float
+    familiar_tokens: float
+    half_trusted_tokens: float
+    near_concepts: float
+    likeness: Weights
+    least_link: float
+    least_facet: float
+    record_doubts: Weights
+    conflicting_chance: float
+    block_lengths: Weights
+    svm_cost: float
+    facet_cost: float
+    many_examples: float
+    look_alike_margin: float
+    fair_sample: Weights
+    settling_books: int
+    rival_share: float
+    clear_share: float
+    leading_share: float
+    supported_share: float
+    rival_code_share: float
+    general_code_lead: float
+    clear_code_lead: float
+    accept_confidence: float
+    general_weights: Weights
+    vocabulary_weights: Weights
+    label_weights: Weights
+    general_confidence: Weights
+    vocabulary_confidence: Weights
+
+
+@cache
+def default_parameters() -> Parameters:
+    return Parameters(**tomllib.loads(FILE.read_text("utf-8")))

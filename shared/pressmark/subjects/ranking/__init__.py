@@ -1,0 +1,1 @@
+"""From the views of a book to its shares and their confidence."""
