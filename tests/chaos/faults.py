@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from redis import Redis
 
+from tests.harness.api import eventually
 from tests.harness.disk import filled
 
 LEASE_SECONDS = 4
@@ -20,8 +21,18 @@ def _killed(parts):
         part.start()
 
 
+@contextmanager
 def kill_worker(world, chance):
-    return _killed([chance.choice(world.topology.workers)])
+    worker = chance.choice(world.topology.workers)
+    with _killed([worker]):
+        yield
+        (worker.data / "worker-alive").unlink()
+    # One that starts while the records are away ends, and here nothing would start it again.
+    wait_until_working(worker)
+
+
+def wait_until_working(worker):
+    eventually((worker.data / "worker-alive").exists, 600)
 
 
 def kill_replica(world, chance):

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 
-from tests.chaos.faults import KINDS, LEASE_SECONDS, fill_disk
+from tests.chaos.faults import KINDS, LEASE_SECONDS, fill_disk, wait_until_working
 from tests.chaos.load import BOOK, CORPUS, ORDERED, TRAINING, Load
 from tests.harness.api import eventually
 from tests.harness.books import THEME_VOCABULARY, themed_books
@@ -84,6 +84,8 @@ def _set_up(world):
     hook = {"webhook_url": world.receivers[0].url}
     api.post("/v1/subscriptions", {"id": "arrivals", "corpus": CORPUS, "classifier": "themes", **hook})
     _load_everywhere(world.topology)
+    for worker in world.topology.workers:
+        wait_until_working(worker)
 
 
 def _load_everywhere(topology):
@@ -126,6 +128,9 @@ def _audit(world, load):
         ]
 
     faults += _out_of_order(api, load)
+    faults += [
+        "a worker ended by itself" for each in world.topology.workers if each.process.poll() is not None
+    ]
 
     def undelivered():
         return load.acknowledged - {call.data["document"] for call in world.delivered()}

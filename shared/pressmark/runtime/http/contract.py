@@ -16,6 +16,7 @@ from pressmark.runtime.http.downloads import BYTES
 from pressmark.runtime.http.idempotency import HEADER, MAX_KEY_LENGTH
 from pressmark.runtime.http.problems import MEDIA_TYPE, STATUSES
 from pressmark.runtime.http.schemas import BINARY, ProblemSchema
+from pressmark.runtime.logs import REQUEST_ID_HEADER
 from pressmark.runtime.service import Service
 
 _PROBLEM_EXAMPLE = {
@@ -30,6 +31,12 @@ _KEY_PARAMETER = {
     "in": "header",
     "description": "Sending the same call with the same key again gives the first answer.",
     "schema": {"type": "string", "maxLength": MAX_KEY_LENGTH},
+}
+_REQUEST_ID_PARAMETER = {
+    "name": REQUEST_ID_HEADER,
+    "in": "header",
+    "description": "Your id for the call, which the answer and the logs repeat.",
+    "schema": {"type": "string"},
 }
 _KEY_SCHEME = {
     "type": "http",
@@ -114,3 +121,7 @@ def _complete(operation: dict[str, Any], endpoint: str, scope: str) -> None:
     operation["responses"] = {**responses, "default": {"$ref": "#/components/responses/Problem"}}
     if operation.pop("x-idempotent", False) or {"201", "202"} & responses.keys():
         operation.setdefault("parameters", []).append(_KEY_PARAMETER)
+    elif len(operation.get("requestBody", {}).get("content", ())) > 1:
+        # Every call takes it. For a choice of bodies with no optional parameter, openapi-python-client
+        # writes a module that cannot be imported.
+        operation.setdefault("parameters", []).append(_REQUEST_ID_PARAMETER)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging, worker_shutting_down
 
 from pressmark.errors import InputError
@@ -45,6 +45,8 @@ def work(services: Sequence[Service], wanted: Sequence[str]) -> None:
     worker_shutting_down.connect(lambda **_: _in_background(partial(_exit, slots)), weak=False)
     # Celery warns root against unpickling messages. These are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
+    # At each lost connection it announces a new default, for a setting that the broker sets.
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     celery = broker().celery
     celery.amqp.Consumer = slots.consumer
     celery.Worker(
