@@ -10,6 +10,11 @@ COPY shared shared
 COPY services services
 RUN /opt/pressmark/bin/pip install --no-cache-dir --no-deps --no-build-isolation . \
     && /opt/pressmark/bin/pip uninstall --yes hatchling editables pip
+# The encoder, and what the built-in classifier learns with it, so that no container needs the hub or a long start.
+RUN echo '{"title": "Volcanoes"}' > /tmp/book.jsonl \
+    && XDG_CACHE_HOME=/opt/pressmark/share HF_HOME=/tmp/hub NUMBA_CACHE_DIR=/tmp/kernels \
+        /opt/pressmark/bin/pressmark classify /tmp/book.jsonl \
+    && ls /opt/pressmark/share/pressmark/encoder-*.safetensors
 
 FROM python:3.11-slim-bookworm
 LABEL org.opencontainers.image.title="Pressmark" org.opencontainers.image.licenses="Apache-2.0"

@@ -131,13 +131,16 @@ class Versions:
         )
 
     def publish_built_in(self, name: str, edition: str, build: Callable[[str], Mapping[str, Any]]) -> None:
-        """Adds this release's edition, unless it is there. It never displaces a version that a user made.
+        """Adds this edition, unless it is the latest built-in one. It never displaces a user's version.
 
         `build` writes the blobs under the prefix that it is given, and returns the summary.
         """
 
         def is_there(db: Connection) -> bool:
-            return any(each.summary.get("built_in") == edition for each in self.of(db, name))
+            editions = [
+                each.summary["built_in"] for each in self.of(db, name) if each.summary.get("built_in")
+            ]
+            return editions[-1:] == [edition]
 
         with self.resources.database.read() as db:
             if is_there(db):
