@@ -102,6 +102,7 @@ services:
       - classification.reports
       - classification.backlist
       - classification.exports
+      - classification.llm
     cpu_shares: 128
   arrivals-worker:
     <<: *worker

@@ -78,6 +78,7 @@ spec:
             - classification.reports
             - classification.backlist
             - classification.exports
+            - classification.llm
           resources:
             requests: {cpu: "1", memory: 1Gi}
             limits: {memory: 6Gi}

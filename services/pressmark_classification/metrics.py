@@ -1,11 +1,12 @@
-"""The state of the subscriptions, for Prometheus."""
+"""The state of the subscriptions and the use of the language model, for Prometheus."""
 
 import time
 from collections.abc import Iterator
 
-from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from sqlalchemy import func, select
 
+from pressmark_classification.llm.ledger import usage
 from pressmark_classification.store import subscriptions
 from pressmark_classification.tables import deliveries, resources
 
@@ -27,3 +28,16 @@ def gauges() -> Iterator[Metric]:
             for state, books in each.counts.items():
                 results.add_metric([each.id, state], books)
     yield from (backlog, age, results)
+    yield from _llm_counters()
+
+
+def _llm_counters() -> Iterator[Metric]:
+    with resources.database.read() as db:
+        used = usage(db)
+    for name, meaning in (
+        ("calls", "Calls to the language model."),
+        ("failures", "Those of them that gave no usable answer."),
+        ("prompt_tokens", "Tokens sent, as its server counts them."),
+        ("completion_tokens", "Tokens received."),
+    ):
+        yield CounterMetricFamily(f"pressmark_llm_{name}", meaning, getattr(used, name) if used else 0)

@@ -21,7 +21,7 @@ from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
 from pressmark_classification.tasks.building import BUILDING, SUPPLYING
-from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK
+from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK, BULK_LLM
 from pressmark_classification.tasks.enrichments import ENRICHMENT
 from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION
 from pressmark_classification.tasks.exports import EXPORT
@@ -55,6 +55,7 @@ service = Service(
         BUILDING,
         BULK,
         BULK_CHUNK,
+        BULK_LLM,
         RECLASSIFICATION,
         EXPORT,
         VERDICT_EXPORT,

@@ -130,3 +130,31 @@ deliveries = Table(
     Index("classification_deliveries_by_due", "subscription", "status", "due_at", "sequence"),
     Index("classification_deliveries_by_document", "subscription", "document", "sequence"),
 )
+
+llm_calls = Table(
+    "classification_llm_calls",
+    metadata,
+    # A checksum of the model's name, the vocabulary, the book's text and the model's earlier choices.
+    Column("key", String, primary_key=True),
+    Column("reply", JSON(none_as_null=True)),
+    # In the future while the call is under way, and null once it has its reply.
+    Column("lease_until", Double),
+    Index("classification_llm_calls_by_lease", "lease_until"),
+)
+
+# One row, from the first call on.
+llm_usage = Table(
+    "classification_llm_usage",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    # The day, counted in UTC from 1970, that `calls_today` belongs to.
+    Column("day", Integer, nullable=False, default=0),
+    *(
+        Column(name, BigInteger, nullable=False, default=0)
+        for name in ("calls_today", "calls", "failures", "prompt_tokens", "completion_tokens")
+    ),
+    # The pauses in a row since the model last answered, when the latest ends, and its cause.
+    Column("absences", Integer, nullable=False, default=0),
+    Column("paused_until", Double, nullable=False, default=0),
+    Column("cause", String),
+)

@@ -15,6 +15,7 @@ from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.monitoring.metrics import count_books
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
+from pressmark_classification.llm.stage import check_mode
 from pressmark_classification.schemas import answers
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tables import resources
@@ -86,6 +87,7 @@ def classify_corpus(body: dict[str, Any], reference: str) -> Accepted:
     """
     pinned, classifier = loaded.get(reference)
     classifier.check(answers.options_of(body))
+    check_mode(body.get("llm"))
     filled_corpus(body["corpus"], query=body.get("q"))
     holds = [versions.thing(pinned), f"corpora/{body['corpus']}"]
     return submit(

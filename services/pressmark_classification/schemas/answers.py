@@ -16,6 +16,7 @@ from pressmark.runtime.http.schemas import (
     documents_field,
 )
 from pressmark.subjects.answers.options import MAX_LIMIT, Options
+from pressmark_classification.schemas.llm import mode_field
 
 _OPTIONS = tuple(field.name for field in fields_of(Options))
 
@@ -73,7 +74,7 @@ class ClassifyFileSchema(FormOptionsSchema):  # type: ignore[misc]
 
 
 class ClassifyCorpusSchema(OptionsSchema, CorpusSelectionSchema):  # type: ignore[misc]
-    pass
+    llm = mode_field()
 
 
 class TermEvidenceSchema(Schema):

@@ -83,7 +83,8 @@ class Question:
         )
         self._backs_off = is_free and scheme in _CLASS_SCHEMES
         self._limit = options.limit or (DEFAULT_CODES if self._trade else DEFAULT_LIMIT)
-        self._allowed: NDArray[np.bool_] | None = None
+        self.allowed: NDArray[np.bool_] | None = None
+        """The subjects that `within` and `exclude` leave. None if they leave all."""
         self._level: Indices = levels[(options.depth or 1) - 1]
         self._tops = (
             self._level if self._by_own_levels or not options.depth else np.arange(self.answered_in.size)
@@ -163,7 +164,7 @@ class Question:
             reported, summed = shares, shares
             if self._additive and not self._hierarchy.is_tree:
                 reported = np.minimum(shares, self._hierarchy.bounded(scores.shares))
-            if self._additive and self._allowed is not None:
+            if self._additive and self.allowed is not None:
                 summed = self._hierarchy.add_up(own)
             return _Shares(own, shares, reported, summed, lambda subject: subject)
         carried = crosswalk.carry(own)
@@ -182,10 +183,10 @@ class Question:
 
     def _narrowed(self, scores: Scores) -> tuple[Floats, Floats]:
         """`within` and `exclude` strike subjects out, and give their share to no other."""
-        if self._allowed is None:
+        if self.allowed is None:
             return scores.own, scores.shares
-        own = scores.own * self._allowed
-        return own, (self._hierarchy.add_up(own) if self._additive else scores.shares) * self._allowed
+        own = scores.own * self.allowed
+        return own, (self._hierarchy.add_up(own) if self._additive else scores.shares) * self.allowed
 
     def _narrow(self, within: Sequence[str], exclude: Sequence[str]) -> None:
         hierarchy = self._hierarchy
@@ -194,7 +195,7 @@ class Question:
             allowed &= hierarchy.below(self._find(within, "within"))
         if not allowed.any():
             raise InputError("exclude leaves no subject to answer with.", field="exclude")
-        self._allowed = allowed
+        self.allowed = allowed
         if not self._crosswalk and not self._depth:
             children, parents, _ = hierarchy.links
             has_allowed_parent = np.bincount(children, allowed[parents], hierarchy.size) > 0
