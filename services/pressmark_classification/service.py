@@ -23,7 +23,7 @@ from pressmark_classification.tasks.backlist import RECLASSIFICATION
 from pressmark_classification.tasks.building import BUILDING, SUPPLYING
 from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK, BULK_LLM
 from pressmark_classification.tasks.enrichments import ENRICHMENT
-from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION
+from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION, EVALUATION_LLM
 from pressmark_classification.tasks.exports import EXPORT
 from pressmark_classification.tasks.surveys import SURVEY, SURVEY_CHUNK
 from pressmark_classification.tasks.verdicts import VERDICT_EXPORT, VERDICT_IMPORT
@@ -63,6 +63,7 @@ service = Service(
         SURVEY,
         SURVEY_CHUNK,
         EVALUATION,
+        EVALUATION_LLM,
         COMPARISON,
         ENRICHMENT,
     ],

@@ -39,8 +39,8 @@ def main(folder):
                 found = reader.reread(book, result, lambda _, prompt: client.ask(prompt()))
                 right.append(found["subjects"][0]["id"] == code)
                 calls.append(model.calls)
-    tokeniser = Tokenizer.from_file(hf_hub_download(TOKENISER, "tokenizer.json"))
-    tokens = [[len(tokeniser.encode(call.system + call.book)) for call in some] for some in calls]
+    tokeniser = Tokenizer.from_file(hf_hub_download(TOKENISER, "tokenizer.json")).compile()
+    tokens = [[len(tokeniser.encode(call.system + call.book).ids) for call in some] for some in calls]
     unsure = [is_wanted("unsure", *pair) for pair in zip(books, results, strict=True)]
     print(f"{len(books)} books; `unsure` sends {np.mean(unsure):.1%}")
     print(f"end with their very code: {np.mean(right):.1%} with `all`")

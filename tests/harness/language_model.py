@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import accumulate
 from types import SimpleNamespace
 
+KEY = "sk-not-a-real-key"
+
 
 def completion(content, finish_reason="stop", **message):
     """The body of an answer. `content` is the model's text, or what that is the JSON of."""

@@ -8,9 +8,8 @@ from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.llm.client import AwayError, ChatClient, RejectedError, Reply
 from pressmark.llm.prompt import MAX_BOOK_CHARACTERS, Prompt, book_text
-from tests.harness.language_model import StandIn, choosing, completion
+from tests.harness.language_model import KEY, StandIn, choosing, completion
 
-KEY = "sk-not-a-real-key"
 PROMPT = Prompt("Title: Lava", {"a": "Earth / Volcanoes", "b": "Earth / Glaciers"})
 GOOD = '{"subjects": ["b"], "reason": "Ice."}'
 

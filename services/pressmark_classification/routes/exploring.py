@@ -18,6 +18,7 @@ from pressmark.runtime.jobs.kinds import JobKind
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.reports.evaluation import in_scheme
+from pressmark_classification.llm.stage import check_mode
 from pressmark_classification.schemas import enrichments, evaluations, surveys
 from pressmark_classification.store import topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions
@@ -118,6 +119,7 @@ def _start(kind: JobKind, classifiers: Sequence[str], body: dict[str, Any], *hel
     """The first of `classifiers` is the one that the report is about."""
     if query := body.pop("q", "").strip():
         body["q"] = query
+    check_mode(body.get("llm"))
     corpus = filled_corpus(body["corpus"], query=query)
     if "ids" in body:
         if query:

@@ -7,6 +7,7 @@ from pressmark.subjects.answers.options import MAX_LIMIT
 from pressmark.subjects.reports.evaluation import DEFAULT_K
 from pressmark_classification.schemas.answers import OptionsSchema
 from pressmark_classification.schemas.classifiers import scheme_field
+from pressmark_classification.schemas.llm import SecondReadingScoresSchema, mode_field
 from pressmark_classification.schemas.reports import (
     BookSelectionSchema,
     OriginSchema,
@@ -20,6 +21,7 @@ from pressmark_classification.schemas.reports import (
 class NewEvaluationSchema(OptionsSchema, BookSelectionSchema):  # type: ignore[misc]
     scheme = scheme_field("The key in the books' `subjects` that holds the right answers.")
     k = whole_number("Score the best so many subjects of each book.", 1, MAX_LIMIT, load_default=DEFAULT_K)
+    llm = mode_field()
 
 
 class NewComparisonSchema(OptionsSchema, BookSelectionSchema):  # type: ignore[misc]
@@ -112,6 +114,7 @@ class EvaluationSchema(_RankedSchema, OriginSchema):  # type: ignore[misc]
     confusions = many(ConfusionSchema)
     labels = fields.Nested(LabelUseSchema, required=True)
     trained_on = fields.Nested(TrainedOnSchema, required=True)
+    llm = fields.Nested(SecondReadingScoresSchema, metadata=about("The other figures are without the model."))
     warnings = fields.List(fields.String(), required=True)
 
 

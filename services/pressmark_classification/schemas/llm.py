@@ -40,3 +40,26 @@ class SecondReadingCountsSchema(Schema):
     differs = fields.Integer(required=True)
     failed = fields.Integer(required=True, metadata=about("They have the classifier's answer alone."))
     last_failure = fields.String(required=True, allow_none=True)
+
+
+def _share(description: str) -> fields.Float:
+    return fields.Float(required=True, allow_none=True, metadata=about(description))
+
+
+class MainSubjectScoresSchema(Schema):
+    """Shares of the books, null where there are none."""
+
+    books = fields.Integer(required=True)
+    right = _share("The main subject is a label, or lies above or below one.")
+    exact = _share("It is a label.")
+    accepted = _share("It needs no review.")
+    precision = _share("The share of the accepted that are right.")
+
+
+class SecondReadingScoresSchema(SecondReadingCountsSchema):
+    before = fields.Nested(MainSubjectScoresSchema, required=True, metadata=about("The classifier alone."))
+    after = fields.Nested(
+        MainSubjectScoresSchema, required=True, metadata=about("The same books, with the model.")
+    )
+    when_agreeing = fields.Nested(MainSubjectScoresSchema, required=True)
+    when_differing = fields.Nested(MainSubjectScoresSchema, required=True)

@@ -10,11 +10,13 @@ import orjson
 from pressmark.document import Document
 from pressmark.formats.books.schemes import FROM_SUBJECTS
 from pressmark.formats.results import Cell, write_table
+from pressmark.llm.evaluation import Trial
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
 from pressmark.subjects.answers.options import Options
 from pressmark.subjects.reports.comparison import compare
 from pressmark.subjects.reports.evaluation import evaluate
+from pressmark_classification.llm.stage import Stage, read_books, results_of, with_stage
 from pressmark_classification.schemas.answers import options_of
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.tasks.reporting import QUEUE, SHOWN, origin, reading, selected_books
@@ -41,6 +43,23 @@ def _evaluate(attempt: Attempt) -> Done:
         progress=reading(attempt, books),
     )
     return Done({**origin(attempt.params), "scheme": inputs["scheme"], **found})
+
+
+def _trial(attempt: Attempt) -> Trial:
+    inputs = attempt.params["inputs"]
+    return Trial(loaded.get(attempt.params["target"])[1], asked_options(inputs), inputs["scheme"])
+
+
+def _read_again(attempt: Attempt) -> Done:
+    trial, books = _trial(attempt), selected_books(attempt)
+    total = sum(1 for _ in trial.books(attempt.counting(books, len(books))))
+    return read_books(attempt, trial.classifier, trial.options, trial.books(books), total)
+
+
+def _evaluate_both(attempt: Attempt, stage: Stage) -> Done:
+    own, books = _evaluate(attempt).result, selected_books(attempt)
+    found = _trial(attempt).measure(attempt.counting(books, len(books)), results_of(attempt, stage))
+    return Done({**own, "llm": {**stage["llm"], **found}})
 
 
 def _compare(attempt: Attempt) -> Done:
@@ -85,5 +104,7 @@ def _without_hints(books: Iterable[Document]) -> Iterator[Document]:
         yield replace(book, **blanks) if blanks else book
 
 
-EVALUATION = JobKind("evaluation", QUEUE, _evaluate)
+EVALUATION, EVALUATION_LLM = with_stage(
+    JobKind("evaluation", QUEUE, _evaluate), selected_books, _read_again, _evaluate_both
+)
 COMPARISON = JobKind("comparison", QUEUE, _compare)

@@ -28,6 +28,7 @@ _CONFUSIONS_SHOWN = 5
 @options.schemes
 @options.answering
 @options.accept_confidence
+@options.llm
 @targets.unreviewed
 @targets.always
 @options.columns
@@ -40,6 +41,7 @@ def classify(
     classifier: str | None,
     output: Path | None,
     schemes: tuple[str, ...],
+    llm: str | None,
     unreviewed: bool,
     always: tuple[str, ...],
     columns: dict[str, str],
@@ -63,6 +65,7 @@ def classify(
     from pressmark_cli.workflow import outputs
     from pressmark_cli.workflow.assigning import assigner_here, assigner_in_suite
     from pressmark_cli.workflow.classifying import Run
+    from pressmark_cli.workflow.second_reading import reading_here, reading_in_suite
     from pressmark_cli.workflow.spool import temporary_spool
 
     def work(client: "Client | None") -> None:
@@ -73,6 +76,10 @@ def classify(
                     assigner = assigner_in_suite(client, classifier or "general", schemes, asked)
                 else:
                     assigner = assigner_here(schemes, asked)
+                if llm and llm != "off":
+                    assigner = (
+                        reading_in_suite(client, assigner, llm) if client else reading_here(assigner, llm)
+                    )
                 run = Run(assigner, spool)
                 if client and corpus:
                     run.classify_corpus(client, corpus, q)
@@ -88,6 +95,7 @@ def classify(
                 elif draft and format and format != "records":
                     outputs.write_results(run, draft, format)
             _report(run, output, written, json)
+            outputs.note_unread(run)
             exit_if_rejected(spool.rejection_count)
 
     if classifier or corpus or url:
@@ -137,6 +145,7 @@ def tell_written(output: Path, report: dict[str, Any]) -> None:
     "-k", type=click.IntRange(min=1), help="Score the best so many subjects of each book.  [default: 5]"
 )
 @options.answering
+@options.llm
 @options.no_wait
 @with_client
 def evaluate(client: "Client", classifier: str, json: bool, no_wait: bool, **fields: Any) -> None:
@@ -168,4 +177,20 @@ def _tell_evaluation(result: dict[str, Any]) -> None:
         say()
         rows = ((each["expected"]["label"], each["answered"]["label"], each["books"]) for each in confusions)
         print_table(("expected", "answered", "books"), rows, prose=("expected", "answered"))
+    if reading := result.get("llm"):
+        _tell_second_reading(reading)
     note_some("Warning", result["warnings"])
+
+
+def _tell_second_reading(reading: dict[str, Any]) -> None:
+    say()
+    read = reading["books"] - reading["failed"]
+    say(f"{reading['model']} read {read:,} of {counted(reading['books'], 'book')}.")
+    if reading["failed"]:
+        say(reading["last_failure"])
+    measures = ("books", "right", "exact", "accepted", "precision")
+    groups = ("before", "after", "when_agreeing", "when_differing")
+    print_table(
+        ("main subject", *measures),
+        ([group.replace("_", " "), *(reading[group][name] for name in measures)] for group in groups),
+    )

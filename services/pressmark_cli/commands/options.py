@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pressmark.errors import InputError
+from pressmark.llm import MODES
 from pressmark_cli.folders import files_in, natural_order
 from pressmark_cli.terminal.exits import Exit, StopError
 
@@ -84,6 +85,13 @@ accept_confidence = click.option(
     "--accept-confidence",
     type=click.FloatRange(0, 1),
     help="From here a subject needs no review.  [default: 0.7]",
+)
+llm = click.option(
+    "--llm",
+    type=click.Choice(MODES),
+    is_flag=False,
+    flag_value="unsure",
+    help="Send these books' text to your language model, for a second reading.  [default: off]",
 )
 json_output = click.option("--json", "json", is_flag=True, help="Print JSON.")
 url = click.option("--url", help="The suite.  [default: PRESSMARK_URL, else http://127.0.0.1:8000]")

@@ -31,6 +31,8 @@ class Run:
     states: Counter[str] = field(default_factory=Counter)
     deletions: int = 0
     """How many records only withdraw a book."""
+    unread: Counter[str] = field(default_factory=Counter)
+    """The books that the language model failed to read, by cause."""
     _sources: list[dict[str, str]] = field(default_factory=list)
     """For each file, what its results and rejections say of it."""
 
@@ -107,6 +109,8 @@ class Run:
     ) -> None:
         result = {**book_result(book, answers), **place}
         self.states[result["state"]] += 1
+        if result.get("llm", {}).get("status") == "failed":
+            self.unread[result["llm"]["reason"]] += 1
         self.spool.add_result(result, number)
 
 

@@ -36,6 +36,8 @@ def _rows(run: Run, result: Mapping[str, Any]) -> Iterator[Sequence[object]]:
         code = f"{scheme} {assigned.code(subject)}" if len(by_scheme) > 1 else assigned.code(subject)
         yield book, code, subject["label"], confidence, terms
         book = ""
+    if reading := result.get("llm"):
+        yield "", "", f"({reading['model']} {reading['status']})", "", reading["reason"]
     for warning in result["warnings"]:
         yield "", "", f"({warning['code'].replace('_', ' ')})", "", ""
 
@@ -92,6 +94,11 @@ def summary(run: Run) -> str:
     books, states = text.counted(run.states.total(), "book"), run.states
     counts = f"{states['accepted']:,} accepted, {states['needs_review']:,} to review"
     return f"{books} by {run.assigner.name}: {counts}."
+
+
+def note_unread(run: Run) -> None:
+    for cause, books in run.unread.most_common():
+        text.note(f"{text.counted(books, 'book')} got no second reading. {cause}")
 
 
 def note_rejections(run: Run) -> None:

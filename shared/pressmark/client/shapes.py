@@ -18,6 +18,8 @@ class Options(TypedDict, total=False):
     within: Sequence[str] | None
     exclude: Sequence[str] | None
     accept_confidence: float | None
+    llm: Literal["off", "unsure", "all"] | None
+    """Only for a whole corpus."""
 
 
 class Subject(TypedDict):

@@ -94,12 +94,23 @@ def _headings(assigner: Assigner, result: Json, unreviewed: bool) -> dict[str, l
     # In a mapped scheme our label is not the code's heading, so it is left out.
     return {
         scheme: [
-            Heading(code(each), each["label"] if scheme == assigner.own_scheme else None, each["confidence"])
+            Heading(
+                code(each),
+                each["label"] if scheme == assigner.own_scheme else None,
+                each["confidence"],
+                model=model_of(result),
+            )
             for each in subjects
             if each["accepted"] or unreviewed
         ]
         for scheme, subjects in subjects_by_scheme(assigner, result).items()
     }
+
+
+def model_of(result: Json) -> str | None:
+    """The language model that had a part in the result, if any."""
+    reading = result.get("llm")
+    return reading["model"] if reading and reading["subjects"] else None
 
 
 def code(subject: Json) -> str:

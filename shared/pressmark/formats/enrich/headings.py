@@ -21,6 +21,8 @@ class Heading:
     label: str | None = None
     confidence: float | None = None
     confirmed: bool = False
+    model: str | None = None
+    """The language model that had a part in choosing it."""
 
 
 @dataclass(frozen=True, slots=True)

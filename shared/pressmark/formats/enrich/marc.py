@@ -116,7 +116,8 @@ class MarcEnricher:
         return Stated(codes, facets)
 
     def _note(self, heading: Heading | None, link: str) -> Field:
-        subfields = [("8", link), ("a", schemes.OUR_NAME)]
+        helped = f" with {heading.model}" if heading and heading.model else ""
+        subfields = [("8", link), ("a", schemes.OUR_NAME + helped)]
         if heading and heading.confidence is not None:
             subfields.append(("c", f"{round(min(max(heading.confidence, 0), 1), 3):g}"))
         # The first indicator: fully or partly machine-generated.

@@ -1,0 +1,138 @@
+import json
+import re
+import subprocess
+
+from pymarc import Field, Record, Subfield
+
+from tests.harness.api import eventually, fresh
+from tests.harness.language_model import KEY, choosing
+from tests.harness.subscriptions import book, ids
+from tests.harness.suite import PRESSMARK, environment
+
+
+def books(*themes):
+    return [
+        book(f"{number}-{theme}", theme, title=fresh(), subjects={"own": [theme]})
+        for number, theme in enumerate(themes)
+    ]
+
+
+def bulk(api, classifier, corpus, status=202, **fields):
+    return api.post(f"/v1/classifiers/{classifier}/bulk", {"corpus": corpus, **fields}, status)
+
+
+def counters(api):
+    text = api.download("/metrics").decode()
+    return {name: float(value) for name, value in re.findall(r"^pressmark_llm_(\w+)_total (\S+)", text, re.M)}
+
+
+def test_a_suite_without_a_model_refuses_at_once(api, sample):
+    assert "PRESSMARK_LLM_URL" in bulk(api, sample.classifier, sample.corpus, 422, llm="unsure")["detail"]
+
+
+def test_a_bulk_job_sends_what_it_is_asked_to_and_nothing_twice(llm_suite, themes, model):
+    api, blank = llm_suite.api, {"id": "2-blank", "title": fresh()}
+    corpus, before = api.corpus([*books("chess", "baking"), blank]), counters(api)
+
+    def run(**fields):
+        result = api.result(bulk(api, themes, corpus, accept_confidence=0, **fields))
+        return result, api.items(result["results_url"])
+
+    assert "llm" not in run()[0]
+    assert model.calls == []
+    _, found = run(llm="unsure")
+    assert ([call.title for call in model.calls], ["llm" in each for each in found]) == (
+        [blank["title"]],
+        [False, False, True],
+    )
+    result, (agreed, differing, _) = run(llm="all")
+    assert result["llm"] == {
+        "model": "stand-in",
+        "books": 3,
+        "agrees": 1,
+        "differs": 2,
+        "failed": 0,
+        "last_failure": None,
+    }
+    assert (agreed["state"], agreed["llm"]["reason"]) == ("accepted", "It reads so.")
+    assert (differing["state"], ids(differing)) == ("needs_review", ["chess", "baking"])
+    assert len(model.calls) == 3
+    spent = {name: value - before[name] for name, value in counters(api).items()}
+    assert spent == {"calls": 3, "failures": 0, "prompt_tokens": 300, "completion_tokens": 30}
+
+
+def test_a_slow_model_delays_no_other_work_and_its_job_can_be_cancelled(llm_suite, themes, model):
+    api, corpus = llm_suite.api, llm_suite.api.corpus(books(*["baking"] * 5))
+    model.free.clear()
+    slow = bulk(api, themes, corpus, llm="all")
+    eventually(lambda: model.under_way == 2)
+    assert api.result(bulk(api, themes, corpus))["documents"] == 5
+    assert api.job(slow)["progress"] == {"stage": "second reading", "done": 0, "total": 5}
+    api.post(f"/v1/jobs/{slow['id']}/cancel")
+    assert api.ended(slow)["status"] == "cancelled"
+    assert model.most_at_once == 2
+
+
+def test_a_wrong_key_loses_nothing_and_is_told_nowhere(llm_suite, themes, model):
+    api, corpus = llm_suite.api, llm_suite.api.corpus(books("baking"))
+    model.answer = lambda call: (401, {"error": f"Bad key: {call.headers['Authorization']}"}, {})
+    result = api.result(bulk(api, themes, corpus, llm="all", accept_confidence=0))
+    (found,) = api.items(result["results_url"])
+    assert (found["state"], ids(found), found["llm"]["status"]) == ("accepted", ["baking"], "failed")
+    assert "PRESSMARK_LLM_KEY" in result["llm"]["last_failure"]
+    assert model.calls[0].headers["Authorization"] == f"Bearer {KEY}"
+    stored = [
+        (llm_suite.data / "records" / f"classification.sqlite{end}").read_bytes() for end in ("", "-wal")
+    ]
+    assert KEY not in llm_suite.log
+    assert not any(KEY.encode() in each for each in (*stored, api.download(result["url"])))
+    model.answer = lambda call: choosing("baking")
+    assert api.result(bulk(api, themes, corpus, llm="all"))["llm"]["agrees"] == 1
+
+
+def test_an_evaluation_measures_the_model_without_showing_it_a_label(llm_suite, themes, model):
+    api, labelled = llm_suite.api, books("chess", "baking", "sailing", "volcanoes")
+    labelled[3]["subjects"] = {"own": ["chess"]}
+    corpus = api.corpus([*labelled, book("unlabelled", "chess", title=fresh())])
+    body = {"corpus": corpus, "scheme": "own", "llm": "all", "accept_confidence": 0}
+    job = api.post(f"/v1/classifiers/{themes}/evaluations", body, 202)
+    api.result(job)
+    found = api.get(f"/v1/reports/{job['id']}/evaluation")["llm"]
+    assert found["before"] == {"books": 4, "right": 0.75, "exact": 0.75, "accepted": 1, "precision": 0.75}
+    assert found["after"] == {"books": 4, "right": 0.5, "exact": 0.5, "accepted": 0.25, "precision": 1}
+    assert (found["when_agreeing"]["right"], found["when_differing"]["right"]) == (1, 0.3333)
+    assert len(model.calls) == 4
+    assert "chess" not in model.about(labelled[3]["title"])[0].book
+
+
+def pressmark(*arguments, **settings):
+    done = subprocess.run(
+        [*PRESSMARK, *map(str, arguments)], env=environment(**settings), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_command_asks_the_suite_s_model_and_leaves_nothing_there(llm_suite, themes, model, tmp_path):
+    (file := tmp_path / "books.jsonl").write_text("\n".join(map(json.dumps, books("sailing", "chess"))))
+    before = llm_suite.api.items("/v1/corpora")
+    done = pressmark("classify", file, "--llm", "all", "-c", themes, "--url", llm_suite.url, "--json")
+    found = [(each["id"], each["llm"]["status"]) for each in json.loads(done.stdout)["results"]]
+    assert found == [("0-sailing", "differs"), ("1-chess", "agrees")]
+    assert llm_suite.api.items("/v1/corpora") == before
+
+
+def test_the_command_needs_no_suite_repeats_no_call_and_names_the_model_in_marc(model, tmp_path):
+    record = Record(
+        fields=[Field("001", data="1"), Field("245", ["0", "0"], [Subfield("a", "Of this and of that")])]
+    )
+    (file := tmp_path / "in.mrc").write_bytes(record.as_marc())
+    model.answer = lambda call: choosing(call.ids[-1], reason="\x1b[2JBecause.")
+    settings = {**model.settings, "XDG_STATE_HOME": str(tmp_path), "PRESSMARK_ENCODER": "none"}
+    shown, calls = pressmark("classify", file, "--llm", **settings).stdout, len(model.calls)
+    assert "(stand-in differs)" in shown
+    assert "\x1b" not in shown
+    pressmark("classify", file, "--llm", "unsure", "--unreviewed", "-o", tmp_path / "out.mrc", **settings)
+    note = Record((tmp_path / "out.mrc").read_bytes()).get_fields("883")[0]
+    assert (note.indicator1, note["a"]) == ("0", "Pressmark with stand-in")
+    assert 1 <= calls == len(model.calls) <= 3
