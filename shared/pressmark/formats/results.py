@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pressmark.errors import InputError
 
@@ -25,6 +25,16 @@ MAX_SHEET_CELL_CHARACTERS = 32_767
 
 # Apostrophes count as part of the start, so that taking one off always undoes putting one on.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+
+
+class Sheet(NamedTuple):
+    """`widths` are the first columns', in characters. With `filters`, each column has a filter button."""
+
+    name: str | None
+    header: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+    widths: Sequence[int] = ()
+    filters: bool = False
 
 
 def write_table(
@@ -69,30 +79,38 @@ def _write_json(header: Sequence[str], rows: Iterable[Sequence[Cell]], path: Pat
 
 
 def _write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Cell]], path: Path) -> None:
+    write_workbook([Sheet(None, header, rows)], path)
+
+
+def write_workbook(sheets: Sequence[Sheet], path: Path) -> None:
+    """Rows that one sheet cannot hold go on in another."""
     from xlsxwriter import Workbook
 
-    if len(header) > MAX_SHEET_COLUMNS:
+    if any(len(each.header) > MAX_SHEET_COLUMNS for each in sheets):
         raise InputError(f"A workbook holds at most {MAX_SHEET_COLUMNS:,} columns. Export as CSV.")
     with (
         TemporaryDirectory() as scratch,
         Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}) as workbook,
     ):
-        sheet, line = _add_sheet(workbook, header), 1
-        for row in rows:
-            if line == MAX_SHEET_ROWS:
-                sheet, line = _add_sheet(workbook, header), 1
-            for column, cell in enumerate(row):
-                _write_cell(sheet, line, column, cell)
-            line += 1
+        for wanted in sheets:
+            sheet, line = _add_sheet(workbook, wanted), 1
+            for row in wanted.rows:
+                if line == MAX_SHEET_ROWS:
+                    sheet, line = _add_sheet(workbook, wanted._replace(name=None)), 1
+                for column, cell in enumerate(row):
+                    _write_cell(sheet, line, column, cell)
+                line += 1
 
 
-def _add_sheet(workbook: Any, header: Sequence[str]) -> Any:
-    sheet = workbook.add_worksheet()
+def _add_sheet(workbook: Any, wanted: Sheet) -> Any:
+    sheet, last = workbook.add_worksheet(wanted.name), len(wanted.header) - 1
     sheet.freeze_panes(1, 0)
-    sheet.set_column(0, len(header) - 1, 20)
     sheet.set_row(0, None, workbook.add_format({"bold": True}))
-    for column, name in enumerate(header):
+    for column, name in enumerate(wanted.header):
+        sheet.set_column(column, column, wanted.widths[column] if column < len(wanted.widths) else 20)
         _write_cell(sheet, 0, column, name)
+    if wanted.filters:
+        sheet.autofilter(0, 0, MAX_SHEET_ROWS - 1, last)
     return sheet
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pressmark.document import Document
+from pressmark.document import FROM_SUBJECTS, Document
 from pressmark.formats.identity import is_placeholder, same_book
 from pressmark.formats.isbn import isbn13, written_isbn
 from pressmark.formats.records import WORK
@@ -31,13 +31,21 @@ def _work_key(key: str) -> str | None:
 
 def share_evidence(document: Document, siblings: Iterable[Document]) -> Document:
     """Fills what the document lacks from the first sibling that has it. A translation lends nothing,
-    nor does another book that a wrong link points to.
+    nor does another book that a wrong link points to. What a sibling's codes only implied stays so marked.
     """
     missing = [name for name in _SHARED if not getattr(document, name)]
     found: dict[str, Any] = {}
+    inferred: list[str] = []
     for sibling in siblings:
         if len({document.language, sibling.language} - {None}) < 2 and same_book(document, sibling):
-            found = {name: value for name in missing if (value := getattr(sibling, name))} | found
+            lent = {
+                name: value for name in missing if name not in found and (value := getattr(sibling, name))
+            }
+            found |= lent
+            inferred += filter(sibling.is_inferred, lent)
+    if inferred:
+        inferred += filter(document.is_inferred, _SHARED)
+        found["metadata"] = {**document.metadata, FROM_SUBJECTS: inferred}
     return replace(document, **found) if found else document
 
 

@@ -56,6 +56,12 @@ class Enrichment:
     audience: Readership | None = None
     interest_age: str | None = None
     keywords: Sequence[str] | None = None
+    corrects: Mapping[str, Collection[str]] | None = None
+    """Makes this a correction: by `Scheme.name`, the record's own codes that `subjects` take the place of.
+
+    They go only if the record then has one of `subjects`. Subjects that we wrote before stay too, unless a
+    cataloguer confirmed the new ones.
+    """
 
     @classmethod
     def of_result(cls, result: Mapping[str, Any], subjects: Mapping[str, Sequence[Heading]]) -> Self:

@@ -83,13 +83,16 @@ class MarcEnricher:
         our_links = set().union(*notes.values())
         ours = {i for i, f in fields.items() if f.tag != "883" and marc.links(f) & our_links}
         theirs = [field for index, field in fields.items() if index not in ours]
-        if (plan := self.planner.plan(item, self._stated(theirs, item.document))) is None:
+        by_us = {marc.field_scheme(fields[index]) or "" for index in ours}
+        stated = replace(self._stated(theirs, item.document), by_us=by_us)
+        if (plan := self.planner.plan(item, stated)) is None:
             return None
 
         renewed = {_source_key(each.scheme) for each in plan.schemes}
         remove = {
             i for i in ours if marc.field_scheme(fields[i]) in renewed or _facet(fields[i]) in plan.renewed
         }
+        remove |= {i for i, f in fields.items() if i not in ours and plan.withdraws(marc.field_labels(f))}
         overruled = {"audience": plan.audience, "interest_age": plan.ages}
         remove |= {index for index, field in fields.items() if overruled.get(_facet(field))}
         still_used = set().union(*(marc.links(fields[index]) for index in ours - remove))

@@ -64,13 +64,21 @@ def enrich_product(message: Message, planner: Planner, piece: Piece) -> Outcome:
     subjects, facets = list(stated_subjects(detail)), _facet_elements(detail)
     theirs = [subject for subject in subjects if not schemes.is_ours(subject.source)]
     stated = [name for name, elements in facets.items() if not all(map(_is_ours, elements))]
-    if (plan := planner.plan(item, Stated(_codes(theirs), stated))) is None:
+    by_us = {subject.scheme for subject in subjects if schemes.is_ours(subject.source)}
+    if (plan := planner.plan(item, Stated(_codes(theirs), stated, by_us))) is None:
         return Outcome(piece.data)
+    withdrawn = [each for each in theirs if plan.withdraws([(each.scheme, each.code or each.heading)])]
+    theirs = [each for each in theirs if each not in withdrawn]
 
     writer = _Writer(release_3, short=product.element.tag == "product")
     old = [element for name in plan.renewed for element in facets[name] if _is_ours(element)]
     old += facets["audience"] if plan.audience else []
     old += facets["interest_age"] if plan.ages else []
+    for each in withdrawn:
+        old.append(each.element)
+        main_element, version = MAIN_SUBJECT_ELEMENTS.get(each.scheme_code, ("", ""))
+        if each.element in detail.children.get(main_element, ()):
+            old += detail.children.get(version, ())
     new: list[tuple[str, Node]] = []
     warnings = plan.warnings
     for wanted in plan.schemes:

@@ -1,7 +1,7 @@
 """The rules of writing: what of our offer goes into a record, and which subject may be its main one."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from pressmark.document import Document, Readership
 from pressmark.formats.books import markup, schemes
@@ -9,6 +9,7 @@ from pressmark.formats.enrich import notations
 from pressmark.formats.enrich.headings import Enrichment, Heading, Scheme, SubjectsOf
 from pressmark.formats.identity import identified
 from pressmark.formats.records import Record
+from pressmark.subjects.vocabulary.labels import without_hints
 
 MAX_BISAC_CODES = 3
 MAX_KEYWORDS = 20
@@ -26,6 +27,8 @@ class Stated:
     """The codes and headings of each scheme, by its key. The main subject comes first."""
     facets: Collection[str]
     """Which of `FACETS` the record has."""
+    by_us: Collection[str] = ()
+    """The keys of the schemes in which we have written subjects before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,15 @@ class Plan:
     ages: tuple[int, int | None] | None
     keywords: list[str]
     warnings: tuple[str, ...]
+    withdrawn: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """The record's own codes that go, by their scheme's key."""
+
+    def withdraws(self, found: Iterable[tuple[str, str]]) -> bool:
+        """Whether an element or a field with these (scheme, code) pairs goes: if all its codes do."""
+        codes = schemes.labels(found) if self.withdrawn else {}
+        return bool(codes) and all(
+            set(some) <= set(self.withdrawn.get(key, ())) for key, some in codes.items()
+        )
 
     @property
     def subject_count(self) -> int:
@@ -68,7 +80,29 @@ class Planner:
             return None
         if not isinstance(offer, Enrichment):
             offer = Enrichment({self.schemes[0].name: offer})
-        document = record.document
+        if offer.corrects is not None:
+            return self._correction(record.document, offer, stated)
+        return self._addition(record.document, offer, stated)
+
+    def _correction(self, document: Document, offer: Enrichment, stated: Stated) -> Plan | None:
+        """Plans as if the record had never had the withdrawn codes. None where it would gain nothing."""
+        offered = [(scheme, each) for scheme in self.schemes for each in offer.subjects.get(scheme.name, ())]
+        if any(scheme.key in stated.by_us and not each.confirmed for scheme, each in offered):
+            return None
+        withdrawn = {each.key: (offer.corrects or {}).get(each.name, ()) for each in self.schemes}
+
+        def remaining(codes: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+            kept = {key: [c for c in some if c not in withdrawn.get(key, ())] for key, some in codes.items()}
+            return {key: tuple(some) for key, some in kept.items() if some}
+
+        if any(withdrawn.values()):
+            document = replace(without_hints(document), subjects=remaining(document.subjects))
+            stated = replace(stated, codes=remaining(stated.codes))
+        plan = self._addition(document, offer, stated)
+        is_held = any(_is_held(scheme, each, stated.codes.get(scheme.key, ())) for scheme, each in offered)
+        return replace(plan, withdrawn=withdrawn) if plan.subject_count or is_held else None
+
+    def _addition(self, document: Document, offer: Enrichment, stated: Stated) -> Plan:
         offered = {
             scheme.key: (scheme, _tidied(offer.subjects[scheme.name]))
             for scheme in self.schemes
