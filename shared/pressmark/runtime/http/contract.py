@@ -86,7 +86,7 @@ def _add_page(app: Flask, title: str, names: Sequence[str]) -> None:
     options: dict[str, Any] = {"app_name": title, "validatorUrl": None, "layout": "BaseLayout"}
     if len(names) < len(SERVICES):
         urls = [{"name": name, "url": _address(name)} for name in SERVICES]
-        options |= {"layout": "StandaloneLayout", "urls": urls, "urls.primaryName": names[0]}
+        options |= {"layout": "StandaloneLayout", "urls": urls, "urls.primaryName": (names or SERVICES)[0]}
     page = get_swaggerui_blueprint("/docs", "/openapi.json", options)
     page.scope = OPEN
     app.register_blueprint(page)
