@@ -55,7 +55,7 @@ def worker_starting() -> Iterator[None]:
 
 
 def wait_for_workers() -> None:
-    """So that a suite that answers is also ready for jobs."""
+    """Waits for the workers that are starting, so that a suite that answers is also ready for jobs."""
     with (subfolder("locks") / "starting").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
 

@@ -64,7 +64,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
 
 def _outlasting_outages(action: Callable[[], None]) -> None:
-    """If one process fails to start, gunicorn stops the others, which may still be answering from memory."""
+    """Retries an action through outages. If one process failed to start, gunicorn would stop all."""
     from pressmark.runtime.errors import outage
 
     while True:
@@ -122,7 +122,7 @@ def keep_metrics() -> None:
 
 
 def _metrics_link() -> Path:
-    """By this, a server finds what one that was killed has left."""
+    """A link to the metrics folder, by which the next server removes that of a killed one."""
     return folder.subfolder("metrics") / str(settings().port)
 
 

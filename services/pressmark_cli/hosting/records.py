@@ -34,7 +34,7 @@ def tables_of(name: str) -> list[Table]:
 
 
 def close() -> None:
-    """A connection must not cross a fork."""
+    """Closes all connections, because none may cross a fork."""
     for name in EVERY:
         database_of(name).engine.dispose()
 
@@ -47,7 +47,7 @@ def migrate() -> list[str]:
 
 
 def require_current(names: Sequence[str]) -> None:
-    """A data folder is upgraded as it is opened. A database that others share is upgraded on purpose."""
+    """Upgrades a data folder's records. Refuses a shared database that needs `pressmark migrate`."""
     for name in names:
         if not settings().database_url:
             folder.subfolder("records")

@@ -68,7 +68,7 @@ def serve() -> None:
 
 
 def _recover() -> None:
-    """No part is running, so nothing is using the temporary files and no lease is worth waiting for."""
+    """Before any part runs: clears temporary files, upgrades the records and queues interrupted jobs."""
     from pressmark.runtime.jobs.store import Jobs
     from pressmark.runtime.jobs.sweeper import take_back
     from pressmark_cli.hosting import records

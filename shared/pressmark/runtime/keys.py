@@ -85,7 +85,7 @@ def create(name: str, scope: str, rate_limit: int | None) -> str:
 
 
 def revoke(name: str) -> None:
-    """Its row stays, so that revoking the last key does not open the suite to everyone."""
+    """Marks a key as revoked. Its row stays, so that revoking the last key does not open the suite."""
     live = update(table).where(table.c.name == name, table.c.revoked_at.is_(None))
     with database().write() as db:
         if not db.execute(live.values(revoked_at=time.time())).rowcount:

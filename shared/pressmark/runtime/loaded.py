@@ -17,7 +17,7 @@ from pressmark.runtime.settings import settings
 T = TypeVar("T")
 
 _TRUSTED_SECONDS = 2.0
-"""How long a name is taken to mean the same version, should Redis lose the word that it changed."""
+"""How long a resolved name is cached, in case Redis loses the stamp that says it has changed."""
 
 
 class Pin(NamedTuple):

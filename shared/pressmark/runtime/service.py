@@ -26,7 +26,7 @@ class Service:
     prepare_server: Callable[[], None] = lambda: None
     """Does, before the first request, whatever would make that request slow. It must not touch the blobs."""
     load_built_ins: Callable[[], None] = lambda: None
-    """The rest of that, which may."""
+    """Publishes and loads what is built in, before the first request. It may use the blobs."""
     prepare_worker: Callable[[], None] = lambda: None
     gauges: Callable[[], Iterable["Metric"]] = tuple
     """Its own metrics, read when they are asked for."""

@@ -91,7 +91,7 @@ def _given_key() -> str | None:
 
 
 def _refuse_other_sites() -> Response | None:
-    """A web page can point a name of its own at 127.0.0.1 (DNS rebinding), or post a form there."""
+    """Refuses a foreign Host or Origin, which guards a keyless suite against DNS rebinding and forms."""
     host = request.environ.get("HTTP_HOST", "localhost")
     if not _is_this_machine(host):
         return problem("foreign-site", "The Host header is not this machine's. Call 127.0.0.1 or localhost.")

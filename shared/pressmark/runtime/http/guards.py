@@ -19,7 +19,7 @@ def guard(app: Flask) -> None:
     app.config["MAX_FORM_MEMORY_SIZE"] = settings().max_body_bytes
     app.before_request(_check)
     app.after_request(_harden)
-    app.after_request(_hear_out)
+    app.after_request(_drain_if_refused)
 
 
 def _check() -> Response | None:
@@ -41,8 +41,8 @@ def _harden(response: Response) -> Response:
     return response
 
 
-def _hear_out(response: Response) -> Response:
-    """Hanging up on a client that is still sending would lose it the refusal, so the rest is read first."""
+def _drain_if_refused(response: Response) -> Response:
+    """Reads the rest of a refused request. A client that is cut off while sending never sees the answer."""
     if response.status_code >= 400 and (line := request.environ.get("gunicorn.socket")):
         response.call_on_close(partial(_discard, request.environ["wsgi.input"], line))
     return response

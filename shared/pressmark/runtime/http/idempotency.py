@@ -49,7 +49,7 @@ class Key:
 
 
 def once(resources: Resources, create: Callable[[Connection], Any]) -> Any:
-    """Runs `create` in a transaction that also remembers its answer, so that no crash can part the two."""
+    """Runs `create` in a transaction that also remembers its answer, so that both are stored or neither."""
     key = Key.of_request(resources)
     with resources.database.write() as db:
         answer = key.recall(db)

@@ -1,4 +1,4 @@
-"""Jobs whose result tells of a corpus. They are found again by their inputs, so a page need keep no id."""
+"""Reports: jobs whose result describes a corpus. They are listed by their inputs, so no id need be kept."""
 
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
@@ -37,7 +37,7 @@ ReportListSchema = list_of(ReportSchema)
 
 
 def report_params(target: str, inputs: Mapping[str, Any], corpus: Mapping[str, Any]) -> dict[str, Any]:
-    """The time tells the corpus from a later one of the same name."""
+    """A report job's params. The creation time distinguishes the corpus from a later one of the same name."""
     return {"target": target, "inputs": inputs, "corpus_created_at": corpus["created_at"]}
 
 

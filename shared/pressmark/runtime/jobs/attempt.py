@@ -1,4 +1,4 @@
-"""One try at a job: what the job's own code sees while it holds the lease."""
+"""One attempt at a job: what the job's own code sees while it holds the lease."""
 
 import logging
 import threading
@@ -57,7 +57,7 @@ class Attempt:
         return {"url": f"/v1/jobs/{self.job.id}/files/{name}"}
 
     def progress(self, done: int, total: int | None, **detail: Any) -> None:
-        """Cheap enough to call for each item. It raises when the job should stop."""
+        """Reports progress, and raises if the job should stop. It is cheap enough to call for each item."""
         self.reported = {"done": done, "total": total, "detail": detail}
         self.check()
 

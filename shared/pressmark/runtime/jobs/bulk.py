@@ -43,7 +43,7 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
     part = JobKind(f"{name}-chunk", queue, run_part, is_part=True)
 
     def split(attempt: Attempt) -> FanOut:
-        """The chunks are the job's snapshot. One that is cut short is begun afresh."""
+        """Copies the corpus into chunks, one for each part. An interrupted copy starts again."""
         corpus, query = attempt.params["corpus"], attempt.params.get("q")
         with arriving(attempt, corpus, query) as (blocks, documents, revision):
             chunks = list(write_chunks(attempt, _lines(blocks)))
@@ -81,7 +81,7 @@ def bulk_kinds(name: str, queue: Queue, noun: str, answer: Answering) -> tuple[J
 
 
 def write_chunks(attempt: Attempt, books: Iterable[bytes]) -> Iterator[str]:
-    """From lines of JSON. Gives the name of each, for the `chunk` in a part's params."""
+    """Stores lines of JSON in chunks, and yields the name of each, for the `chunk` in a part's params."""
     for number, lines in enumerate(batches(books, _CHUNK_DOCUMENTS, len, _CHUNK_BYTES)):
         attempt.check()
         with attempt.blobs.writing(f"{attempt.work}/chunk-{number}") as path:
@@ -103,7 +103,7 @@ def read_chunk(attempt: Attempt) -> list[Document]:
 
 
 def page(path: Path, cursor: int, limit: int) -> dict[str, Any]:
-    """The cursor is where a line starts."""
+    """A page of a JSON Lines file. The cursor is the offset of a line."""
     items: list[orjson.Fragment] = []
     with path.open("rb") as file:
         if cursor:

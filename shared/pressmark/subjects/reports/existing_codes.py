@@ -137,7 +137,9 @@ class CodeList:
 
     def _keyed_branch(self, level: str, name: str | None) -> Branch | None:
         members = self._keyed.get((level, name))
-        return Branch(np.array(members), len(members) ** 0.5 / self._level_weights[level]) if members else None
+        return (
+            Branch(np.array(members), len(members) ** 0.5 / self._level_weights[level]) if members else None
+        )
 
     def _place(self, given: str) -> Code:
         number = self._numbers.get(given, self._numbers.get(given.casefold()))
