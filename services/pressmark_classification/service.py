@@ -5,9 +5,11 @@ from pressmark.runtime.service import Service
 from pressmark_classification.metrics import gauges
 from pressmark_classification.routes import (
     annif,
+    claims,
     classifiers,
     classify,
     exploring,
+    files,
     reports,
     results,
     subscriptions,
@@ -41,12 +43,14 @@ service = Service(
     blueprints=[
         classifiers.blueprint,
         classify.blueprint,
+        files.blueprint,
         exploring.blueprint,
         reports.blueprint,
         surveys.blueprint,
         subscriptions.blueprint,
         results.blueprint,
         verdicts.blueprint,
+        claims.blueprint,
         webhooks.blueprint,
         annif.blueprint,
     ],

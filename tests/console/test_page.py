@@ -8,9 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 import pressmark_console
-from tests.console.browser import TABLET, settled
+from tests.console.browser import PHONE, TABLET, settled
 from tests.harness.api import Api
 from tests.harness.books import themed_books
+from tests.harness.subscriptions import Subscription
 from tests.harness.suite import PRESSMARK, Server, Suite, environment
 
 STATIC = Path(pressmark_console.__file__).parent / "static"
@@ -35,20 +36,42 @@ def test_no_script_turns_a_string_into_markup():
     assert [script.name for script in scripts if sinks.search(script.read_text("utf-8"))] == []
 
 
-def test_every_view_fits_a_tablet_and_is_reached_by_keyboard(console, sample):
+@pytest.mark.parametrize("size", [TABLET, PHONE], ids=["tablet", "phone"])
+def test_every_view_fits_and_is_reached_by_keyboard(console, sample, api, size):
+    Subscription(api, sample.classifier, corpus=sample.corpus, accept_confidence=1).caught_up()
     page = console.open("classify")
-    page.set_viewport_size(TABLET)
-    for name in ("Set up", "Topics", "Subjects", "Keywords", "Review", "Classify"):
-        page.get_by_role("navigation", name="Views").get_by_text(name).press("Enter")
+    page.set_viewport_size(size)
+    for name in ("Set up", "Topics", "Subjects", "Keywords", "Classify", "Review"):
+        tab = page.get_by_role("navigation", name="Views").get_by_text(name)
+        expect(tab).to_be_in_viewport(ratio=1)
+        tab.press("Enter")
         expect(page.get_by_role("heading", level=1)).to_have_text(name)
         expect(settled(page).locator("main")).to_be_focused()
-        assert page.evaluate("document.documentElement.scrollWidth") <= TABLET["width"], name
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
+    assert page.locator(".book").bounding_box()["width"] > 300
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("There is no corpus 'corpus'. POST /v1/corpora makes one.", "There is no catalogue 'corpus'."),
+        ("No model 'a.b'. GET /v1/models lists those there are.", "No model 'a.b'."),
+        ('The corpus\'s documents lack "GET OR PUT".', 'The catalogue\'s books lack "GET OR PUT".'),
+        ("corpora/backlist is in use.", "backlist is in use."),
+        ("The file is a Word or PowerPoint document.", "The file is a Word or PowerPoint document."),
+    ],
+)
+def test_messages_are_put_in_the_consoles_words(console, message, shown):
+    page = console.visit(f"{console.url}/#/classify")
+    reword = "async (message) => (await import('/console/core/wording.js')).plainly(message)"
+    assert page.evaluate(reword, message) == shown
 
 
 @pytest.mark.parametrize(("view", "name"), [("topics", "model"), ("keywords", "corpus")])
 def test_a_link_to_something_that_is_gone_says_so(console, sample, view, name):
     page = console.open(view, **{name: "long-gone"})
     expect(page.get_by_role("alert")).to_contain_text("long-gone")
+    expect(page.get_by_role("alert")).not_to_contain_text(re.compile("/v1|corpus"))
     page.get_by_role("link", name="Start afresh").click()
     expect(page.get_by_role("heading", level=1)).to_have_text(view.title())
 

@@ -40,6 +40,7 @@ def test_two_profiles_stand_side_by_side(console, themed):
     cells = page.get_by_role("row", name="Baking").locator(".number")
     left, right, _ = (float(each.strip("%")) for each in (cells.nth(at).inner_text() for at in range(3)))
     assert left < 20 < 80 < right
+    expect(page.get_by_role("link", name="Baking")).to_have_count(0)
 
 
 def test_accepted_proposals_make_the_next_vocabulary_and_classifier(console, themed, api):
@@ -55,9 +56,55 @@ def test_accepted_proposals_make_the_next_vocabulary_and_classifier(console, the
 
     shared = console.share(page)
     shared.get_by_role("button", name=f"Accept into {vocabulary}").click()
-    expect(shared.locator(".accepted")).to_contain_text(f"1 term added: the vocabulary is now {vocabulary}@2")
+    expect(shared.locator(".accepted")).to_contain_text(f"1 term added in {vocabulary}@2")
+    expect(shared.locator("tbody strong").first).to_be_visible()
+    assert term not in shared.locator("tbody strong").all_text_contents()
+    api.result(
+        api.post(f"/v1/vocabularies/{vocabulary}/terms", {"terms": [{"subject": "chess", "term": "elo"}]})
+    )
+
+    later = console.open("subjects", corpus=themed.corpus, classifier=classifier, tab="proposals")
+    expect(later.get_by_role("button", name="Rebuild")).to_be_visible()
+    shared.get_by_role("button", name="Rebuild").click()  # on the card of the earlier terms
+    shared.get_by_role("button", name=f"Make {classifier}@2 current").click()
+    expect(shared.get_by_label("Classifier")).to_have_value(f"{classifier}@2")
     assert term in api.get(f"/v1/vocabularies/{vocabulary}/subjects/volcanoes")["terms"]
-    shared.get_by_role("button", name="Rebuild").click()
-    expect(shared.locator(".accepted")).to_contain_text(f"{classifier}@2 uses the new terms")
     rebuilt = api.get(f"/v1/classifiers/{classifier}")
-    assert (rebuilt["vocabulary"], rebuilt["method"]) == (f"{vocabulary}@2", "terms")
+    assert (rebuilt["vocabulary"], rebuilt["method"]) == (f"{vocabulary}@3", "terms")
+
+
+def test_thousands_of_untouched_subjects_are_paged_and_searched(console, api):
+    flat = "".join(f"s{number},,Empty shelf {number},word{number}x\n" for number in range(1200))
+    vocabulary = api.vocabulary(THEME_VOCABULARY.rstrip() + b"\n" + flat.encode())
+    classifier = api.build("classifiers", vocabulary=vocabulary, method="terms")
+    coded = {"id": "coded", "title": "Magma", "subjects": {"local": ["s7"]}}
+    corpus = api.corpus([coded, {"id": "loaf", "title": "Yeast and dough"}])
+    page = console.open("subjects", corpus=corpus, classifier=classifier, tab="coverage")
+    page.get_by_role("button", name="Survey the books").click()
+    untouched = page.locator(".card", has_text="Subjects that no book touches")
+    expect(untouched.locator(".more")).to_contain_text("50 of 1,201")  # with chess and sailing, less s7
+    expect(page.locator(".card", has_text="Coverage by subject").locator(".more")).to_contain_text("of 1,202")
+    for words, row in (("shelf 1199", "Empty shelf 1199"), ("chess", "Leisure › chess")):
+        untouched.get_by_label("Find a subject").fill(words)
+        expect(untouched.locator("li")).to_contain_text([row])
+    untouched.get_by_label("Find a subject").fill("s7")
+    expect(untouched.locator("li").first).to_contain_text("Empty shelf 70")
+
+
+def test_a_link_stays_on_its_survey_and_in_general_lists_only_its_own_books(console, api):
+    vocabulary = api.vocabulary(b"id,parent,label,terms\nn,,Nature,outdoors;wild\nv,n,Volcanoes,magma;lava\n")
+    classifier = api.build("classifiers", vocabulary=vocabulary)
+    broad = [{"id": f"n{number}", "title": "Nature outdoors, the wild"} for number in range(2)]
+    corpus = api.corpus([*broad, {"id": "v", "title": "Magma and lava of volcanoes"}])
+    survey = (f"/v1/classifiers/{classifier}/coverage", {"corpus": corpus})
+    api.result(api.post(*survey))
+    page = console.open("subjects", corpus=corpus, classifier=classifier, subject="n")
+    page.get_by_role("button", name="In general").click()
+    expect(page.locator(".books .title")).to_have_text(["Nature outdoors, the wild"] * 2)
+
+    api.delete(f"/v1/corpora/{corpus}/documents/n1")
+    api.result(api.post(*survey))
+    shared = console.share(page)
+    expect(shared.locator(".books .title")).to_have_count(2)
+    shared.get_by_role("button", name="Show the latest").click()
+    expect(shared.locator(".books .title")).to_have_count(1)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.console.browser import settled
+from tests.harness.books import THEMES, themed_books
 
 
 def bars(page):
@@ -58,6 +59,9 @@ def test_map_terms_and_books_are_linked_and_a_link_restores_them(console, sample
     assert {int(circle.get_attribute("data-topic")) for circle in circles} == set(lit)
 
     page.go_back()
+    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator(".below .title")).to_have_text(books)
+    page.go_back()
     expect(page.get_by_role("heading", name="Most salient terms")).to_be_visible()
 
 
@@ -91,13 +95,44 @@ def test_the_export_works_offline(console, sample, tmp_path):
     assert [each.url for each in console.requests[before:]] == [file.as_uri()]
 
 
-def test_the_map_does_not_wait_for_the_topics_subjects(console, sample):
+def test_the_map_does_not_wait_for_the_topics_subjects(console, sample, api):
+    topics = api.get(f"/v1/classifiers/{sample.classifier}/topic-subjects")["topics"]
+    topic = next(str(each["topic"]) for each in topics if not each["is_unexplained"])
     held = []
     console.context.route("**/topic-subjects?*", lambda route: held.append(route))
     page = console.visit(f"{console.url}/#/topics?model={sample.model}&classifier={sample.classifier}")
-    page.locator("circle[data-topic='1']").click()
+    page.locator(f"circle[data-topic='{topic}']").click()
     expect(page.locator(".detail .chip")).to_have_count(0)
     for route in held:
         route.continue_()
     expect(page.locator(".detail .chip").first).to_be_visible()
-    expect(page.locator(".rows [aria-current]")).to_have_attribute("data-key", "1")
+    expect(page.locator(".rows [aria-current]")).to_have_attribute("data-key", topic)
+
+
+def test_a_link_keeps_its_model_and_a_later_book_has_similar_ones(console, themed, api):
+    corpus = api.corpus(themed_books(40, words=8))
+    model = api.build("models", corpus=corpus, topics=4, iterations=30, seed=1)
+    page = console.open("topics", model=model, classifier=themed.classifier, topic=1)
+    api.build("models", id=model, corpus=corpus, topics=2, iterations=30, seed=2)
+    shared = console.share(page)
+    assert bars(shared) == bars(page)
+    expect(shared.get_by_role("link", name=f"Use {model}@2")).to_be_visible()
+
+    api.post(f"/v1/corpora/{corpus}/documents", {"documents": [{"id": "later", "title": "Magma and lava"}]})
+    later = console.open("topics", model=model, book="later")
+    expect(later.locator("dialog .books li")).to_have_count(6)
+
+
+def test_a_topic_that_coverage_calls_unexplained_is_not_named_after_a_subject(console, api):
+    corpus = api.corpus(themed_books(80, words=8))
+    model = api.build("models", corpus=corpus, topics=4, iterations=30, seed=1)
+    words = THEMES["volcanoes"].replace(" ", ";")
+    vocabulary = api.vocabulary(f"id,parent,label,terms\nv,,Volcanoes,{words}\nc,,Chess,pawn\n".encode())
+    classifier = api.build("classifiers", vocabulary=vocabulary, method="terms")
+    survey = api.result(
+        api.post(f"/v1/classifiers/{classifier}/coverage", {"corpus": corpus, "model": model})
+    )
+    assert any("pawn" in topic["terms"] for topic in survey["unexplained_topics"])
+    page = console.open("topics", model=model, classifier=classifier)
+    expect(page.locator(".rows strong", has_text="Volcanoes")).to_have_count(1)
+    expect(page.locator(".rows strong", has_text="Chess")).to_have_count(0)

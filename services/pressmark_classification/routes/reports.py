@@ -1,6 +1,7 @@
 """/v1/reports: finding a classifier's reports again, and reading evaluations, comparisons and enrichments."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -8,9 +9,10 @@ from flask import Response
 
 from pressmark.keywords.accepting import subject_number
 from pressmark.runtime import peers
+from pressmark.runtime.copies import fetch_vocabulary
 from pressmark.runtime.http import reports
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
-from pressmark.runtime.http.schemas import CountedPagingSchema, page_of_all
+from pressmark.runtime.http.schemas import CountedPagingSchema, page_of_all, reference_field
 from pressmark.runtime.jobs import bulk
 from pressmark_classification.schemas import enrichments, evaluations
 from pressmark_classification.schemas.reports import KINDS, ClassifierReportFilterSchema
@@ -87,8 +89,12 @@ def get_enrichment(job: str) -> Response:
     return quick_json(reports.finished(resources, job, ENRICHMENT.name).result)
 
 
+class OpenProposalFilterSchema(enrichments.ProposalFilterSchema):
+    not_in = reference_field("Leave out the terms that this vocabulary has by now.")
+
+
 @blueprint.get("/<job>/proposals")
-@blueprint.arguments(enrichments.ProposalFilterSchema, location="query")
+@blueprint.arguments(OpenProposalFilterSchema, location="query")
 @blueprint.response(200, enrichments.ProposalListSchema)
 def list_proposals(query: dict[str, Any], job: str) -> Response:
     """List an enrichment's proposals, best first"""
@@ -99,4 +105,15 @@ def list_proposals(query: dict[str, Any], job: str) -> Response:
         vocabulary = classifier.vocabulary
         branch = classifier.hierarchy.below([subject_number(vocabulary, query["within"], "within")])
         proposals = [each for each in proposals if branch[vocabulary.index[each["subject"]]]]
+    if "not_in" in query:
+        version = peers.get("vocabularies", query["not_in"], field="not_in")
+        terms = _terms(version["reference"], version["created_at"])
+        proposals = [each for each in proposals if (each["subject"], each["term"].casefold()) not in terms]
     return quick_json({**origin(found.params), "total": len(proposals), **page_of_all(proposals, query)})
+
+
+@lru_cache(maxsize=2)
+def _terms(vocabulary: str, _created_at: str) -> frozenset[tuple[str, str]]:
+    """Each subject's id with each of its terms. The time tells the version from a later one of its name."""
+    subjects = fetch_vocabulary(vocabulary).subjects
+    return frozenset((subject.id, term.casefold()) for subject in subjects for term in subject.terms)

@@ -72,21 +72,35 @@ def get_profile_comparison(query: dict[str, Any], job: str) -> Response:
 @blueprint.arguments(schemas.CoveredSubjectFilterSchema, location="query")
 @blueprint.response(200, schemas.CoveredSubjectListSchema)
 def list_subjects(query: dict[str, Any], job: str) -> Response:
-    """List each subject's coverage by a survey's books, in the vocabulary's order"""
+    """List each subject's coverage by a survey's books"""
     found, classifier, kept = _survey(job)
-    touching = kept.survey.touching_books
-    wanted = touching == 0 if query["untouched"] else np.ones(len(touching), bool)
+    vocabulary, touching = classifier.vocabulary, kept.survey.touching_books
+    wanted = touching + kept.subject_labelled == 0 if query["untouched"] else np.ones(len(touching), bool)
     if "depth" in query:
         classifier.check(Options(depth=query["depth"]))
         wanted &= np.array(classifier.vocabulary.depths) == query["depth"]
     if (branch := _branch(classifier, query, "within")) is not None:
         wanted &= branch
 
+    def labels(subject: int) -> list[str]:
+        return [vocabulary.subjects[each].label for each in vocabulary.path(subject)]
+
     def show(subject: int) -> dict[str, Any]:
-        figures = {"coverage": kept.subject_coverage, "tokens": kept.subject_tokens, "books": touching}
-        return {**describe(classifier, subject), **{name: each[subject] for name, each in figures.items()}}
+        return {
+            **describe(classifier, subject),
+            "path_labels": labels(subject),
+            "coverage": kept.subject_coverage[subject],
+            "tokens": kept.subject_tokens[subject],
+            "books": touching[subject],
+            "labelled_books": kept.subject_labelled[subject],
+        }
 
     subjects = np.flatnonzero(wanted).tolist()
+    if text := query.get("q", "").strip().casefold():
+        names = {each: "\n".join([vocabulary.subjects[each].id, *labels(each)]) for each in subjects}
+        subjects = [each for each in subjects if text in names[each].casefold()]
+    if query["order"] == "coverage":
+        subjects.sort(key=lambda each: -kept.subject_coverage[each])
     return quick_json({**origin(found.params), "total": len(subjects), **page_of_all(subjects, query, show)})
 
 
@@ -96,7 +110,10 @@ def list_subjects(query: dict[str, Any], job: str) -> Response:
 def list_books(query: dict[str, Any], job: str) -> Response:
     """List a survey's books, or those under a subject"""
     found, classifier, kept = _survey(job)
-    rows = kept.rows(_branch(classifier, query, "subject"), query["order"])
+    branch = _branch(classifier, query, "subject")
+    if branch is not None and not query["below"]:
+        branch = np.arange(len(branch)) == classifier.vocabulary.index[query["subject"]]
+    rows = kept.rows(branch, query["order"])
     listed = page_of_all(kept.starts[rows].tolist(), query)
     books = surveys.books(found, listed["items"])
     return quick_json({**origin(found.params), "total": len(rows), **listed, "items": books})

@@ -43,6 +43,7 @@ class ExplainedTopicSchema(Schema):
     coverage = number("The share of its tokens that the vocabulary knows.")
     explained = number("The share that its best subject accounts for.")
     subjects = many(TopicSubjectSchema)
+    is_unexplained = fields.Boolean(metadata=about("Whether a survey lists it among `unexplained_topics`."))
 
 
 class ExplainedTopicsSchema(Schema):
@@ -61,6 +62,8 @@ class CoveredSubjectSchema(PlacedSubjectSchema):
     coverage = number("The share of its branch's tokens that occur in the books.")
     tokens = count("Of its branch's labels and terms.")
     books = count("Those that have an answer in the branch, or give it a tenth of their share.")
+    labelled_books = fields.Integer(metadata=about("Those that their own labels put in the branch."))
+    path_labels = fields.List(fields.String(), metadata=about("Those of `path`. Only in the paged list."))
 
 
 class PoorBookSchema(BookSchema):
@@ -79,9 +82,9 @@ class CoverageSchema(OriginSchema):  # type: ignore[misc]
     vocabulary_coverage = number("The share of the vocabulary's tokens that occur in the books.")
     books_by_coverage = fields.List(fields.Integer(), required=True, metadata=about("In ten equal bins."))
     worst_books = many(PoorBookSchema, "The 100 worst covered.")
-    untouched_count = count("The subjects that no book touches.")
+    untouched_count = count("The subjects that no book touches, by its answers or by its own labels.")
     untouched_subjects = many(CoveredSubjectSchema, "The tops of the first 1,000 untouched branches.")
-    unexplained_topics = many(ExplainedTopicSchema, "Those of which no root explains a fifth.")
+    unexplained_topics = many(ExplainedTopicSchema, "Those of which no root explains 12%.")
     url = fields.String(required=True, metadata=about("Every book's coverage and subjects, as JSON Lines."))
 
 
@@ -113,6 +116,7 @@ class ComparedSubjectSchema(PlacedSubjectSchema):
     shares = fields.List(fields.Float(), required=True, metadata=about("In this survey, and in the other."))
     books = fields.List(fields.Integer(), required=True)
     difference = number("The other's share, less this one's.")
+    children = count("How many it has.")
 
 
 class OtherSurveySchema(Schema):
@@ -133,10 +137,17 @@ class CoveredSubjectFilterSchema(CountedPagingSchema):
     depth = _depth("Only this level; roots are 1.")
     within = within_field()
     untouched = fields.Boolean(load_default=False, metadata=about("Only those that no book touches."))
+    q = fields.String(metadata=about("Only those with this text in their id, or in a label of their path."))
+    order = fields.String(
+        load_default="vocabulary",
+        validate=validate.OneOf(["vocabulary", "coverage"]),
+        metadata=about("As the vocabulary has them, or the best covered first."),
+    )
 
 
 class SurveyedBookFilterSchema(CountedPagingSchema):
     subject = fields.String(metadata=about("Only the books whose main subject is this, or lies below it."))
+    below = fields.Boolean(load_default=True, metadata=about("False leaves out those below `subject`."))
     order = fields.String(
         load_default="confidence",
         validate=validate.OneOf(["confidence", "coverage"]),

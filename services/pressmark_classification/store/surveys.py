@@ -29,6 +29,7 @@ class Kept:
     survey: Survey
     subject_coverage: NDArray[np.float64]
     subject_tokens: NDArray[np.int64]
+    subject_labelled: NDArray[np.int64]
     starts: NDArray[np.int64]
     """Where each book's line starts. The other three arrays go by book too."""
     main_subjects: NDArray[np.int64]
@@ -64,6 +65,7 @@ def keep(
     arrays = {
         "subject_coverage": np.array([each["coverage"] for each in subjects], np.float64),
         "subject_tokens": np.array([each["tokens"] for each in subjects], np.int64),
+        "subject_labelled": np.array([each["labelled_books"] for each in subjects], np.int64),
         "starts": np.array(starts),
         "main_subjects": np.array(mains),
         "confidences": np.array(confidences),
@@ -80,7 +82,9 @@ def read(job: Job) -> Kept:
 @lru_cache(maxsize=4)
 def _read(path: Path) -> Kept:
     found = artefact.read("survey", path)
-    return Kept(Survey.from_json(found.meta), **found.arrays)
+    # A survey of 0.2.0 did not count labels.
+    arrays = {"subject_labelled": np.zeros_like(found.arrays["subject_tokens"]), **found.arrays}
+    return Kept(Survey.from_json(found.meta), **arrays)
 
 
 def books(job: Job, starts: Iterable[int]) -> list[orjson.Fragment]:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import orjson
 
 from pressmark.runtime.jobs import bulk
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
-from pressmark.subjects.reports.coverage import coverage
+from pressmark.subjects.reports.coverage import count_labelled, coverage
 from pressmark.subjects.reports.survey import Survey, survey_books
+from pressmark_classification.schemas.surveys import CoverageSchema
 from pressmark_classification.store import surveys, topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tasks.bulk import QUEUE
@@ -34,16 +36,19 @@ def _survey_chunk(attempt: Attempt) -> Done:
         documents = bulk.read_chunk(attempt)
         survey = survey_books(classifier, documents, progress=lambda _: attempt.check(), on_book=note)
     with attempt.blobs.writing(f"{chunk}-survey") as path:
-        path.write_bytes(orjson.dumps(survey.to_json()))
+        labelled = count_labelled(classifier, documents).tolist()
+        path.write_bytes(orjson.dumps({**survey.to_json(), "labelled": labelled}))
     return Done({"books": f"{chunk}-books", "survey": f"{chunk}-survey"})
 
 
 def _gather(attempt: Attempt, parts: list[Mapping[str, Any]]) -> Done:
     pinned, classifier = loaded.get(attempt.params["target"])
-    survey = Survey.empty(classifier)
+    survey, labelled = Survey.empty(classifier), np.zeros(classifier.hierarchy.size, np.int64)
     for part in parts:
         attempt.check()
-        survey.merge(Survey.from_json(orjson.loads(attempt.blobs.path(part["survey"]).read_bytes())))
+        sums = orjson.loads(attempt.blobs.path(part["survey"]).read_bytes())
+        survey.merge(Survey.from_json(sums))
+        labelled += sums.get("labelled", 0)
 
     def lines() -> Iterator[bytes]:
         for part in parts:
@@ -52,12 +57,12 @@ def _gather(attempt: Attempt, parts: list[Mapping[str, Any]]) -> Done:
                 yield from file
 
     other = attempt.params["inputs"].get("model")
-    found = coverage(classifier, survey, topic_subjects.fetch_model(other) if other else None)
+    found = coverage(classifier, survey, topic_subjects.fetch_model(other) if other else None, labelled)
     surveys.keep(attempt, classifier.vocabulary, survey, found.pop("subjects"), lines())
     found["untouched_subjects"] = found["untouched_subjects"][:_LISTED_BRANCHES]
     model = other or versions.get(pinned).summary["model"]
     return Done({**origin(attempt.params), "model": model, **found, **attempt.offer(surveys.BOOKS)})
 
 
-SURVEY = JobKind("survey", QUEUE, _split, _gather)
-SURVEY_CHUNK = JobKind("survey-chunk", QUEUE, _survey_chunk)
+SURVEY = JobKind("survey", QUEUE, _split, _gather, CoverageSchema)
+SURVEY_CHUNK = JobKind("survey-chunk", QUEUE, _survey_chunk, is_part=True)

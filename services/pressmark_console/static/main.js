@@ -3,15 +3,15 @@
 import { h } from "./core/dom.js";
 import { watchKey } from "./core/key.js";
 import { Place } from "./core/place.js";
-import { failure, loading } from "./ui/states.js";
+import { clearToast, failure, loading } from "./ui/states.js";
 
 const VIEWS = new Map([
   ["classify", "Classify"],
-  ["setup", "Set up"],
+  ["review", "Review"],
   ["topics", "Topics"],
   ["subjects", "Subjects"],
   ["keywords", "Keywords"],
-  ["review", "Review"],
+  ["setup", "Set up"],
 ]);
 
 const main = document.querySelector("main");
@@ -29,7 +29,10 @@ async function show() {
   for (const [view, tab] of tabs) tab.ariaCurrent = view === place.view ? "page" : null;
   document.title = `${VIEWS.get(place.view)} · Pressmark`;
   main.ariaBusy = "true";
-  if (!isSameView) main.replaceChildren(loading());
+  clearToast();
+  // Until the new content is here, the old answers another question, and must not be acted on.
+  if (isSameView) main.firstElementChild.inert = true;
+  else main.replaceChildren(loading());
 
   const content = await import(`./views/${place.view}/view.js`)
     .then((view) => view.show(place))
@@ -38,14 +41,15 @@ async function show() {
   main.replaceChildren(h("div", { class: `view ${place.view}` }, content));
   main.ariaBusy = "false";
   if (!isSameView) scrollTo(0, 0);
-  const again = isSameView && focused && document.getElementById(focused);
+  // A view that is worked by keys names a home for the focus. Otherwise it returns to the control that had it.
+  const again = isSameView && (main.querySelector("[data-home]") ?? document.getElementById(focused));
   if (before) (again || main).focus({ preventScroll: true });
 }
 
 document.querySelector(".brand img").src = document.querySelector("[rel=icon]").href;
 document.querySelector("nav").append(...tabs.values());
 watchKey(document.getElementById("forget-key"));
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => shown.absorb() || show());
 // A file that misses its drop zone must not replace the page.
 for (const type of ["dragover", "drop"]) {
   addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());

@@ -3,13 +3,15 @@
 import { saveFile } from "./dom.js";
 import { askForKey, storedKey } from "./key.js";
 import { parameters } from "./place.js";
+import { plainly } from "./wording.js";
 
 export class ApiError extends Error {
-  constructor(message, status, field, current) {
-    super(message);
+  /** `problem` is the API's problem document, if it sent one. */
+  constructor(message, status, problem = {}) {
+    super(plainly(message));
     this.status = status;
-    this.field = field;
-    this.current = current; // after a stale write, the thing as it is now
+    this.field = problem.errors?.[0]?.field;
+    this.current = problem.current; // after a stale write, the thing as it is now
   }
 }
 
@@ -39,8 +41,7 @@ async function respond(method, path, body) {
     // A proxy's error is not a problem document.
     const problem = await response.json().catch(() => ({}));
     const detail = problem.detail ?? `The server answered ${response.status} ${response.statusText}.`;
-    if (response.status !== 401)
-      throw new ApiError(detail, response.status, problem.errors?.[0]?.field, problem.current);
+    if (response.status !== 401) throw new ApiError(detail, response.status, problem);
     if (key === storedKey()) await askForKey(key ? detail : "");
   }
 }
@@ -59,10 +60,31 @@ export function post(path, fields = {}) {
   return send("POST", path, Object.fromEntries(given(fields)));
 }
 
-export function upload(path, fields) {
+export async function upload(path, fields) {
+  return send("POST", path, await formOf(fields));
+}
+
+/** A list repeats its field. */
+async function formOf(fields) {
   const form = new FormData();
-  for (const [name, value] of given(fields)) form.append(name, value);
-  return send("POST", path, form);
+  for (const [name, values] of given(fields)) {
+    for (const value of [values].flat())
+      form.append(name, value instanceof Blob ? await readable(value) : value);
+  }
+  return form;
+}
+
+/** Browsers will not send a file that has changed since it was chosen, and report that as a network fault. */
+export async function readable(file) {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new ApiError(
+      `The file "${file.name}" has changed since you chose it, or is a folder. Choose it again.`,
+      400,
+    );
+  }
+  return file;
 }
 
 function given(fields) {
@@ -86,17 +108,25 @@ export async function download(path, name) {
   saveFile(name, await (await respond("GET", path)).blob());
 }
 
+/** Sends files, and saves the file that comes back as `stem` and its suffix. Gives the report on it. */
+export async function exchange(path, fields, stem) {
+  const response = await respond("POST", path, await formOf(fields));
+  const suffix = response.headers.get("Content-Disposition").match(/\.\w+(?="?$)/);
+  saveFile(`${stem}${suffix}`, await response.blob());
+  return JSON.parse(response.headers.get("Pressmark-Report"));
+}
+
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** Makes a call that can be repeated, and waits out a key's rate limit or a short outage. */
-export async function patiently(call) {
+export async function patiently(call, statuses = [0, 429, 502, 503]) {
   for (let tries = 1; ; tries++) {
     try {
       return await call();
     } catch (error) {
-      if (![0, 429, 502, 503].includes(error.status) || tries > 12) throw error;
+      if (!statuses.includes(error.status) || tries > 12) throw error;
       await pause(1000 * tries);
     }
   }

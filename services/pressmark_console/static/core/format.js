@@ -15,5 +15,12 @@ export const when = (timestamp) => new Date(timestamp).toLocaleString("en-GB", T
 
 export const titleOf = (book) => book.title || book.id || book.document || "Untitled";
 
+/** "a, b and c", of those parts that are not empty. */
+export const listed = (parts) => new Intl.ListFormat("en-GB").format(parts.filter(Boolean));
+
+/** An id that is new each time. `crypto.randomUUID` is missing on plain HTTP. */
+export const token = () =>
+  crypto.getRandomValues(new Uint32Array(2)).reduce((id, part) => id + part.toString(36), "");
+
 /** `name@3` without its version. */
 export const bare = (reference) => reference.split("@")[0];

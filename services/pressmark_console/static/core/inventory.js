@@ -4,11 +4,15 @@ import { every, get, v1 } from "./api.js";
 
 export const list = (collection) => every(v1`/${collection}`);
 
-/** The item that `wanted` names, else `fallback`. One that is pinned, or missing, is asked for by name. */
+/** The item that `wanted` names, else `fallback`. One that is older, or missing, is asked for by name. */
 export async function chosen(collection, items, wanted, fallback) {
   if (!wanted) return fallback;
-  return items.find((item) => item.id === wanted) ?? get(v1`/${collection}/${wanted}`);
+  return (
+    items.find((item) => [item.id, item.reference].includes(wanted)) ?? get(v1`/${collection}/${wanted}`)
+  );
 }
+
+export const ids = (items) => items.map((item) => item.id);
 
 export const largest = (corpora) => corpora.toSorted((a, b) => b.documents - a.documents)[0];
 

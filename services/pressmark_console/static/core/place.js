@@ -16,18 +16,24 @@ export function linkTo(view, values = {}, start = undefined) {
   return `#/${view}${query && "?"}${query}`;
 }
 
+function parsed(hash) {
+  const [, view, query] = hash.match(/^#\/(\w*)\??(.*)/) ?? [];
+  return [view, new URLSearchParams(query)];
+}
+
 export class Place {
   #values;
+  #followers = new Map();
   #left = new AbortController();
   #timer;
   #hash = location.hash;
 
   /** The first of `views` stands in for an unknown one. `reload` draws the view anew from the address. */
   constructor(views, reload) {
-    const [, view, query] = location.hash.match(/^#\/(\w*)\??(.*)/) ?? [];
+    const [view, values] = parsed(location.hash);
     this.view = views.includes(view) ? view : views[0];
     this.reload = () => this.signal.aborted || reload();
-    this.#values = new URLSearchParams(query);
+    this.#values = values;
   }
 
   /** Aborted when the view is left or drawn anew. */
@@ -73,6 +79,23 @@ export class Place {
   go(changes) {
     this.step(changes);
     this.reload();
+  }
+
+  /** When Back or Forward changes only the state `name`, `follow` is called and the view is not drawn anew. */
+  follow(name, follow) {
+    this.#followers.set(name, follow);
+  }
+
+  /** Takes the address over if the view follows all that has changed in it. Gives whether it did. */
+  absorb() {
+    const [view, values] = parsed(location.hash);
+    const names = new Set([...values.keys(), ...this.#values.keys()]);
+    const changed = [...names].filter((name) => String(values.getAll(name)) !== String(this.all(name)));
+    if (view !== this.view || !changed.length || !changed.every((name) => this.#followers.has(name)))
+      return false;
+    [this.#values, this.#hash] = [values, location.hash];
+    for (const name of changed) this.#followers.get(name)();
+    return true;
   }
 
   leave() {

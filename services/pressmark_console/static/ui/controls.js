@@ -1,12 +1,13 @@
 // Buttons, fields and forms.
 
 import { fill, h } from "../core/dom.js";
-import { notice, toast } from "./states.js";
+import { clearToast, notice, toast } from "./states.js";
 
 /** Runs `task` unless `control` is still at it. It is not disabled meanwhile, which would lose the focus. */
 async function whileBusy(control, task, onError) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = "true";
+  clearToast();
   try {
     await task();
   } catch (error) {
@@ -16,14 +17,18 @@ async function whileBusy(control, task, onError) {
   }
 }
 
+/** The second click of a double click would act on whatever the first one has brought up. */
+const isRepeat = (click) => click.detail > 1;
+
 export function button(label, action, { kind = "", ...attributes } = {}) {
-  const onclick = () => whileBusy(shown, action, toast);
+  const onclick = (event) => isRepeat(event) || whileBusy(shown, action, toast);
   const shown = h("button", { type: "button", class: `button ${kind}`, onclick, ...attributes }, label);
   return shown;
 }
 
 export function submitButton(label, kind = "primary") {
-  return h("button", { class: `button ${kind}`, type: "submit" }, label);
+  const onclick = (event) => isRepeat(event) && event.preventDefault();
+  return h("button", { class: `button ${kind}`, type: "submit", onclick }, label);
 }
 
 /** `action` gets the fields by name. Its error is shown in the form, with the caret where the API points. */
@@ -33,7 +38,7 @@ export function form(attributes, action, ...children) {
     fill(fault, notice("bad", error.message));
     const input = shown.elements.namedItem(error.field);
     const character = error.message.match(/See character (\d+)/)?.[1];
-    input?.focus();
+    input?.focus?.();
     if (character) input?.setSelectionRange(character - 1, character);
   };
   const onsubmit = (event) => {
@@ -48,6 +53,10 @@ export function form(attributes, action, ...children) {
 
 export function field(label, control) {
   return h("label", { class: "field" }, h("span", {}, label), control);
+}
+
+export function checkbox(label, attributes) {
+  return h("label", { class: "check" }, h("input", { type: "checkbox", ...attributes }), label);
 }
 
 export function textInput(name, value, attributes) {
@@ -89,45 +98,4 @@ export function tabs(place, name, choices, current, changes = {}) {
     return h("a", { id: `${name}-${value}`, href, "aria-current": value === current && "true" }, label);
   };
   return h("nav", { class: "tabs", "aria-label": name }, choices.map(tab));
-}
-
-/** A file input that also takes a dropped file. */
-export function dropZone(prompt, formats, attributes) {
-  const name = h("strong", {}, prompt);
-  const input = h("input", { type: "file", name: "file", class: "unseen", ...attributes });
-  input.addEventListener("change", () => fill(name, input.files[0]?.name ?? prompt));
-  const ondrop = (event) => {
-    zone.classList.remove("over");
-    if (!event.dataTransfer.files.length) return;
-    const one = new DataTransfer();
-    one.items.add(event.dataTransfer.files[0]);
-    input.files = one.files;
-    input.dispatchEvent(new Event("change"));
-  };
-  const ondragover = () => zone.classList.add("over");
-  const ondragleave = () => zone.classList.remove("over");
-  const zone = h(
-    "label",
-    { class: "drop", ondrop, ondragover, ondragleave },
-    input,
-    name,
-    h("small", {}, formats),
-  );
-  return zone;
-}
-
-/** Shows pages of a list in `container`, with a button for the next. `load` takes a cursor. */
-export async function paged(load, container, show, whenNone) {
-  let cursor;
-  const next = async () => {
-    const page = await load(cursor);
-    container.append(...page.items.map(show));
-    cursor = page.next_cursor;
-    more.hidden = !cursor;
-  };
-  const more = button("Show more", next, { kind: "quiet more" });
-  await next();
-  return container.firstChild
-    ? [container.closest("table") ?? container, more]
-    : h("p", { class: "none" }, whenNone);
 }

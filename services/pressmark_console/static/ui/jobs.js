@@ -1,20 +1,21 @@
 // Following a job, and showing how far it has come.
 
-import { download, get, patiently, pause, post, v1 } from "../core/api.js";
+import { ApiError, download, get, patiently, pause, post, v1 } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count, percent } from "../core/format.js";
 import { button } from "./controls.js";
+import { notice } from "./states.js";
 
 export const isLive = (job) => job.status === "queued" || job.status === "running";
 
-/** Resolves to the job's result. It is asked for less and less often, down to once a second. */
+/** Resolves to the job's result, or fails with an error that has the `job`. It asks at most once a second in the end. */
 export async function resultOf(id, signal, onProgress = () => {}) {
   for (let wait = 100; ; wait = Math.min(1.3 * wait, 1000)) {
     const job = await patiently(() => get(v1`/jobs/${id}`));
     signal?.throwIfAborted();
     if (job.status === "succeeded") return job.result;
     if (!isLive(job))
-      throw Object.assign(new Error(job.error?.detail ?? "The job was cancelled."), { status: 409 });
+      throw Object.assign(new ApiError(job.error?.detail ?? "The job was cancelled.", 409), { job });
     onProgress(job);
     await pause(wait);
   }
@@ -39,6 +40,17 @@ export function watch(id, title, signal, onProgress = () => {}) {
     bar,
   );
   return { progress, result };
+}
+
+/** A job's progress bar, and in its place what `show` makes of the result, or why there is none. */
+export function following(id, title, signal, show) {
+  const { progress, result } = watch(id, title, signal);
+  const region = h("div", { class: "stack" }, progress);
+  result
+    .then(show)
+    .catch((error) => notice("bad", error.message))
+    .then((content) => fill(region, content));
+  return region;
 }
 
 function describe({ status, progress: { done, total, stage, waiting_for: obstacle } }) {

@@ -32,10 +32,11 @@ export function meter(share, colour) {
   return h("span", { class: "meter", style }, h("i"), percent(share));
 }
 
-/** Columns whose name starts with # hold numbers. */
+/** Each column is a name or a heading cell. Those whose name starts with # hold numbers. */
 export function table(columns, body) {
-  const head = (name) => h("th", { class: name[0] === "#" && "number" }, name.replace("#", ""));
-  return h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), body);
+  const head = (name) =>
+    name instanceof Node ? name : h("th", { class: name[0] === "#" && "number" }, name.replace(/^#/, ""));
+  return h("div", { class: "wide" }, h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), body));
 }
 
 export const cell = (...content) => h("td", {}, content);
@@ -45,11 +46,3 @@ export const numberCell = (...content) => h("td", { class: "number" }, content);
 export const chip = (...content) => h("span", { class: "chip" }, content);
 
 export const swatch = (colour) => h("i", { class: "swatch", style: { "--colour": colour } });
-
-/** A list of what went wrong with single records, folded away. */
-export function remarks(summary, lines) {
-  const items = lines.slice(0, 200).map((line) => h("li", {}, line));
-  return (
-    lines.length > 0 && h("details", { class: "remarks" }, h("summary", {}, summary), h("ul", {}, items))
-  );
-}

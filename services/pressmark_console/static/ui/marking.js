@@ -1,6 +1,7 @@
 // A book's text, with the terms that speak for its subjects marked.
 
 import { h } from "../core/dom.js";
+import { count } from "../core/format.js";
 
 const LONGEST_TEXT = 20_000;
 const MOST_ENTRIES = 1000;
@@ -30,7 +31,15 @@ export function evidenceMarks(subject, colour) {
 export function markedBook(book, marks = []) {
   const mark = marker(marks);
   const part = (name, content) => [h("h4", {}, name), content];
-  const passage = (text) => h("p", {}, mark(text.slice(0, LONGEST_TEXT)), text.length > LONGEST_TEXT && " …");
+  const cut = (shown, all, what) =>
+    h("small", { class: "muted" }, ` … The first ${count(shown)} of ${count(all)} ${what}.`);
+  const passage = (text) =>
+    h(
+      "p",
+      {},
+      mark(text.slice(0, LONGEST_TEXT)),
+      text.length > LONGEST_TEXT && cut(LONGEST_TEXT, text.length, "characters"),
+    );
   const entries = (book.toc ?? []).slice(0, MOST_ENTRIES).map((entry) => h("li", {}, mark(entry)));
   const facts = [book.series, book.isbn && `ISBN ${book.isbn}`].filter(Boolean).join(" · ");
   return h(
@@ -41,7 +50,15 @@ export function markedBook(book, marks = []) {
     facts && h("p", { class: "facts" }, mark(facts)),
     book.description && part("Description", passage(book.description)),
     entries.length > 0 &&
-      part("Contents", h("ul", {}, entries, book.toc.length > MOST_ENTRIES && h("li", {}, "…"))),
+      part(
+        "Contents",
+        h(
+          "ul",
+          {},
+          entries,
+          book.toc.length > MOST_ENTRIES && h("li", {}, cut(MOST_ENTRIES, book.toc.length, "entries")),
+        ),
+      ),
     book.keywords?.length > 0 && part("Keywords", passage(book.keywords.join("; "))),
     book.text && part("Text", passage(book.text)),
   );

@@ -50,14 +50,14 @@ export function loadInto(region, load) {
   return region;
 }
 
-/** For the failure of an action that has no place of its own to report in. */
-export function toast(error) {
+export function clearToast() {
   document.querySelector(".toast")?.remove();
-  const close = h(
-    "button",
-    { class: "button small", type: "button", onclick: () => shown.remove() },
-    "Dismiss",
-  );
+}
+
+/** For the failure of an action that has no place of its own to report in. The next action clears it. */
+export function toast(error) {
+  clearToast();
+  const close = h("button", { class: "button small", type: "button", onclick: clearToast }, "Dismiss");
   const shown = h("div", { class: "toast", role: "alert" }, h("span", {}, error.message), close);
-  document.body.append(shown);
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(shown);
 }

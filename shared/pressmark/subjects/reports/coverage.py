@@ -1,25 +1,57 @@
 """How well a vocabulary and a collection fit each other."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pressmark.document import Document
 from pressmark.subjects.baselines import count_subject_terms
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.reports.metrics import ratio
 from pressmark.subjects.reports.profiles import describe
 from pressmark.subjects.reports.survey import Survey
 from pressmark.subjects.reports.topic_subjects import topic_subjects
+from pressmark.subjects.vocabulary.labels import LabelReader
 
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
 UNEXPLAINED_BELOW = 0.12
 """A topic is unexplained if no root accounts for this part of its tokens."""
+_SCHEMES_READ = 10
 
 
-def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" = None) -> dict[str, Any]:
-    """Coverage both ways. The topics are those of `model`, else the classifier's own, if it has any."""
+def count_labelled(classifier: Classifier, books: Sequence[Document]) -> NDArray[np.int64]:
+    """The books that their own labels put in each branch.
+
+    A scheme counts if the vocabulary knows its labels more often than not. In any other, a match is chance.
+    """
+    subjects: list[set[int]] = [set() for _ in books]
+    for scheme, _ in Counter(name for book in books for name in book.subjects).most_common(_SCHEMES_READ):
+        reader = LabelReader(classifier.vocabulary, scheme)
+        read = [reader.read(book) for book in books]
+        if reader.used_books > reader.unknown.total():
+            subjects = [known.union(more) for known, more in zip(subjects, read, strict=True)]
+    counts = np.zeros(classifier.hierarchy.size, np.int64)
+    for some in subjects:
+        counts[list(classifier.hierarchy.with_ancestors(list(some)))] += 1
+    return counts
+
+
+def coverage(
+    classifier: Classifier,
+    survey: Survey,
+    model: "TopicModel | None" = None,
+    labelled: NDArray[np.int64] | None = None,
+) -> dict[str, Any]:
+    """Coverage both ways. The topics are those of `model`, else the classifier's own, if it has any.
+
+    `labelled` comes from `count_labelled`. A subject that has such books is not untouched.
+    """
+    labelled = np.zeros_like(survey.touching_books) if labelled is None else labelled
     hierarchy = classifier.hierarchy
     lexicon, own = count_subject_terms(hierarchy, classifier.reader.analyser)
     occurs = survey.term_books[[classifier.known.index[term] for term in lexicon.index]] > 0
@@ -31,10 +63,11 @@ def coverage(classifier: Classifier, survey: Survey, model: "TopicModel | None" 
             "coverage": ratio(float(found[each]), float(tokens[each])),
             "tokens": int(tokens[each]),
             "books": int(survey.touching_books[each]),
+            "labelled_books": int(labelled[each]),
         }
         for each in range(hierarchy.size)
     ]
-    touched = survey.touching_books > 0
+    touched = survey.touching_books + labelled > 0
     parents = classifier.vocabulary.parents
     model = model or classifier.model
     topics = topic_subjects(classifier, model, depth=1) if model else []

@@ -39,6 +39,7 @@ def compare_profiles(
             "shares": [round(float(one[each]), 6), round(float(other[each]), 6)],
             "books": [int(first.main_books[each]), int(second.main_books[each])],
             "difference": round(float(other[each] - one[each]), 6),
+            "children": len(classifier.vocabulary.children[each]),
         }
         for each in _ranked(classifier, np.abs(other - one), np.maximum(one, other), depth)
     ]

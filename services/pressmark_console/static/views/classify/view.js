@@ -1,37 +1,30 @@
-// Classify: a book in, its subjects out. The book is typed, dropped as a file, or named in a catalogue.
+// Classify: books in, their codes out. A book is typed, dropped as a file, or named in a catalogue.
 
-import { post, upload, v1 } from "../../core/api.js";
-import { fill, h } from "../../core/dom.js";
-import { counted, percent, titleOf } from "../../core/format.js";
-import { chosen, list, newest } from "../../core/inventory.js";
+import { upload, v1 } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { token } from "../../core/format.js";
+import { list } from "../../core/inventory.js";
 import { storedBook } from "../../ui/books.js";
-import { button, dropZone, field, form, picker, select, submitButton, textInput } from "../../ui/controls.js";
-import { card, heading, remarks } from "../../ui/layout.js";
-import { empty, loadInto } from "../../ui/states.js";
+import { schemeName, schemesOf, usualSchemes } from "../../ui/codes.js";
+import { button, checkbox, field, form, picker, submitButton, textInput } from "../../ui/controls.js";
+import { dropZone } from "../../ui/files.js";
+import { card, heading } from "../../ui/layout.js";
+import { empty, loadInto, notice } from "../../ui/states.js";
+import { pinned } from "../../ui/versions.js";
 import { answer } from "./answer.js";
+import { fileBooks } from "./books.js";
 
 const EXAMPLE = {
-  title: "The Restless Coast",
-  toc: [
-    "How waves and tides shape a shore",
-    "Cliffs, erosion and landslides",
-    "Sediment on the move: dunes, spits and estuaries",
-    "Rising sea levels and climate change",
-    "Seabirds of the salt marsh",
-    "Flood defences and managed retreat",
-  ].join("\n"),
+  title: "A Table in Tuscany",
+  toc: ["Bread, oil and beans", "Fresh pasta by hand", "Roasts for a feast day", "Cakes of Siena"].join("\n"),
   description:
-    "A geologist walks the shoreline to show how storms, ocean currents and global warming redraw the map.",
+    "Eighty recipes from the farmhouse kitchens of Tuscany, from ribollita and pici to roast pork with fennel. " +
+    "A cookbook of simple Italian home cooking, with notes on olive oil, markets and wine.",
 };
-const NO_BOOK = {
-  title: null,
-  toc: null,
-  description: null,
-  corpus: null,
-  id: null,
-  file: null,
-  subject: null,
-};
+const TYPED = Object.keys(EXAMPLE);
+const NO_BOOK = Object.fromEntries(
+  [...TYPED, "corpus", "id", "held", "of", "book", "subject", "find"].map((name) => [name, null]),
+);
 const HOW_MANY = [
   ["", "What it would assign"],
   ["5", "Up to 5"],
@@ -40,12 +33,34 @@ const HOW_MANY = [
 const LEAST_SHARE = 0.01;
 const LONGEST_IN_ADDRESS = 30_000;
 
-/** An address can hold a file's name, but not the file. */
-let dropped;
+/** What an address cannot hold: `{files}` or `{typed}`, under the state `held`. The state `of` says what it was. */
+const held = new Map();
+
+function hold(what, description) {
+  const key = token();
+  held.set(key, what);
+  return { ...NO_BOOK, held: key, of: description };
+}
+
+const isBlank = (typed) => !Object.values(typed).join("").trim();
+
+const stateOf = (typed) =>
+  Object.values(typed).join("").length <= LONGEST_IN_ADDRESS
+    ? { ...NO_BOOK, ...typed }
+    : hold({ typed }, "a long text");
 
 export async function show(place) {
-  const classifiers = await list("classifiers");
-  const classifier = await chosen("classifiers", classifiers, place.get("classifier"), newest(classifiers));
+  const choice = {
+    collection: "classifiers",
+    name: "classifier",
+    label: "Classifier",
+    drops: ["depth", "subject"],
+  };
+  const {
+    version: classifier,
+    picker: which,
+    older,
+  } = await pinned(place, choice, await list("classifiers"));
   if (!classifier) {
     return empty(
       "No classifier yet",
@@ -53,59 +68,101 @@ export async function show(place) {
       h("a", { class: "button", href: "#/setup" }, "Set up"),
     );
   }
-  if (!place.get("classifier")) place.set({ classifier: classifier.id });
-  const path = v1`/classifiers/${classifier.reference}/classify`;
-  const asked = () => {
-    const [depth, limit] = ["depth", "best"].map((name) => Number(place.get(name)) || null);
-    return { depth, limit, threshold: limit && LEAST_SHARE };
+  const known = place.all("scheme").filter((scheme) => schemesOf(classifier).includes(scheme));
+  place.set({ scheme: known.length ? known : usualSchemes(classifier) });
+  const source = held.get(place.get("held"));
+  const typed = source?.typed ?? Object.fromEntries(TYPED.map((name) => [name, place.get(name)]));
+  const outcome = loadInto(h("div", { class: "outcome" }), () =>
+    outcomeOf(place, classifier, source?.files, typed),
+  );
+
+  const entry = entryForm(typed, (values) => place.go(stateOf(values)));
+  const edited = notice("info", "The text has changed. Classify it to replace this answer.");
+  const isEdited = () => TYPED.some((name) => entry.elements[name].value !== typed[name]);
+  const warnOfEdit = () => (edited.hidden = !isEdited() || Boolean(outcome.querySelector(".empty")));
+  entry.addEventListener("input", warnOfEdit);
+  warnOfEdit();
+
+  const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
+  const tools = h(
+    "div",
+    { class: "tools" },
+    which,
+    schemeChoice(place, classifier),
+    picker(place, "Depth", "depth", [["", "Most specific"], ...levels], ["subject"]),
+    picker(place, "Show", "best", HOW_MANY, ["subject"]),
+  );
+  // A change of options answers for the text in the form, whether or not that has been sent.
+  tools.addEventListener(
+    "change",
+    () => isEdited() && place.set(stateOf(Object.fromEntries(new FormData(entry)))),
+    true,
+  );
+  const zone = dropZone("Or drop files here", "EPUB, PDF, ONIX, MARC, spreadsheets or plain text", {
+    multiple: true,
+    onChoose: (files) =>
+      place.go(hold({ files }, files.length === 1 ? files[0].name : `${files.length} files`)),
+  });
+  return [
+    heading("Classify", "Find a book's codes, and see the reasons.", tools),
+    older,
+    h(
+      "div",
+      { class: "split" },
+      card({ name: "stack" }, entry, zone.element),
+      h("div", { class: "stack" }, edited, outcome),
+    ),
+  ];
+}
+
+async function outcomeOf(place, classifier, files, typed) {
+  const [depth, limit] = ["depth", "best"].map((name) => Number(place.get(name)) || null);
+  const path = v1`/classifiers/${classifier.reference}/classify-files`;
+  const options = { scheme: place.all("scheme"), depth, limit, threshold: limit && LEAST_SHARE };
+  if (files) {
+    const fields = { ...options, file: files };
+    return fileBooks(place, classifier, { path, fields }, await upload(path, fields));
+  }
+  if (isBlank(typed) && !place.get("id")) return introduction(place);
+  const book = place.get("id")
+    ? await storedBook(place.get("corpus"), place.get("id"))
+    : { ...typed, toc: typed.toc.split("\n").filter((line) => line.trim()) };
+  const { results } = await upload(path, { ...options, file: new File([JSON.stringify(book)], "book.json") });
+  return answer(place, classifier, options.scheme, results[0]);
+}
+
+function introduction(place) {
+  if (place.get("held")) {
+    const text = `This link was made from ${place.get("of")}, which a link cannot carry. Drop or paste it again.`;
+    return card({}, empty("The book is not in this link", text));
+  }
+  const text = "Paste its blurb or drop its file. You get its codes, and the words that speak for each.";
+  return card(
+    {},
+    empty(
+      "What is this book about?",
+      text,
+      button("Try an example", () => place.go(EXAMPLE)),
+    ),
+  );
+}
+
+function entryForm(typed, onSubmit) {
+  const submit = (values) => {
+    if (isBlank(values)) throw new Error("Give a title, some contents or a description.");
+    onSubmit(values);
   };
-  const outcome = h("div", { class: "outcome" });
-  let again = () => {};
-
-  function present(load) {
-    again = () => loadInto(outcome, load);
-    again();
-  }
-
-  async function classify(book) {
-    const { results } = await post(path, { documents: [book], ...asked() });
-    return answer(place, classifier, book, results[0]);
-  }
-
-  async function classifyFile(file) {
-    const { results, rejected } = await upload(path, { file, with_documents: true, ...asked() });
-    const one = h("div");
-    const open = (at) => loadInto(one, () => answer(place, classifier, results[at].document, results[at]));
-    const summary = ({ document: book, position, subjects: [main] }, at) => [
-      at,
-      `${position}. ${titleOf(book)} — ${main ? `${main.label}, ${percent(main.confidence)}` : "no subject"}`,
-    ];
-    const books = select(results.map(summary), 0, { onchange: (event) => open(event.target.value) });
-    const unread = rejected.map((each) => `Record ${each.position}: ${each.reason}`);
-    return [
-      results.length > 1 && field(`${counted(results.length, "book")} in ${file.name}`, books),
-      remarks(`${counted(rejected.length, "record")} could not be read`, unread),
-      results.length > 0 && open(0),
-    ];
-  }
-
-  function submit(values) {
-    if (!Object.values(values).join("").trim())
-      throw new Error("Give a title, some contents or a description.");
-    const fits = Object.values(values).join("").length <= LONGEST_IN_ADDRESS;
-    place.step({ ...NO_BOOK, ...(fits && values) });
-    present(() => classify(bookOf(values)));
-  }
-
-  const typed = Object.fromEntries(Object.keys(EXAMPLE).map((name) => [name, place.get(name)]));
   const onkeydown = (event) =>
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && entry.requestSubmit();
   const entry = form(
     { class: "stack", onkeydown },
     submit,
-    field("Title", textInput("title", typed.title)),
-    field("Contents, one entry a line", h("textarea", { name: "toc", rows: 9 }, typed.toc)),
-    field("Description", h("textarea", { name: "description", rows: 4 }, typed.description)),
+    field("Title", textInput("title", typed.title, { id: "title" })),
+    field(
+      "Description",
+      h("textarea", { id: "description", name: "description", rows: 7 }, typed.description),
+    ),
+    field("Contents, one entry a line", h("textarea", { id: "toc", name: "toc", rows: 6 }, typed.toc)),
     h(
       "div",
       { class: "row" },
@@ -113,60 +170,21 @@ export async function show(place) {
       h("small", { class: "muted" }, "Nothing is stored."),
     ),
   );
-  const onchange = ({ target }) => {
-    const [file] = target.files;
-    if (!file) return;
-    dropped = file;
-    place.step({ ...NO_BOOK, file: file.name });
-    present(() => classifyFile(file));
-  };
-  const zone = dropZone("Or drop a file here", "EPUB, PDF, ONIX, MARC, a spreadsheet or plain text", {
-    onchange,
-  });
-
-  if (place.get("id")) present(async () => classify(await storedBook(place.get("corpus"), place.get("id"))));
-  else if (place.get("file") === dropped?.name) present(() => classifyFile(dropped));
-  else if (Object.values(typed).some(Boolean)) present(() => classify(bookOf(typed)));
-  else {
-    const text =
-      "Paste its contents or drop its file. You get its subjects, and the words that speak for each.";
-    fill(
-      outcome,
-      card(
-        {},
-        empty(
-          "What is this book about?",
-          text,
-          button("Try an example", () => place.go({ ...EXAMPLE, best: 5 })),
-        ),
-      ),
-    );
-  }
-
-  const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
-  const option = (label, name, choices) => {
-    const onchange = (event) => (place.step({ [name]: event.target.value, subject: null }), again());
-    return field(label, select(choices, place.get(name), { onchange }));
-  };
-  const options = [
-    option("Depth", "depth", [["", "Most specific"], ...levels]),
-    option("Show", "best", HOW_MANY),
-  ];
-  const which = picker(
-    place,
-    "Classifier",
-    "classifier",
-    classifiers.map((each) => each.id),
-    ["depth", "subject"],
-  );
-  // What has been typed and not yet sent must outlive the change of classifier.
-  which.addEventListener("change", () => place.set(Object.fromEntries(new FormData(entry))), true);
-  return [
-    heading("Classify", "Find a book's subjects, and see the reasons.", which, options),
-    h("div", { class: "split" }, card({ name: "stack" }, entry, zone), outcome),
-  ];
+  return entry;
 }
 
-function bookOf({ title, toc, description }) {
-  return { title, description, toc: toc.split("\n").filter((line) => line.trim()) };
+function schemeChoice(place, classifier) {
+  const [all, chosen] = [schemesOf(classifier), place.all("scheme")];
+  const box = (scheme) =>
+    checkbox(schemeName(scheme), {
+      id: `scheme-${scheme}`,
+      checked: chosen.includes(scheme),
+      disabled: String(chosen) === scheme,
+      onchange: () => place.go({ scheme: all.filter((each) => chosen.includes(each) !== (each === scheme)) }),
+    });
+  const boxes = h("div", { class: "row wraps checks" }, all.map(box));
+  return (
+    all.length > 1 &&
+    h("div", { class: "field", role: "group", "aria-label": "Schemes" }, h("span", {}, "Schemes"), boxes)
+  );
 }

@@ -7,7 +7,8 @@ import { linkTo } from "../../core/place.js";
 import { button, select } from "../../ui/controls.js";
 import { downloadResult } from "../../ui/jobs.js";
 import { card } from "../../ui/layout.js";
-import { loadInto, toast } from "../../ui/states.js";
+import { paged } from "../../ui/lists.js";
+import { loadInto, notice } from "../../ui/states.js";
 
 const SAMPLE = 6;
 const FORMATS = [
@@ -16,61 +17,102 @@ const FORMATS = [
   ["jsonl", "JSON Lines"],
 ];
 
+/** The picks after a change, which puts a `term` on a `side` or, without one, takes it away. */
+function changed(picks, { side, term }) {
+  const of = (name) => [
+    ...(picks?.[name] ?? []).filter((each) => each !== term),
+    ...(name === side ? [term] : []),
+  ];
+  return { include: of("include"), exclude: of("exclude") };
+}
+
 export function queryBuilder(place, round, path, link, onChange) {
-  const picks = { include: round.picks?.include ?? [], exclude: round.picks?.exclude ?? [] };
-  const [chips, outcome] = [h("div", { class: "chips" }), h("div", { class: "stack tight" })];
+  const [chips, remark, outcome] = ["chips", "stack", "stack tight"].map((name) => h("div", { class: name }));
   const format = select(FORMATS, "xlsx", { "aria-label": "Format" });
-  let saved = Promise.resolve(round.picks);
-  let sequence = round.sequence;
+  let { picks: saved, sequence } = round;
+  let [unsaved, saving] = [[], Promise.resolve()];
+  const picks = () => unsaved.reduce(changed, changed(saved, {}));
 
   function toggle(side, term) {
-    const wasPicked = picks[side].includes(term);
-    for (const each of Object.keys(picks)) picks[each] = picks[each].filter((other) => other !== term);
-    if (!wasPicked) picks[side].push(term);
-    onChange();
-    draw(save);
+    const change = { term, side: picks()[side].includes(term) ? null : side };
+    unsaved.push(change);
+    fill(remark);
+    // One call after another, so that the last click is what stays saved.
+    saving = saving
+      .then(() => save(change))
+      .catch((error) =>
+        fill(remark, notice("bad", `Your change to “${term}” was not saved. ${error.message}`)),
+      )
+      .then(() => (unsaved.shift(), drawPicks()));
+    drawPicks();
+    loadInto(outcome, found);
   }
 
-  /** One call after another, so that the last click is what stays saved. */
-  function save() {
-    const call = async () => {
-      const isEmpty = !picks.include.length && !picks.exclude.length;
-      const sent = isEmpty
+  /** If someone else has picked meanwhile, the change is made to their picks. */
+  async function save(change) {
+    const wanted = changed(saved, change);
+    const isEmpty = !wanted.include.length && !wanted.exclude.length;
+    try {
+      const answer = await (isEmpty
         ? send("DELETE", `${path}/picks?sequence=${sequence}`)
-        : send("PUT", `${path}/picks`, { ...picks, sequence });
-      const answer = await sent.catch((error) => {
-        if (error.current) (toast(error), place.reload());
-        throw error;
-      });
-      sequence = answer.sequence;
-      return isEmpty ? null : answer;
-    };
-    return (saved = saved.then(call, call));
+        : send("PUT", `${path}/picks`, { ...wanted, sequence }));
+      [saved, sequence] = [isEmpty ? null : answer, answer.sequence];
+    } catch (error) {
+      if (!error.current) throw error;
+      ({ picks: saved, sequence } = error.current);
+      fill(
+        remark,
+        notice("info", "Someone else has picked terms in this round. Theirs are kept, with yours."),
+      );
+      await save(change);
+    }
   }
 
-  async function found(query) {
-    const { items, total } = await get(v1`/corpora/${round.corpus}/documents`, { q: query, limit: SAMPLE });
-    const next = async () => (await saved, place.go({ round: (await post(`${path}/next`)).id }));
-    const exportBooks = async () => {
-      const job = await post(v1`/corpora/${round.corpus}/exports`, {
-        q: (await saved).query,
-        format: format.value,
+  const exporting = (label, queryOf, title) =>
+    button(
+      label,
+      async () => {
+        await saving;
+        const job = await post(v1`/corpora/${round.corpus}/exports`, { q: queryOf(), format: format.value });
+        await downloadResult(job, `${round.corpus}-books`);
+      },
+      { title },
+    );
+
+  async function found() {
+    await saving;
+    const theme = exporting(
+      "Export the whole theme",
+      () => saved?.next_reference ?? round.reference,
+      "The books that you started from, with those that your picks find",
+    );
+    if (!saved)
+      return [
+        h("p", { class: "none" }, "Pick a term, and its books appear here."),
+        h("div", { class: "row wraps" }, format, theme),
+      ];
+    const { query } = saved;
+    const total = h("p", { class: "total", role: "status" });
+    const load = async (cursor) => {
+      const page = await get(v1`/corpora/${round.corpus}/documents`, {
+        q: query,
+        limit: cursor ? 5 * SAMPLE : SAMPLE,
+        cursor,
       });
-      await downloadResult(job, `${round.corpus}-books`);
+      fill(total, h("strong", {}, count(page.total)), page.total === 1 ? " book" : " books");
+      return page;
     };
+    const books = await paged(
+      load,
+      h("ul", { class: "books" }),
+      (book) => h("li", {}, link(book)),
+      "No book is left.",
+    );
+    const next = async () => (await saving, place.go({ round: (await post(`${path}/next`)).id }));
     return [
-      h(
-        "p",
-        { class: "total", role: "status" },
-        h("strong", {}, count(total)),
-        total === 1 ? " book" : " books",
-      ),
+      total,
       h("code", { class: "block" }, query),
-      h(
-        "ul",
-        { class: "books" },
-        items.map((book) => h("li", {}, link(book))),
-      ),
+      h("div", { class: "scrolls" }, books),
       h(
         "div",
         { class: "row wraps" },
@@ -84,11 +126,17 @@ export function queryBuilder(place, round, path, link, onChange) {
           "Their subjects",
         ),
       ),
-      h("div", { class: "row" }, format, button("Export books", exportBooks)),
+      h(
+        "div",
+        { class: "row wraps" },
+        format,
+        exporting("Export these books", () => saved.query),
+        theme,
+      ),
     ];
   }
 
-  function draw(current) {
+  function drawPicks() {
     const removable = (side) => (term) =>
       h(
         "button",
@@ -104,21 +152,13 @@ export function queryBuilder(place, round, path, link, onChange) {
       );
     fill(
       chips,
-      Object.entries(picks).map(([side, terms]) => terms.map(removable(side))),
+      Object.entries(picks()).map(([side, terms]) => terms.map(removable(side))),
     );
-    loadInto(outcome, async () => {
-      const now = await current();
-      return now
-        ? found(now.query)
-        : h("p", { class: "none" }, "Pick a term to include, and its books appear here.");
-    });
+    onChange(picks());
   }
 
-  draw(() => saved);
+  loadInto(outcome, found);
   const note = "Books with any included term, and no excluded one.";
-  return {
-    picks,
-    toggle,
-    element: card({ title: "Your query", note, name: "query stack tight" }, chips, outcome),
-  };
+  const element = card({ title: "Your query", note, name: "query stack tight" }, chips, remark, outcome);
+  return { picks, toggle, drawPicks, element };
 }

@@ -3,9 +3,10 @@
 import { bar } from "../../charts/bars.js";
 import { post, send, v1 } from "../../core/api.js";
 import { h, withArrows } from "../../core/dom.js";
-import { count, counted, percent } from "../../core/format.js";
+import { count, counted, listed, percent } from "../../core/format.js";
 import { bookLinks } from "../../ui/books.js";
 import { button } from "../../ui/controls.js";
+import { ask } from "../../ui/dialogs.js";
 import { card, chip, figures } from "../../ui/layout.js";
 import { notice } from "../../ui/states.js";
 import { queryBuilder } from "./query.js";
@@ -14,14 +15,13 @@ const OWN_KEYWORDS = 16;
 
 export function roundView(place, round) {
   const path = v1`/corpora/${round.corpus}/keyword-searches/${round.id}`;
-  const marks = () => builder.picks.include.map((term) => ({ term }));
+  const marks = () => builder.picks().include.map((term) => ({ term }));
   const link = bookLinks(place, round.corpus, { marks });
   const builder = queryBuilder(place, round, path, link, paint);
   const pickers = [];
 
-  function paint() {
-    for (const [element, side, term] of pickers)
-      element.ariaPressed = String(builder.picks[side].includes(term));
+  function paint(picks) {
+    for (const [element, side, term] of pickers) element.ariaPressed = String(picks[side].includes(term));
   }
 
   function pickButton(side, keyword, kind, ...content) {
@@ -75,16 +75,26 @@ export function roundView(place, round) {
       h("div", { class: "scrolls", role: "group", "aria-label": head.title }, keywords.map(row)),
     );
     return card(
-      { ...head, name: "list" },
+      {
+        ...head,
+        note: [
+          head.note,
+          keywords.length === round.options.limit && ` These are the best ${count(keywords.length)}.`,
+        ],
+        name: "list",
+      },
       keywords.length ? [columns, rows] : h("p", { class: "none" }, "No term stands out."),
     );
   }
 
-  function drift({ entered, left, new_targets: added }) {
+  function drift({ entered, left, new_references: added, new_targets: alike }) {
     const part = (title, keywords, shown) =>
       h("div", {}, h("h4", {}, title), keywords.length ? shown : h("p", { class: "muted" }, "None."));
     return card(
-      { title: "Drift", note: `${counted(added, "new book")} on the theme since the round before.` },
+      {
+        title: "Drift",
+        note: `Since the round before: ${listed([added >= 0 && `${counted(added, "new book")} on the theme`, `${count(alike)} that look alike`])}.`,
+      },
       h(
         "div",
         { class: "pair" },
@@ -104,7 +114,12 @@ export function roundView(place, round) {
 
   const rerun = async () => place.go({ round: (await post(`${path}/reruns`)).id });
   const remove = async () => {
-    if (!confirm("Delete this round and its picks?")) return;
+    const question = {
+      title: "Delete this round?",
+      text: "Its picks go with it, for good.",
+      action: "Delete the round",
+    };
+    if (!(await ask(place, question))) return;
     await send("DELETE", path);
     place.go({ round: null });
   };
@@ -130,7 +145,11 @@ export function roundView(place, round) {
       h("div", { class: "row" }, earlier, button("Delete", remove, { kind: "small" })),
     ),
     round.reference_keywords.length > 0 && [
-      h("h4", {}, "Commonest words on the theme"),
+      h(
+        "h4",
+        {},
+        `The ${Math.min(OWN_KEYWORDS, round.reference_keywords.length)} commonest words on the theme`,
+      ),
       chips(round.reference_keywords.slice(0, OWN_KEYWORDS)),
     ],
   );
@@ -155,6 +174,6 @@ export function roundView(place, round) {
         builder.element,
       ),
   );
-  paint();
+  builder.drawPicks();
   return shown;
 }

@@ -3,10 +3,12 @@
 import { get, post, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { count, when } from "../../core/format.js";
-import { chosen, largest, list } from "../../core/inventory.js";
+import { chosen, ids, largest, list } from "../../core/inventory.js";
 import { field, form, picker, select, submitButton, textInput } from "../../ui/controls.js";
 import { watch } from "../../ui/jobs.js";
 import { card, heading } from "../../ui/layout.js";
+import { paged } from "../../ui/lists.js";
+import { operatorHint } from "../../ui/query.js";
 import { empty, notice } from "../../ui/states.js";
 import { roundView } from "./round.js";
 
@@ -17,7 +19,7 @@ const METRICS = [
   ["log_odds", "Log odds"],
   ["frequency", "Frequency"],
 ];
-const ROUNDS_LISTED = 50;
+const PAGE = 50;
 
 export async function show(place) {
   const corpora = await list("corpora");
@@ -30,7 +32,7 @@ export async function show(place) {
   const path = v1`/corpora/${corpus.id}/keyword-searches`;
   const id = place.get("round");
   const [rounds, round] = await Promise.all([
-    get(path, { limit: ROUNDS_LISTED }),
+    history(place, path),
     // A round has the id of its job, and exists once that has succeeded.
     id ? get(v1`/corpora/${corpus.id}/keyword-searches/${id}`).catch(unlessMissing) : null,
   ]);
@@ -49,20 +51,19 @@ export async function show(place) {
     field("Rank by", select(METRICS, round?.options?.metric, { name: "metric" })),
     submitButton("Find keywords"),
   );
-  const corpusPicker = picker(
-    place,
-    "Catalogue",
-    "corpus",
-    corpora.map((each) => each.id),
-    ["round"],
-  );
+  const searchAgain = (name, meant) => ((search.elements[name].value = meant), search.requestSubmit());
+  const corpusPicker = picker(place, "Catalogue", "corpus", ids(corpora), ["round"]);
   return [
     heading("Keywords", "Find the words you did not think of, and the books that use them.", corpusPicker),
     card({}, search),
+    round &&
+      ["reference", "search"].map((name) =>
+        operatorHint(round[name] ?? "", (meant) => searchAgain(name, meant)),
+      ),
     h(
       "div",
-      { class: rounds.items.length > 0 && "with-rounds" },
-      rounds.items.length > 0 && history(place, rounds.items),
+      { class: rounds && "with-rounds" },
+      rounds,
       round ? roundView(place, round) : id ? running(place, id) : introduction(),
     ),
   ];
@@ -88,7 +89,8 @@ function running(place, id) {
   return shown;
 }
 
-function history(place, rounds) {
+/** The card of saved rounds, or nothing if there is none. */
+async function history(place, path) {
   const kind = (round) => (round.since !== null ? "Rerun" : round.parent ? "Next round" : "Search");
   const row = (round) =>
     h(
@@ -102,8 +104,7 @@ function history(place, rounds) {
       h("strong", {}, round.reference),
       h("small", {}, `${kind(round)} · ${count(round.reference_size)} books · ${when(round.created_at)}`),
     );
-  return card(
-    { title: "Saved rounds", name: "index" },
-    h("nav", { class: "rows", "aria-label": "Saved rounds" }, rounds.map(row)),
-  );
+  const rows = h("nav", { class: "rows", "aria-label": "Saved rounds" });
+  const list = await paged((cursor) => get(path, { limit: PAGE, cursor }), rows, row);
+  return rows.firstChild && card({ title: "Saved rounds", name: "index" }, list);
 }

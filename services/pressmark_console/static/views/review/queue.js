@@ -1,89 +1,119 @@
-// The results in one state, read a page at a time, and the verdicts given on them.
+// The results that a filter finds, read a page at a time and kept up to date.
 
-import { get, post, send, v1 } from "../../core/api.js";
+import { get, v1 } from "../../core/api.js";
 
 const PAGE = 50;
-const READ_AHEAD = 10;
+const LONGEST_PAGE = 1000;
 
 export class Queue {
   results = [];
+  /** Of the whole subscription, by state. */
   counts;
-  #subscription;
-  #state;
+  #path;
+  #filter;
   #cursor;
-  #reading;
-  #verdicts = [];
+  #total;
+  #reading = Promise.resolve();
+  /** The books that stay listed although the filter no longer finds them, so that a slip can be seen. */
+  #kept = new Set();
+  #writes = 0;
+  #latest;
 
-  constructor(subscription, state) {
-    [this.#subscription, this.#state] = [subscription, state];
+  constructor(subscription, filter) {
+    [this.#path, this.#filter] = [v1`/subscriptions/${subscription}/results`, filter];
   }
 
-  get canUndo() {
-    return this.#verdicts.length > 0;
+  get hasMore() {
+    return Boolean(this.#cursor);
   }
 
-  async #read(query) {
-    const page = await get(v1`/subscriptions/${this.#subscription}/results`, query);
-    this.counts = page.counts;
-    return page;
+  /** How many books the filter finds, on all pages. */
+  get total() {
+    return this.#total ?? this.counts[this.#filter.state];
   }
 
-  /** Reads on if `at` is near the end of what has been read. Resolves to whether it did. */
-  async readAround(at) {
-    if (this.#cursor === null || at < this.results.length - READ_AHEAD) return false;
-    const order = this.#state === "confirmed" ? "newest" : "least_sure";
-    this.#reading ??= this.#read({ state: this.#state, order, limit: PAGE, cursor: this.#cursor })
-      .then((page) => {
-        const known = new Set(this.results.map((result) => result.document));
-        this.results.push(...page.items.filter((result) => !known.has(result.document)));
-        this.#cursor = page.next_cursor;
-      })
-      .finally(() => (this.#reading = undefined));
-    await this.#reading;
-    return true;
+  /** Whether a listed result still has a state that the filter asks for. */
+  finds(result) {
+    return [this.#filter.state].flat().includes(result.state);
   }
 
-  /** The book's place. One that a link names is put first if it is not on the pages read so far. */
-  async placeOf(document) {
-    const at = this.results.findIndex((result) => result.document === document);
-    if (at >= 0 || !document) return Math.max(at, 0);
-    const { items } = await this.#read({ document });
-    this.results.unshift(...items.filter((result) => result.state !== "deleted"));
-    return 0;
+  indexOf(document) {
+    return this.results.findIndex((result) => result.document === document);
   }
 
-  /** The book keeps its place in the list, so that a slip can be seen and mended. */
-  async confirm(at, subjects) {
-    const { document, sequence } = this.results[at];
-    await this.#judge(at, post(v1`/subscriptions/${this.#subscription}/feedback`, { document, subjects, sequence }));
-    if (this.results[at].sequence !== sequence) this.#verdicts.push(at);
+  /** One book's result as it is now, whether or not the filter finds it. */
+  async fetch(document) {
+    return (await get(this.#path, { document })).items[0];
   }
 
-  /** Takes the last verdict back, and gives the place of its book. */
-  async undo() {
-    const at = this.#verdicts.at(-1);
-    const { document, sequence } = this.results[at];
-    await this.#judge(at, send("DELETE", v1`/subscriptions/${this.#subscription}/feedback/${document}?sequence=${sequence}`));
-    this.#verdicts.pop();
-    return at;
+  /** Lists a result that a call has just given, in its book's place or else first. */
+  put(result) {
+    const at = this.indexOf(result.document);
+    if (at < 0) this.results.unshift(result);
+    else if (result.sequence >= this.results[at].sequence) this.results[at] = result;
+    this.#kept.add(result.document);
+    this.#writes++;
+    this.#latest = undefined;
   }
 
-  /** If someone else was first, their result takes the book's place, and nothing of it can be undone here. */
-  async #judge(at, call) {
-    try {
-      this.#replace(at, await call);
-    } catch (error) {
-      if (error.current) {
-        this.#replace(at, error.current);
-        this.#verdicts = this.#verdicts.filter((each) => each !== at);
-      }
-      throw error;
-    }
-  }
-
-  #replace(at, result) {
-    this.counts[this.results[at].state]--;
+  /** The same for a change of the reviewer's own, which the counts follow at once. */
+  putOwn(result) {
+    const before = this.results[this.indexOf(result.document)];
+    this.counts[before?.state ?? "confirmed"]--;
     this.counts[result.state]++;
-    this.results[at] = result;
+    this.put(result);
+  }
+
+  readMore() {
+    const cursor = this.#cursor;
+    return this.#inTurn(async () => {
+      if (!cursor || cursor !== this.#cursor) return;
+      const page = await get(this.#path, { ...this.#filter, limit: PAGE, cursor });
+      this.results.push(...page.items.filter((result) => this.indexOf(result.document) < 0));
+      this.#cursor = page.next_cursor;
+    });
+  }
+
+  /** Reads the list again if any result has changed, and resolves to whether it did. `open()` stays listed. */
+  refresh(open = () => undefined) {
+    return this.#inTurn(async () => {
+      const writes = this.#writes;
+      const latest = (await get(this.#path, { order: "newest", limit: 1 })).items[0]?.sequence ?? 0;
+      if (latest === this.#latest) return false;
+      const wanted = Math.max(PAGE, this.results.length - this.#kept.size);
+      const fresh = [];
+      let page;
+      do {
+        const limit = Math.min(LONGEST_PAGE, wanted - fresh.length);
+        page = await get(this.#path, { ...this.#filter, limit, cursor: page?.next_cursor });
+        fresh.push(...page.items);
+      } while (page.next_cursor && fresh.length < wanted);
+      // A verdict that was given meanwhile is newer than what has been read.
+      if (writes !== this.#writes) return false;
+      [this.#latest, this.#cursor, this.#total, this.counts] = [
+        latest,
+        page.next_cursor,
+        page.total,
+        page.counts,
+      ];
+      this.#merge(fresh, new Set([...this.#kept, open()]));
+      return true;
+    });
+  }
+
+  /** The books of `staying` that `fresh` lacks keep their places. */
+  #merge(fresh, staying) {
+    const listed = new Map(fresh.map((result) => [result.document, result]));
+    const merged = [...listed.values()];
+    let after = -1;
+    for (const result of this.results) {
+      if (listed.has(result.document)) after = merged.indexOf(listed.get(result.document));
+      else if (staying.has(result.document)) merged.splice(++after, 0, result);
+    }
+    this.results = merged;
+  }
+
+  #inTurn(read) {
+    return (this.#reading = this.#reading.then(read, read));
   }
 }

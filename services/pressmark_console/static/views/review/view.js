@@ -1,19 +1,31 @@
 // Review: a subscription's arrivals, least sure first, to accept or correct.
 
-import { post, upload, v1 } from "../../core/api.js";
+import { pause } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
-import { counted } from "../../core/format.js";
-import { chosen, largest, list, newest } from "../../core/inventory.js";
-import { button, dropZone, field, form, nameInput, picker, select, submitButton } from "../../ui/controls.js";
-import { downloadResult } from "../../ui/jobs.js";
+import { count } from "../../core/format.js";
+import { chosen, ids, list, newest } from "../../core/inventory.js";
+import { plainly } from "../../core/wording.js";
+import { schemesOf, WARNINGS } from "../../ui/codes.js";
+import { button, field, form, picker, tabs, textInput } from "../../ui/controls.js";
+import { exportDialog } from "../../ui/exporting.js";
+import { branchPicker } from "../../ui/finder.js";
 import { card, heading } from "../../ui/layout.js";
 import { empty, notice } from "../../ui/states.js";
 import { desk } from "./desk.js";
+import { confirmMany } from "./many.js";
+import { Queue } from "./queue.js";
+import { workingScheme } from "./scheme.js";
+import { moving, saveVerdicts, subscribing, unsubscribe } from "./subscribing.js";
+import { Team } from "./team.js";
+import { Verdicts } from "./verdicts.js";
 
 const PURPOSE = "Accept or correct the subjects of new books, the least sure first.";
+const STATES = { needs_review: "To review", accepted: "Accepted", confirmed: "Confirmed" };
+const ISBN = /^(\d[\s-]*){9}([\dx]|(\d[\s-]*){3}\d)$/i;
+const POLL_MILLISECONDS = 3000;
 
 export async function show(place) {
-  const subscriptions = await list("subscriptions");
+  const [subscriptions, classifiers] = await Promise.all(["subscriptions", "classifiers"].map(list));
   const subscription = await chosen(
     "subscriptions",
     subscriptions,
@@ -21,120 +33,132 @@ export async function show(place) {
     newest(subscriptions),
   );
   if (!subscription || place.get("new")) return [heading("Review", PURPOSE), await subscribing(place)];
-  place.set({ subscription: subscription.id });
+  const { id } = subscription;
+  place.set({ subscription: id });
+  const queue = new Queue(id, filterOf(place));
+  const [classifier] = await Promise.all([
+    chosen("classifiers", classifiers, subscription.classifier),
+    queue.refresh(),
+  ]);
+  const scheme = workingScheme(subscription, classifier, place);
+  const context = {
+    place,
+    subscription,
+    scheme,
+    queue,
+    team: new Team(id),
+    verdicts: new Verdicts(subscription),
+  };
+  const verdictsButton = button("Download the verdicts and their history", () => saveVerdicts(id), {
+    kind: "quiet",
+  });
   return [
     heading(
       "Review",
       PURPOSE,
-      picker(
-        place,
-        "Subscription",
-        "subscription",
-        subscriptions.map((each) => each.id),
-        ["document"],
-      ),
+      picker(place, "Subscription", "subscription", ids(subscriptions), [
+        "document",
+        "subject",
+        "scheme",
+        "moved",
+      ]),
+      button("Export", () => exportDialog(place, id, schemesOf(classifier), verdictsButton)),
       h("a", { class: "button", href: place.link({ new: 1 }) }, "New subscription"),
-      button("Export", () => exporting(place, subscription)),
+      button("Delete", () => unsubscribe(place, subscription), { "aria-label": `Delete ${id}` }),
     ),
-    subscription.error && notice("bad", subscription.error),
-    await desk(place, subscription),
+    subscription.error && notice("bad", plainly(subscription.error)),
+    moving(place, subscription, classifiers),
+    await workplace(context),
   ];
 }
 
-async function subscribing(place) {
-  const [corpora, classifiers] = await Promise.all([list("corpora"), list("classifiers")]);
-  if (!corpora.length) {
-    const text =
-      "Import a catalogue. Its books are then classified as they arrive, and the unsure ones wait here.";
-    return card(
-      {},
-      empty("No books yet", text, h("a", { class: "button primary", href: "#/setup" }, "Set up")),
-    );
-  }
-  const subscribe = async ({ confidence, ...rest }) => {
-    const { id } = await post(v1`/subscriptions`, {
-      ...rest,
-      accept_confidence: confidence && confidence / 100,
-    });
-    place.go({ subscription: id, new: null, state: null, document: null });
+/** A search looks among the books of every state. */
+function filterOf(place) {
+  const [find, state] = [place.get("find"), place.oneOf("state", Object.keys(STATES))];
+  return {
+    state: find ? Object.keys(STATES) : state,
+    order: state === "confirmed" ? "newest" : "least_sure",
+    [ISBN.test(find) ? "isbn" : "title"]: find,
+    subject: place.get("subject"),
+    warning: place.get("warning"),
   };
-  const choice = (name, items, suggested) =>
-    select(
-      items.map((item) => item.id),
-      suggested?.id,
-      { name },
-    );
-  const fields = h(
-    "div",
-    { class: "fields" },
-    field("Name", nameInput("arrivals")),
-    field("Catalogue", choice("corpus", corpora, largest(corpora))),
-    field("Classifier", choice("classifier", classifiers, newest(classifiers))),
-    field(
-      "Accept unseen from, in % sure",
-      h("input", { type: "number", name: "confidence", min: 0, max: 100, placeholder: "Automatic" }),
-    ),
-  );
-  const note =
-    "A subscription classifies a catalogue's books now, and each new one as it arrives. Those it is unsure of wait here for you.";
-  return card(
-    { title: "Follow a catalogue", note, name: "narrow" },
-    form({ class: "stack" }, subscribe, fields, h("div", {}, submitButton("Subscribe"))),
-  );
 }
 
-function exporting(place, { id }) {
-  const path = v1`/subscriptions/${id}/exports`;
-  const outcome = h("div");
-  const save = async (started) => {
-    const { records, needs_review: waiting } = await downloadResult(await started, `${id}-subjects`);
-    fill(
-      outcome,
-      notice("good", `Saved ${counted(records, "record")}. ${counted(waiting, "book")} still to review.`),
-    );
-  };
-  const formats = select(
-    [
-      ["xlsx", "Excel"],
-      ["csv", "CSV"],
-      ["json", "JSON"],
-    ],
-    "xlsx",
-    { name: "format" },
+async function workplace(context) {
+  const { place, queue } = context;
+  const [bar, vacancy, remark, outage] = [
+    h("div"),
+    h("div"),
+    h("div", { class: "stack" }),
+    h("div", { class: "stack" }),
+  ];
+  const frame = h("div");
+
+  function draw(hasBook) {
+    const choices = Object.entries(STATES).map(([name, label]) => [
+      name,
+      label,
+      h("small", {}, count(queue.counts[name])),
+    ]);
+    fill(bar, tabs(place, "state", choices, filterOf(place).state, { document: null, find: null }));
+    frame.hidden = !hasBook;
+    fill(vacancy, !hasBook && card({}, nothingToOpen(context)));
+  }
+
+  const [{ element, follow, reopen }, narrowing] = await Promise.all([desk(context, draw), filters(context)]);
+  keepUp(place, follow, outage);
+  const many = button("Confirm many", () =>
+    confirmMany(context, (report) => (fill(remark, report), reopen())),
   );
-  const dialog = h(
-    "dialog",
-    { "aria-label": "Export", onclose: () => dialog.remove() },
-    h(
-      "div",
-      { class: "stack" },
-      h(
-        "div",
-        { class: "row apart" },
-        h("h2", {}, "Export subjects"),
-        button("Close", () => dialog.close(), { kind: "small" }),
-      ),
-      h(
-        "p",
-        { class: "muted" },
-        "Accepted and confirmed subjects are written. Those that wait for review are not.",
-      ),
-      form(
-        { class: "row bottom wraps" },
-        (values) => save(post(path, values)),
-        field("As a table", formats),
-        submitButton("Download table", ""),
-      ),
-      form(
-        { class: "stack tight" },
-        (values) => save(upload(path, values)),
-        dropZone("Or into your own file", "ONIX, MARC or MARCXML", { required: true }),
-        h("div", {}, submitButton("Download it with subjects", "")),
-      ),
-      outcome,
+  return [
+    h("div", { class: "queue-bar" }, bar, h("div", { class: "tools" }, narrowing, many)),
+    outage,
+    remark,
+    vacancy,
+    fill(frame, element),
+  ];
+}
+
+async function filters({ place, subscription }) {
+  const search = form(
+    { role: "search" },
+    ({ find }) => place.go({ find: find.trim(), document: null }),
+    field("Find a book", textInput("find", place.get("find"), { placeholder: "Title or ISBN" })),
+  );
+  return [
+    search,
+    await branchPicker(place, "Only the subject", "subject", subscription.vocabulary, { document: null }),
+    picker(
+      place,
+      "Only the warning",
+      "warning",
+      [["", "Any or none"], ...Object.entries(WARNINGS)],
+      ["document"],
     ),
-  );
-  place.signal.addEventListener("abort", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  ];
+}
+
+function nothingToOpen({ place, subscription, queue }) {
+  if (queue.results.length)
+    return empty("All are taken", "Other reviewers have these books open. The next that is free opens here.");
+  if (["find", "subject", "warning"].some((name) => place.get(name))) {
+    const all = h(
+      "a",
+      { class: "button", href: place.link({ find: null, subject: null, warning: null }) },
+      "Show all",
+    );
+    return empty("No book matches", "Try fewer words, or take a filter away.", all);
+  }
+  const text = `Books of ${subscription.corpus} appear here as soon as ${subscription.classifier} has classified them.`;
+  return empty(filterOf(place).state === "needs_review" ? "Nothing to review" : "Nothing here yet", text);
+}
+
+async function keepUp(place, follow, outage) {
+  for (await pause(POLL_MILLISECONDS); !place.signal.aborted; await pause(POLL_MILLISECONDS)) {
+    const fault = await follow().then(
+      () => null,
+      (error) => error,
+    );
+    fill(outage, fault && notice("warn", `The list is not being kept up to date. ${fault.message}`));
+  }
 }

@@ -1,71 +1,88 @@
-// One step of setting up: a form that starts a job, the job as it runs, and what there is already.
+// One step of setting up: a form that starts jobs, the jobs as they run, and what there is already.
 
 import { traceChart } from "../../charts/trace.js";
-import { get, v1 } from "../../core/api.js";
+import { every, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
+import { bare } from "../../core/format.js";
 import { form, submitButton } from "../../ui/controls.js";
-import { isLive, watch } from "../../ui/jobs.js";
-import { table } from "../../ui/layout.js";
-import { notice } from "../../ui/states.js";
+import { watch } from "../../ui/jobs.js";
+import { cell, table } from "../../ui/layout.js";
+import { notice, toast } from "../../ui/states.js";
 
-/** For each step, the ids of its jobs that have not ended, whoever started them. */
-export function liveJobs(steps) {
-  const of = async ({ service, kind }) => (await get(v1`/${service}/jobs`, { kind, limit: 10 })).items;
-  return Promise.all(steps.map(async (step) => (await of(step)).filter(isLive).map((job) => job.id)));
+/** The jobs of the steps' services that have not ended, whoever started them. */
+export async function liveJobs(steps) {
+  const services = [...new Set(steps.map((step) => step.service))];
+  const lists = services.flatMap((service) =>
+    ["queued", "running"].map((status) => every(v1`/${service}/jobs`, { status })),
+  );
+  return (await Promise.all(lists)).flat();
 }
 
 /**
- * A step gives its `fields(held)` as `{controls, update?}`, `start(values, held)` for a job, `done(result)`
- * for what to say of it, and `columns` and `cells(item)` for what the suite holds in its `collection`.
+ * A step has `fields(desk)`, which gives `{controls, start(values), update?(held)}`; `done(result, desk)` and
+ * perhaps `ended(job)`, for what to say of a job; and `columns`, `cells(item)` and `manage(item, desk)` for
+ * what the suite holds in its `collection`.
+ *
+ * The `desk` has the `place`, what is `held`, `refresh()`, `follow(job, title?)` and `say(content)`.
  */
 export function stepCard(place, step, { number, held, live, refresh }) {
-  const [jobs, existing] = [h("div", { class: "stack" }), h("div", { class: "wide" })];
+  const [jobs, existing] = [h("div", { class: "stack" }), h("div")];
   const badge = h("span", { class: "step-number" }, number);
+  const following = new Map();
+  const say = (...content) => jobs.prepend(h("div", { class: "stack ended" }, content));
+  const desk = { place, held, refresh, follow, say };
 
-  async function follow(id) {
+  /** Resolves, when the job has ended, to its result if it has one. */
+  async function follow({ id, target }, title = step.doing, done = step.done) {
     const [slot, chart] = [h("div", { class: "stack" }), traceChart()];
-    const title = h("h4", {}, "Log-likelihood per token, by sweep");
-    const { progress, result } = watch(id, step.doing, place.signal, (job) => {
+    const caption = h("h4", {}, "Log-likelihood per token, by sweep");
+    const { progress, result } = watch(id, title, place.signal, (job) => {
       if (!job.progress.trace?.length) return;
-      if (!title.isConnected) slot.append(title, chart.element);
+      if (!caption.isConnected) slot.append(caption, chart.element);
       chart.show(job.progress.trace, job.progress.total);
     });
+    following.set(id, bare(target ?? ""));
+    place.set({ [step.kind]: [...new Set([...place.all(step.kind), id])] });
     jobs.prepend(fill(slot, progress));
-    try {
-      const [done] = await Promise.all([result.then(step.done), result.then(refresh)]);
-      fill(slot, done);
-    } catch (error) {
-      fill(slot, notice("bad", error.message));
-    }
+    const [{ value }] = await Promise.allSettled([result]);
+    following.delete(id);
+    if (place.signal.aborted) return undefined;
+    await refresh().catch(toast);
+    const failed = (error) => [
+      notice("bad", title !== step.doing && `${title}: `, error.message),
+      error.job && step.ended?.(error.job),
+    ];
+    fill(slot, await result.then((made) => done(made, desk)).catch(failed));
     slot.classList.add("ended");
+    return value;
   }
 
   async function start(values) {
-    const job = await step.start(values, held);
+    if (step.buildsOnce && [...following.values()].includes(values.id)) {
+      throw new Error(`${values.id} is being made already. Let that end, or cancel it.`);
+    }
     for (const each of jobs.querySelectorAll(".ended")) each.remove();
-    place.set({ [step.kind]: job.id });
-    follow(job.id);
+    place.set({ [step.kind]: [...following.keys()] });
+    await fields.start(values);
   }
 
-  const fields = step.fields(held);
+  const fields = step.fields(desk);
   function update(now) {
-    held = now;
-    const items = held[step.collection];
-    const rows = h(
-      "tbody",
-      {},
-      items.map((item) => h("tr", {}, step.cells(item))),
-    );
-    fill(existing, items.length ? table(step.columns, rows) : h("p", { class: "none" }, step.none));
+    desk.held = now;
+    const items = now[step.collection];
+    const row = (item) => h("tr", {}, step.cells(item), cell(step.manage(item, desk)));
+    const rows = h("tbody", {}, items.map(row));
+    fill(existing, items.length ? table([...step.columns, ""], rows) : h("p", { class: "none" }, step.none));
     badge.classList.toggle(
       "done",
       items.some((item) => !item.built_in),
     );
-    fields.update?.(held);
+    fields.update?.(now);
   }
 
   update(held);
-  for (const id of new Set([...live, ...place.all(step.kind)])) follow(id);
+  const running = new Map(live.filter((job) => job.kind === step.kind).map((job) => [job.id, job]));
+  for (const id of new Set([...place.all(step.kind), ...running.keys()])) follow(running.get(id) ?? { id });
   const element = h(
     "section",
     { class: "card step", "aria-label": step.title },

@@ -7,10 +7,12 @@ import { counted, decimal, percent } from "../../core/format.js";
 import { labelOf } from "../../core/inventory.js";
 import { field, form, picker, select, submitButton, textInput } from "../../ui/controls.js";
 import { card } from "../../ui/layout.js";
+import { paged } from "../../ui/lists.js";
+import { operatorHint } from "../../ui/query.js";
 import { empty } from "../../ui/states.js";
 import { findReport, nameOf } from "./reports.js";
 
-const MOST_ROWS = 40;
+const PAGE = 40;
 
 export async function comparisonTab(context) {
   const { place, corpora, books } = context;
@@ -35,7 +37,10 @@ export async function comparisonTab(context) {
     return card({}, chooser, empty("Choose a second collection", text));
   }
   const reports = await Promise.all([books, other].map((each) => findReport(context, "survey", each)));
-  const prompts = reports.map((each) => each.prompt);
+  const prompts = [
+    operatorHint(other.q, (q) => place.go({ other_q: q })),
+    reports.map((each) => each.prompt),
+  ];
   if (!reports.every((each) => each.job)) return [card({}, chooser), prompts];
   return [prompts, card({ name: "stack" }, await sideBySide(context, reports, [books, other], chooser))];
 }
@@ -43,10 +48,17 @@ export async function comparisonTab(context) {
 async function sideBySide({ place, classifier }, [first, second], sides, chooser) {
   const within = place.get("subject");
   const depth = Number(place.get("depth")) || 1;
-  const query = { other: second.job, depth, within, limit: MOST_ROWS };
-  const { subjects, books, total } = await get(v1`/reports/${first.job}/profile-comparison`, query);
+  const greatest = (limit) =>
+    get(v1`/reports/${first.job}/profile-comparison`, { other: second.job, depth, within, limit });
+  const start = await greatest(PAGE);
+  const { subjects, books, total } = start;
+  const load = async (shown = 0) => ({
+    items: (shown ? await greatest(shown + PAGE) : start).subjects.slice(shown),
+    next_cursor: shown + PAGE < total ? shown + PAGE : null,
+    total,
+  });
   const most = Math.max(...subjects.flatMap((subject) => subject.shares));
-  const row = ({ id, label, shares: [left, right], difference }) =>
+  const row = ({ id, label, shares: [left, right], difference, children }) =>
     h(
       "tr",
       {},
@@ -55,9 +67,7 @@ async function sideBySide({ place, classifier }, [first, second], sides, chooser
       h(
         "th",
         { scope: "row" },
-        depth < classifier.depth
-          ? h("a", { href: place.link({ subject: id, depth: depth + 1 }) }, label)
-          : label,
+        children > 0 ? h("a", { href: place.link({ subject: id, depth: depth + 1 }) }, label) : label,
       ),
       h("td", { class: "number" }, percent(right, 1)),
       h("td", { class: "side second" }, bar([{ share: right / most, kind: "part" }])),
@@ -78,20 +88,14 @@ async function sideBySide({ place, classifier }, [first, second], sides, chooser
     side(1, "second"),
     h("th", { class: "number" }, "Points"),
   );
+  const rows = h("tbody");
+  h("div", { class: "wide" }, h("table", { class: "butterfly" }, h("thead", {}, head), rows));
   const levels = Array.from({ length: classifier.depth }, (_, at) => [String(at + 1), `Level ${at + 1}`]);
   const all = h("a", { href: place.link({ subject: null, depth: null }) }, "All subjects");
   return [
     h("div", { class: "row apart bottom" }, chooser, picker(place, "Depth", "depth", levels, ["subject"])),
     within &&
       h("nav", { class: "crumbs" }, all, h("strong", {}, await labelOf(classifier.vocabulary, within))),
-    subjects.length
-      ? h("table", { class: "butterfly" }, h("thead", {}, head), h("tbody", {}, subjects.map(row)))
-      : h("p", { class: "none" }, "Neither collection has a subject at this level."),
-    total > subjects.length &&
-      h(
-        "p",
-        { class: "none" },
-        `The ${subjects.length} greatest differences, of ${counted(total, "subject")}.`,
-      ),
+    await paged(load, rows, row, "Neither collection has a subject at this level."),
   ];
 }

@@ -5,15 +5,32 @@ import { get, v1 } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { count, counted, percent } from "../../core/format.js";
 import { linkTo } from "../../core/place.js";
-import { button } from "../../ui/controls.js";
+import { button, textInput } from "../../ui/controls.js";
 import { card, figures, meter } from "../../ui/layout.js";
+import { paged, pagesOf } from "../../ui/lists.js";
+import { loadInto } from "../../ui/states.js";
 import { findReport } from "./reports.js";
 
-const MOST_ROOTS = 200;
+const PAGE = 50;
 
-function listed(head, items, row, none) {
-  const rows = h("ul", { class: "books scrolls", tabindex: 0, "aria-label": head.title }, items.map(row));
-  return card(head, items.length ? rows : h("p", { class: "none" }, none));
+/** A card with a list that scrolls and pages. `load` is that of `paged`. */
+function listed(head, load, row, none) {
+  const region = h("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": head.title });
+  const draw = () => loadInto(region, () => paged(load, h("ul", { class: "books" }), row, none));
+  return { element: card({ ...head, name: "listed" }, head.search, draw()), draw };
+}
+
+/** The same, of a survey's subjects, with a field to search them. */
+function subjectList(head, job, query, row, none) {
+  const search = textInput(null, "", {
+    placeholder: "Find a subject",
+    "aria-label": "Find a subject",
+    oninput: () => list.draw(),
+  });
+  const load = (cursor) =>
+    get(v1`/reports/${job}/subjects`, { ...query, q: search.value, limit: PAGE, cursor });
+  const list = listed({ ...head, search }, load, row, none);
+  return list.element;
 }
 
 const entry = (name, detail, figure) => h("li", {}, h("div", {}, name, h("small", {}, detail)), figure);
@@ -22,14 +39,14 @@ export async function coverageTab(context) {
   const { place, link } = context;
   const { job, prompt, start } = await findReport(context, "survey", context.books);
   if (!job) return prompt;
-  const [report, roots] = await Promise.all([
-    get(v1`/reports/${job}/coverage`),
-    get(v1`/reports/${job}/subjects`, { depth: 1, limit: MOST_ROOTS }),
-  ]);
+  const report = await get(v1`/reports/${job}/coverage`);
   const rootRow = (root) =>
     entry(
       h("a", { class: "title", href: place.link({ tab: null, subject: root.id }) }, root.label),
-      `${counted(root.books, "book")} touch it`,
+      [
+        `Touched by ${counted(root.books, "book")}`,
+        root.labelled_books > 0 && `, and coded on ${count(root.labelled_books)}`,
+      ],
       meter(root.coverage),
     );
   const bookRow = (book) =>
@@ -43,6 +60,14 @@ export async function coverageTab(context) {
     const detail = `Topic ${topic} · ${percent(size, 1)} of the text`;
     return entry(h("a", { class: "title", href }, terms.slice(0, 6).join(", ")), detail, meter(explained));
   };
+  const all = h("a", { href: place.link({ tab: null, order: "coverage" }) }, "List them all");
+  const worst = [
+    "With the words that the vocabulary lacks. ",
+    report.books > report.worst_books.length && [
+      `These are ${count(report.worst_books.length)} of ${count(report.books)}. `,
+      all,
+    ],
+  ];
   const withoutModel = context.modelOf(report.corpus)
     ? button("Survey again, with the topic model", start)
     : h("a", { href: "#/setup" }, "Train a topic model on this catalogue first");
@@ -56,7 +81,7 @@ export async function coverageTab(context) {
         `of the books' words are known to ${report.vocabulary}`,
       ],
       ["Vocabulary in use", percent(report.vocabulary_coverage, 1), "of its words occur in the books"],
-      ["Untouched subjects", count(report.untouched_count), "have no book"],
+      ["Untouched subjects", count(report.untouched_count), "were given to no book"],
       ["Books without evidence", count(report.no_evidence), `of ${count(report.books)}`],
     ),
     h(
@@ -67,35 +92,41 @@ export async function coverageTab(context) {
         histogram(report.books_by_coverage),
       ),
       listed(
-        { title: "Worst-covered books", note: "With the words that the vocabulary lacks." },
-        report.worst_books,
+        { title: "Worst-covered books", note: worst },
+        pagesOf(report.worst_books, 2 * PAGE),
         bookRow,
         "There are no books.",
-      ),
+      ).element,
     ),
     h(
       "div",
       { class: "trio" },
-      listed(
+      subjectList(
         { title: "Coverage by subject", note: "The share of each branch's words that the books use." },
-        roots.items.toSorted((a, b) => b.coverage - a.coverage),
+        job,
+        { depth: 1, order: "coverage" },
         rootRow,
+        "No subject matches.",
       ),
-      listed(
-        { title: "Subjects that no book touches", note: "The tops of the untouched branches." },
-        report.untouched_subjects,
-        (subject) => entry(subject.label, subject.id),
-        "Every subject has a book.",
+      subjectList(
+        {
+          title: "Subjects that no book touches",
+          note: "Neither by Pressmark's answers nor by its own codes.",
+        },
+        job,
+        { untouched: true },
+        ({ id, label, path_labels: path }) => entry(label, [...path.slice(0, -1), id].join(" › ")),
+        "There is no such subject.",
       ),
       listed(
         {
           title: "Topics that no subject explains",
           note: "With the share that the best subject accounts for.",
         },
-        report.unexplained_topics,
+        pagesOf(report.unexplained_topics, PAGE),
         topicRow,
         report.model ? "Every topic has a subject." : withoutModel,
-      ),
+      ).element,
     ),
   ];
 }

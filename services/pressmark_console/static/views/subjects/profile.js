@@ -5,14 +5,17 @@ import { treemap } from "../../charts/treemap.js";
 import { get, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { count, counted, percent } from "../../core/format.js";
-import { paged, select } from "../../ui/controls.js";
+import { select } from "../../ui/controls.js";
 import { card, figures, meter } from "../../ui/layout.js";
-import { loadInto } from "../../ui/states.js";
+import { paged } from "../../ui/lists.js";
+import { loadInto, notice } from "../../ui/states.js";
 import { findReport } from "./reports.js";
 
 const SIZES = { books: "Sized by books", share: "Sized by share of the text" };
 const ORDERS = { confidence: "Surest first", coverage: "Worst covered first" };
 const MOST_SUBJECTS = 20_000;
+/** Starts the id of the tile for what belongs to a subject and to none below it. */
+const OWN = "\t";
 
 /** The profile's subjects by id, each with its `parent`, `children` and colour. The collection's id is "". */
 function linked(profile) {
@@ -27,6 +30,8 @@ function linked(profile) {
   return nodes;
 }
 
+const leftOver = (node, size) => node[size] - node.children.reduce((sum, child) => sum + child[size], 0);
+
 /** The tiles under a subject. What its children leave over is a tile too, so that areas stay true. */
 function tiles(node, size, levels) {
   const tile = (each, label, value, children) => {
@@ -35,11 +40,26 @@ function tiles(node, size, levels) {
     return { id: each.id, colour: each.colour, label, value, figure, hint, children };
   };
   const children = levels ? node.children.filter((child) => child[size] > 0) : [];
-  const rest =
-    node.id && children.length ? node[size] - children.reduce((sum, child) => sum + child[size], 0) : 0;
+  const rest = node.id && children.length ? leftOver(node, size) : 0;
   return [
     ...children.map((child) => tile(child, child.label, child[size], tiles(child, size, levels - 1))),
-    ...(rest > 1e-4 ? [tile(node, "In general", rest, [])] : []),
+    ...(rest > 1e-4 ? [{ ...tile(node, "In general", rest, []), id: OWN + node.id }] : []),
+  ];
+}
+
+function measures(profile, node, isOwn) {
+  if (!node.id) {
+    return [
+      ["Books", count(profile.books)],
+      ["Classified", count(profile.classified)],
+      ["Subjects with books", count(profile.subjects.filter((each) => each.books).length)],
+    ];
+  }
+  const size = (name) => (isOwn ? Math.max(0, leftOver(node, name)) : node[name]);
+  return [
+    ["Books", count(size("books")), "Those whose main subject is here"],
+    ["Share", percent(size("share"), 1), "Of the collection's text"],
+    ["Terms in use", percent(node.coverage), "The share of this branch's vocabulary that the books use"],
   ];
 }
 
@@ -55,7 +75,11 @@ export async function profileTab(context) {
     h("div", { class: "scrolls" }),
   ];
   const state = (name, choices) => place.oneOf(name, Object.keys(choices));
-  const choose = (id) => (place.step({ subject: id }), draw());
+  const choose = (id) => (
+    place.step({ subject: id.replace(OWN, ""), own: id.startsWith(OWN) ? 1 : null }),
+    draw()
+  );
+  const isOwn = () => Boolean(place.get("own"));
   const map = treemap(choose);
 
   async function listBooks(node) {
@@ -75,7 +99,8 @@ export async function profileTab(context) {
         meter(figure, node.colour),
       );
     };
-    const load = (cursor) => get(v1`/reports/${job}/books`, { subject: node.id, order, limit: 30, cursor });
+    const query = { subject: node.id, below: !isOwn(), order, limit: 30 };
+    const load = (cursor) => get(v1`/reports/${job}/books`, { ...query, cursor });
     return paged(load, h("ul", { class: "books" }), row, "No book has its main subject here.");
   }
 
@@ -84,7 +109,7 @@ export async function profileTab(context) {
     const node = nodes.get(place.get("subject")) ?? nodes.get("");
     // A subject with nothing below it is shown among its siblings.
     const frame = node.children.some((child) => child[size] > 0) ? node : (node.parent ?? node);
-    map.show(tiles(frame, size, 2), frame === node ? null : node.id);
+    map.show(tiles(frame, size, 2), isOwn() ? OWN + node.id : frame === node ? null : node.id);
     const crumb = (id) =>
       h(
         "button",
@@ -97,28 +122,18 @@ export async function profileTab(context) {
         nodes.get(id)?.label ?? id,
       );
     fill(crumbs, ["", ...(node.path ?? [])].map(crumb));
-    const measures = node.id
-      ? [
-          ["Books", count(node.books), "Those whose main subject is in this branch"],
-          ["Share", percent(node.share, 1), "Of the collection's text"],
-          [
-            "Terms in use",
-            percent(node.coverage),
-            "The share of this branch's vocabulary that the books use",
-          ],
-        ]
-      : [
-          ["Books", count(profile.books)],
-          ["Classified", count(profile.classified)],
-          ["Subjects with books", count(profile.subjects.filter((each) => each.books).length)],
-        ];
     fill(
       facts,
-      h("header", {}, h("h2", {}, node.label), choice("order", ORDERS, "Order of books")),
-      figures("inline", ...measures),
+      h(
+        "header",
+        {},
+        h("h2", {}, node.label, isOwn() && " in general"),
+        choice("order", ORDERS, "Order of books"),
+      ),
+      figures("inline", ...measures(profile, node, isOwn())),
     );
     books.scrollTop = 0;
-    loadInto(books, () => listBooks(node));
+    loadInto(fill(books), () => listBooks(node));
   }
 
   function choice(name, choices, label) {
@@ -132,5 +147,10 @@ export async function profileTab(context) {
 
   draw();
   const head = h("header", {}, crumbs, choice("size", SIZES, "Size of tiles"));
-  return [prompt, h("div", { class: "profile" }, card({}, head, map.element), card({}, facts, books))];
+  const cut = `The map has the ${count(profile.subjects.length)} largest of ${count(profile.total)} subjects.`;
+  return [
+    prompt,
+    profile.total > profile.subjects.length && notice("info", cut),
+    h("div", { class: "profile" }, card({}, head, map.element), card({}, facts, books)),
+  ];
 }

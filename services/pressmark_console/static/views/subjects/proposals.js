@@ -3,19 +3,22 @@
 import { get, post, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { bare, count, counted } from "../../core/format.js";
-import { button, paged, picker } from "../../ui/controls.js";
+import { button } from "../../ui/controls.js";
+import { ask } from "../../ui/dialogs.js";
+import { branchPicker } from "../../ui/finder.js";
+import { resultOf } from "../../ui/jobs.js";
 import { card, cell, meter, numberCell, table } from "../../ui/layout.js";
+import { paged } from "../../ui/lists.js";
 import { acceptance } from "./acceptance.js";
 import { findReport } from "./reports.js";
 
 const COLUMNS = ["Term", "For the subject", "#In its books", "#In others", "#Specificity", "For example"];
-const MOST_ROOTS = 200;
 
 const keyOf = ({ subject, term }) => `${subject}\t${term}`;
 
 export async function proposalsTab(context) {
   const { place, classifier, link, books } = context;
-  const outcome = place.get("accepted") && acceptance(context);
+  const outcome = acceptance(context);
   const { job, prompt } = await findReport(context, "enrichment", books);
   if (!job) return [outcome, prompt];
 
@@ -25,9 +28,15 @@ export async function proposalsTab(context) {
   const [tally, rows] = [h("span", { class: "muted", role: "status" }), h("tbody")];
 
   async function accept() {
+    const text = `${vocabulary} came with Pressmark. With your terms it is yours, and later releases no longer update it.`;
+    const question = { title: `Change ${vocabulary}?`, text, action: "Add the terms" };
+    if ((await get(v1`/vocabularies/${vocabulary}`)).built_in && !(await ask(place, question))) return;
     const terms = [...picks].map((key) => key.split("\t")).map(([subject, term]) => ({ subject, term }));
     const started = await post(v1`/vocabularies/${vocabulary}/terms`, { terms, corpus: books.corpus });
-    place.go({ pick: null, accepted: started.id, rebuilt: null });
+    place.set({ accepted: started.id, rebuilt: null });
+    // The list is drawn anew only then, so that it no longer offers these terms.
+    await resultOf(started.id, place.signal);
+    place.go({ pick: null });
     scrollTo(0, 0);
   }
 
@@ -60,24 +69,27 @@ export async function proposalsTab(context) {
   const tickAll = () => (rows.querySelectorAll("input").forEach((box) => picks.add(box.value)), update());
   const accepting = button(`Accept into ${vocabulary}`, accept, { kind: "primary" });
   const clearing = button("Clear", () => (picks.clear(), update()));
+  const within = place.get("subject");
+  const page = (cursor, more) => get(v1`/reports/${job}/proposals`, { within, limit: 50, cursor, ...more });
+  // The classifier outlives its vocabulary, and then there is nothing to leave out.
   const load = (cursor) =>
-    get(v1`/reports/${job}/proposals`, { within: place.get("subject"), limit: 50, cursor });
+    page(cursor, { not_in: vocabulary }).catch((error) =>
+      error.field === "not_in" ? page(cursor) : Promise.reject(error),
+    );
   table(COLUMNS, rows);
-  const [list, roots] = await Promise.all([
+  const [list, branch] = await Promise.all([
     paged(load, rows, row, "There is no term to propose here."),
-    // The classifier outlives its vocabulary, and then there is no choice of branch.
-    get(v1`/vocabularies/${classifier.vocabulary}/subjects`, { depth: 1, limit: MOST_ROOTS }).catch(() => ({
-      items: [],
-    })),
+    branchPicker(place, "Branch", "subject", classifier.vocabulary),
   ]);
   update();
-  const branches = [["", "All subjects"], ...roots.items.map((root) => [root.id, root.label])];
-  const actions = h("div", { class: "row" }, tally, button("Tick all shown", tickAll), clearing, accepting);
-  const head = h(
+  const actions = h(
     "div",
-    { class: "row apart bottom sticky" },
-    picker(place, "Branch", "subject", branches),
-    actions,
+    { class: "row wraps" },
+    tally,
+    button("Tick all shown", tickAll),
+    clearing,
+    accepting,
   );
+  const head = h("div", { class: "row apart bottom sticky" }, branch, actions);
   return [outcome, prompt, card({ name: "proposals" }, head, list)];
 }

@@ -1,6 +1,6 @@
-// Finding the job that a tab shows. It is found by its inputs, so a link needs no job id and stays current.
+// Finding the job that a tab shows. It is found by its inputs, and the state `report` then keeps a link on it.
 
-import { get, post, v1 } from "../../core/api.js";
+import { every, post, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { when } from "../../core/format.js";
 import { button, form, submitButton } from "../../ui/controls.js";
@@ -8,6 +8,7 @@ import { isLive, watch } from "../../ui/jobs.js";
 import { card } from "../../ui/layout.js";
 import { empty, notice } from "../../ui/states.js";
 
+const MOST_PINNED = 3;
 const KINDS = {
   survey: {
     route: "coverage",
@@ -27,7 +28,7 @@ const KINDS = {
 
 export const nameOf = ({ corpus, q }) => (q ? `${corpus}, matching ${q}` : corpus);
 
-/** Gives the latest finished `job`, if any, a `prompt` that starts, follows or renews one where there is need, and `start`. */
+/** Gives the finished `job`, if any, a `prompt` that starts, follows or renews one where there is need, and `start`. */
 export async function findReport({ place, classifier, modelOf }, kind, books) {
   // An empty value asks for the jobs that were posted without it, so it must be sent.
   const query = new URLSearchParams({
@@ -35,10 +36,13 @@ export async function findReport({ place, classifier, modelOf }, kind, books) {
     classifier: classifier.reference,
     ...books,
     subject: "",
-    limit: 20,
   });
-  const { items } = await get(`/v1/reports?${query}`);
-  const [done, live] = [items.find((each) => each.status === "succeeded"), items.find(isLive)];
+  const items = await every(`/v1/reports?${query}`);
+  const [finished, live] = [items.filter((each) => each.status === "succeeded"), items.find(isLive)];
+  const done = finished.find((each) => place.all("report").includes(each.job)) ?? finished[0];
+  const others = () => place.all("report").filter((job) => !items.some((each) => each.job === job));
+  const showLatest = () => (place.set({ report: others() }), place.reload());
+  if (done) place.set({ report: [...others().slice(-MOST_PINNED), done.job] });
   const words = KINDS[kind];
   const prompt = h("div", { class: "stack" });
 
@@ -46,7 +50,7 @@ export async function findReport({ place, classifier, modelOf }, kind, books) {
     const { progress, result } = watch(id, `${words.doing}: ${nameOf(books)}`, place.signal);
     fill(prompt, card({}, progress));
     const again = button("Try again", start, { kind: "small" });
-    result.then(place.reload, (error) => fill(prompt, notice("bad", error.message, again)));
+    result.then(showLatest, (error) => fill(prompt, notice("bad", error.message, again)));
   }
 
   async function start() {
@@ -64,6 +68,9 @@ export async function findReport({ place, classifier, modelOf }, kind, books) {
         empty(words.missing, text, form({ class: "stack" }, start, h("div", {}, submitButton(words.action)))),
       ),
     );
+  } else if (done !== finished[0]) {
+    const text = `This was made on ${when(done.finished_at)}, and there is a later one.`;
+    fill(prompt, notice("info", text, button("Show the latest", showLatest, { kind: "small" })));
   } else if (done.stale) {
     const text = `The catalogue ${books.corpus} has changed since this was made, on ${when(done.finished_at)}.`;
     fill(prompt, notice("warn", text, button("Bring up to date", start, { kind: "small" })));

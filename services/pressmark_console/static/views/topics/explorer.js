@@ -17,27 +17,39 @@ export function explorer(place, data, source) {
   const { terms, salient } = data.overview;
   const [below, caption] = [h("div", { class: "below" }), h("div", { class: "caption" })];
   let topic = topics.find((each) => String(each.topic) === place.get("topic"));
-  let lit;
+  let lit, sought;
 
   const choose = (number) => {
     topic = number === topic?.topic ? undefined : topics[number];
     place.step({ topic: topic?.topic });
     draw();
-    loadInto(below, shelf);
+    loadInto(fill(below), shelf);
   };
   const light = (term) => {
+    sought = undefined;
     lit = term?.term === lit?.term ? undefined : term;
     place.set({ term: lit?.term });
     draw();
   };
-  async function rename(name) {
+  async function rename(wanted) {
     const renamed = topic;
-    renamed.name = data.overview.topics[renamed.topic].name = (await source.rename(renamed.topic, name)).name;
+    const take = ({ name, sequence }) => {
+      for (const each of [renamed, data.overview.topics[renamed.topic]]) Object.assign(each, { name, sequence });
+    };
+    try {
+      take(await source.rename(renamed, wanted));
+    } catch (error) {
+      if (!error.current) throw error;
+      take(error.current);
+      throw new Error(`Someone has just renamed it “${renamed.label}”. Save again to replace that.`);
+    }
     draw();
   }
   async function findTerm(text) {
+    sought = text;
     const found =
       terms.find(({ term }) => term.toLowerCase() === text.toLowerCase()) ?? (await source.spread(text));
+    if (sought !== text) return;
     lit = undefined;
     light(found);
   }
@@ -87,7 +99,13 @@ export function explorer(place, data, source) {
     }
     const row = (book) => h("li", {}, source.bookLink(book), meter(book.share));
     const books = h("ul", { class: "books" }, (await source.books(topic.topic)).map(row));
-    return card({ title: "Top books", note: "With this topic's share of each." }, books);
+    return card(
+      {
+        title: "Top books",
+        note: `The ${books.children.length} with most of this topic, and its share of each.`,
+      },
+      books,
+    );
   }
 
   const search = form(

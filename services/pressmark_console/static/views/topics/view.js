@@ -3,10 +3,11 @@
 import { every, get, patiently, pause, send, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { count, counted } from "../../core/format.js";
-import { chosen, list, newest } from "../../core/inventory.js";
-import { button, picker } from "../../ui/controls.js";
+import { list, newest } from "../../core/inventory.js";
+import { button } from "../../ui/controls.js";
 import { heading } from "../../ui/layout.js";
 import { empty, notice } from "../../ui/states.js";
+import { pinned } from "../../ui/versions.js";
 
 const BOOKS_OF_TOPIC = 12;
 const NAMING_MILLISECONDS = 200;
@@ -15,14 +16,21 @@ export async function show(place) {
   // These load while the data does.
   const parts = Promise.all([import("./explorer.js"), import("../../ui/books.js")]);
   const [models, classifiers] = await Promise.all([list("models"), list("classifiers")]);
-  const model = await chosen("models", models, place.get("model"), newest(models));
+  const drops = ["classifier", "topic", "term", "find"];
+  const choice = await pinned(place, { collection: "models", name: "model", label: "Model", drops }, models);
+  const model = choice.version;
   if (!model) {
     const text =
       "A topic model shows what your books are about, in their own words. Train one on a catalogue.";
     return empty("No topic model yet", text, h("a", { class: "button primary", href: "#/setup" }, "Set up"));
   }
   const fitting = newest(classifiers.filter((each) => each.model === model.reference)) ?? newest(classifiers);
-  place.set({ model: place.get("model") || model.id, classifier: place.get("classifier") || fitting?.id });
+  const namer = await pinned(
+    place,
+    { collection: "classifiers", name: "classifier", label: "Named by" },
+    classifiers,
+    fitting,
+  );
 
   const path = v1`/models/${model.reference}`;
   const naming = subjectsOfTopics(place.get("classifier"), model.reference);
@@ -59,8 +67,10 @@ export async function show(place) {
       classifier: place.get("classifier"),
     }),
     spread: (term) => get(`${path}/term-spread`, { term }),
-    rename: (topic, name) =>
-      send(name ? "PUT" : "DELETE", `${path}/topics/${topic}/name`, name ? { name } : undefined),
+    rename({ topic, sequence }, name) {
+      const named = `${path}/topics/${topic}/name`;
+      return name ? send("PUT", named, { name, sequence }) : send("DELETE", `${named}?sequence=${sequence}`);
+    },
   };
   const region = h("div", { class: "stack" });
   function draw(names) {
@@ -77,24 +87,17 @@ export async function show(place) {
   const saving = button("Export as HTML", save, {
     title: "One file that works without Pressmark, and offline",
   });
-  const ids = (items) => items.map((item) => item.id);
-  return [
-    heading(
-      "Topics",
-      summary,
-      picker(place, "Model", "model", ids(models), ["classifier", "topic", "term", "find"]),
-      picker(place, "Named by", "classifier", ids(classifiers)),
-      saving,
-    ),
-    region,
-  ];
+  return [heading("Topics", summary, choice.picker, namer.picker, saving), choice.older, region];
 }
 
-/** Each topic's likeliest subjects, and the roots' labels. The map is of use without them too. */
+/** Each topic's likeliest subjects, and the roots' labels. A topic that Coverage lists as unexplained has none. */
 async function subjectsOfTopics(classifier, model) {
   try {
     const { topics, roots } = await get(v1`/classifiers/${classifier}/topic-subjects`, { model });
-    return { subjects: topics.map((topic) => topic.subjects), roots: Object.entries(roots) };
+    return {
+      subjects: topics.map((topic) => (topic.is_unexplained ? [] : topic.subjects)),
+      roots: Object.entries(roots),
+    };
   } catch (error) {
     return { fault: error.message };
   }
