@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from pressmark.formats.assigned import Assigner
-
 from pressmark.errors import InputError
 from pressmark.formats import assigned
+from pressmark.formats.assigned import Assigner
 from pressmark.formats.books.whole import MAX_CHARACTERS, MAX_RECORDS, read_whole
 from pressmark.formats.enrich import Enrichment, Report, enrich, enriched_type
 from pressmark.formats.records import Record, Rejection
@@ -64,7 +63,7 @@ def classify(assigner: Assigner, uploads: Sequence[Upload]) -> list[Result]:
         {
             "file": number,
             "position": record.position,
-            **assigned.book_result(book, answers, None),
+            **assigned.book_result(book, answers),
             "document": book.to_json(),
         }
         for (number, record), book, answers in zip(placed, books, assigner.classify(books), strict=True)

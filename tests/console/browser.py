@@ -38,7 +38,7 @@ def settled(page):
 
 
 class Delay:
-    """Holds the page's requests for `pattern` back until the block ends, and then lets the latest go first."""
+    """Holds requests for `pattern` back until the block ends, and then lets the latest go first."""
 
     def __init__(self, page, pattern, times=None):
         self._page, self._pattern, self._held, self._is_over = page, pattern, [], False

@@ -67,5 +67,5 @@ def themed(browser, api):
     """Four themes, of whose words the vocabulary knows the first three. Change none of these."""
     corpus = api.corpus(themed_books(240, words=8))
     vocabulary = api.vocabulary(THEME_VOCABULARY)
-    classifier = api.build("classifiers", vocabulary=vocabulary)
+    classifier = api.build("classifiers", vocabulary=vocabulary, encoder="none")
     return SimpleNamespace(corpus=corpus, vocabulary=vocabulary, classifier=classifier)

@@ -54,10 +54,11 @@ def test_a_book_that_needs_review_says_why(console, themed):
     expect(page.locator(".notice.warn")).to_contain_text("Needs review. The book's language")
 
 
-def test_several_files_give_one_table_that_sorts_pages_and_downloads(console, themed):
+def test_several_files_give_one_table_that_sorts_pages_and_downloads(console, themed, api):
+    classifier = api.build("classifiers", vocabulary=themed.vocabulary, method="terms")
     many = "title,description\n" + "".join(f"Gambit {n},pawn rook bishop\n" for n in range(1100))
     feed = onix(one="Magma and lava in the crater", two="Dough, yeast and flour")
-    page = console.open("classify", classifier=themed.classifier)
+    page = console.open("classify", classifier=classifier)
     files = [file_named("many.csv", many), file_named("a.xml", feed), file_named("b.xml", feed)]
     drop(page, *files, file_named("empty.epub", ""))
     expect(page.get_by_role("heading", name="1,104 books in 3 files")).to_be_visible()
@@ -102,7 +103,7 @@ def test_a_dropped_feed_gives_each_of_its_books(console, sample, api):
     page.go_back()
     expect(page.locator("td .title")).to_have_count(6)
     page.get_by_label("Also write codes that need review").check()
-    assert b"<Subject>" in downloaded(page, "feed.xml with codes")
+    assert b"<SubjectCode>" in downloaded(page, "feed.xml with codes")
     expect(console.share(page).locator(".empty")).to_contain_text("made from feed.xml")
 
 

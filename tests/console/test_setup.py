@@ -152,6 +152,7 @@ def test_a_new_version_learns_from_labels_and_verdicts_and_waits_to_be_made_curr
     building.get_by_label("The scheme of their codes").fill("local")
     expect(building.get_by_label(f"1 verdict of {subscription.id}")).to_be_checked()
     expect(start(building)).to_contain_text(f"{name}@2 is not in use")
+    expect(building).to_contain_text(f"Compared with {name}@1")
     assert api.get(f"/v1/classifiers/{name}")["version"] == 1
     building.get_by_role("button", name=f"Make {name}@2 current").click()
     expect(building).to_contain_text(f"{name}@2 is now the current version")

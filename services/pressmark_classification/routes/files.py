@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from flask import Response, send_file
-from pressmark.formats.assigned import Assigner, options_by_scheme
 from werkzeug.datastructures import FileStorage
 
 from pressmark.document import Document
+from pressmark.formats.assigned import Assigner, options_by_scheme
 from pressmark.formats.books.preview import preview
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json

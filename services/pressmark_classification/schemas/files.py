@@ -32,16 +32,12 @@ class DownloadFilesSchema(ClassifyFilesSchema):
     )
 
 
-class AssignedSubjectSchema(AnswerSchema):
-    accepted = fields.Boolean(required=True, metadata=about("Whether it may be written into the record."))
-
-
 class FileResultSchema(ClassificationSchema):
     file = count("Its file's place in `files`, from 0.")
     state = fields.String(required=True, metadata=about("`accepted` only if it is so in every scheme."))
-    subjects = many(AssignedSubjectSchema, "In the first scheme.")
+    subjects = many(AnswerSchema, "In the first scheme.")
     schemes = fields.Dict(
-        fields.String(), fields.List(fields.Nested(AssignedSubjectSchema)), metadata=about("In the others.")
+        fields.String(), fields.List(fields.Nested(AnswerSchema)), metadata=about("In the others.")
     )
 
 

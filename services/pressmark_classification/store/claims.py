@@ -42,6 +42,6 @@ def take(
         return document, list(others.values())
 
     try:
-        return broker().redis.transaction(attempt, key, value_from_callable=True)  # type: ignore[return-value]
+        return broker().redis.transaction(attempt, key, value_from_callable=True)  # type: ignore[arg-type, return-value]
     except RedisError:
         return next(iter(wanted), None), []

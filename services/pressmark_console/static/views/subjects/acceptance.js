@@ -10,13 +10,14 @@ import { card, figures } from "../../ui/layout.js";
 import { loadInto, notice } from "../../ui/states.js";
 
 /** The classifier's next version: the same inputs, but for the vocabulary, whose current version it takes. */
-function rebuild({ id, vocabulary, method, model, encoder, labels, feedback }) {
+function rebuild({ id, vocabulary, method, language, model, encoder, labels, feedback }) {
   return buildClassifier({
     id,
     vocabulary: bare(vocabulary),
     method,
     model,
-    encoder,
+    language,
+    encoder: encoder ?? "none",
     labels: labels?.corpus && { corpus: labels.corpus, scheme: labels.scheme },
     feedback: feedback?.subscriptions,
   });

@@ -34,7 +34,8 @@ export function explorer(place, data, source) {
   async function rename(wanted) {
     const renamed = topic;
     const take = ({ name, sequence }) => {
-      for (const each of [renamed, data.overview.topics[renamed.topic]]) Object.assign(each, { name, sequence });
+      for (const each of [renamed, data.overview.topics[renamed.topic]])
+        Object.assign(each, { name, sequence });
     };
     try {
       take(await source.rename(renamed, wanted));
