@@ -78,7 +78,35 @@ spec:
         - ipBlock: {cidr: "fd00:ec2::23/128"}
       ports: [{port: 80}]
 ---
-# Webhooks' receivers, and the hub that a named encoder comes from.
+# A language model in the cluster, in any namespace, whose pods have this label.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: to-language-model
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: classification-worker}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - namespaceSelector: {}
+          podSelector:
+            matchLabels: {pressmark/language-model: "true"}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: language-model
+spec:
+  podSelector:
+    matchLabels: {pressmark/language-model: "true"}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: classification-worker}
+---
+# Webhooks' receivers, a hosted language model, and the hub that a named encoder comes from.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

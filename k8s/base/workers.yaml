@@ -79,6 +79,10 @@ spec:
             - classification.backlist
             - classification.exports
             - classification.llm
+          # The only pods that call the language model. Its address and name go in the ConfigMap `settings`.
+          env:
+            - name: PRESSMARK_LLM_KEY
+              valueFrom: {secretKeyRef: {name: pressmark, key: llm-key, optional: true}}
           resources:
             requests: {cpu: "1", memory: 1Gi}
             limits: {memory: 6Gi}

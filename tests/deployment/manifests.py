@@ -21,6 +21,7 @@ SECRET = {
     "database-url": f"postgresql://pressmark:{PASSWORD}@postgresql:5432/pressmark",
     "broker-url": f"redis://:{PASSWORD}@redis:6379/0",
     "service-key": PASSWORD,
+    "llm-key": PASSWORD,
     "s3-key-id": "pressmark",
     "s3-secret": PASSWORD,
     "store-password": PASSWORD,

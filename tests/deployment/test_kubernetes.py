@@ -111,7 +111,7 @@ def may_connect(overlay, source, target, port):
             for rule in policy.get(direction, ())
         )
 
-    source, target = pods(overlay)[source], pods(overlay)[target]
+    source, target = pods(overlay)[source], pods(overlay)[target] if isinstance(target, str) else target
     return allows("egress", "to", source, target) and allows("ingress", "from", target, source)
 
 
@@ -129,6 +129,14 @@ def test_the_network_policies_allow_the_calls_that_are_made_and_no_others(overla
                 or (role is not None and target in stores)
             )
             assert may_connect(overlay, source, target, port) is is_made, (source, target)
+
+
+def test_one_worker_alone_has_the_language_model_s_key_and_may_call_it():
+    model = {"metadata": {"labels": {"pressmark/language-model": "true"}}}
+    for name, container in containers("production").items():
+        calls_it = container.role == "worker" and "classification.llm" in queues_of(container)
+        assert may_connect("production", name, model, 11434) is calls_it, name
+        assert ("PRESSMARK_LLM_KEY" in container.environment) is calls_it, name
 
 
 def test_pods_may_reach_the_agent_of_a_cloud_identity_and_nothing_else_on_port_80():

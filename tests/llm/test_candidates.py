@@ -41,7 +41,7 @@ def test_any_subject_is_reached_whatever_the_ranking(widths):
 
 
 def test_a_small_vocabulary_takes_one_call():
-    hierarchy = tree(4, 5, 5)
+    hierarchy = tree(4, 4, 4)
     _, offers = descend(hierarchy, "00002.00003.00001.", np.ones(hierarchy.size, np.float32))
     assert [len(offer) for offer in offers] == [hierarchy.size]
 

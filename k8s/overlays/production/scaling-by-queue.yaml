@@ -89,4 +89,5 @@ spec:
                   - classification.reports
                   - classification.backlist
                   - classification.exports
+                  - classification.llm
         target: {type: AverageValue, averageValue: "4"}

@@ -25,6 +25,9 @@ _RANKED = 12
 _SMALL_BRANCH = 1000
 """The first call leaves a branch of this size closed: two more calls get to the bottom of it."""
 _NOTE_CHARACTERS = 160
+_ROOMY_CHARACTERS = 5000
+"""Past this, a branch that the next call can list whole stays closed. Local servers often have a context of
+4,096 tokens, and Ollama cuts a longer prompt without a word."""
 
 
 @dataclass
@@ -135,10 +138,16 @@ class Descent:
                     heapq.heappush(waiting, (bool(outline.answerable[each]), -outline.sizes[each], each))
 
         wait(siblings)
+        characters = sum(len(self._describe(each)) for each in siblings)
         while waiting:
             *_, branch = heapq.heappop(waiting)
             children = [each for each in outline.children(branch) if each not in listed]
-            if len(listed) + len(children) <= WIDTH:
+            more = sum(len(self._describe(each)) for each in children[:WIDTH])
+            can_wait = self._calls_left and outline.sizes[branch] <= WIDTH
+            if len(listed) + len(children) <= WIDTH and not (
+                can_wait and characters + more > _ROOMY_CHARACTERS
+            ):
+                characters += more
                 self._opened.add(branch)
                 listed |= dict.fromkeys(children)
                 wait(children)
