@@ -117,6 +117,16 @@ class FacetSchema(Schema):
 class FacetsSchema(Schema):
     form = fields.Nested(FacetSchema, metadata=about("fiction, non-fiction, verse, drama, comics or life."))
     audience = fields.Nested(FacetSchema, metadata=about("children, teen or adult."))
+    interest_age = fields.Nested(
+        FacetSchema, metadata=about("For children and teenagers: years, as 8-12 or 14+.")
+    )
+
+
+class QualifierSchema(Schema):
+    id = fields.String(required=True, metadata=about("Thema's code."))
+    label = fields.String(required=True)
+    confidence = fields.Float(required=True, metadata=about("Ranks qualifiers. It is not calibrated."))
+    evidence = fields.Nested(EvidenceSchema, required=True)
 
 
 class WarningSchema(Schema):
@@ -134,6 +144,12 @@ class ClassificationSchema(Schema):
         required=True, metadata=about("The share of its tokens that the vocabulary knows.")
     )
     subjects = fields.List(fields.Nested(AnswerSchema), required=True, metadata=about("Best first."))
+    keywords = fields.List(
+        fields.String(), required=True, metadata=about("Up to 20 phrases to search by, best first.")
+    )
+    qualifiers = fields.List(
+        fields.Nested(QualifierSchema), metadata=about("In Thema: places, periods and the interest age.")
+    )
     position = fields.Integer(metadata=about("For a file: the record's place in it, from 1."))
     title = fields.String(allow_none=True, metadata=about("For a file."))
     isbn = fields.String(allow_none=True, metadata=about("For a file."))

@@ -1,7 +1,7 @@
 """What the client sends and gets, as far as it helps to have it typed. /openapi.json has every field."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 Json = dict[str, Any]
 Collection = Literal["corpora", "vocabularies", "models", "classifiers", "subscriptions"]
@@ -44,6 +44,10 @@ class Classification(TypedDict):
     warnings: list[Flag]
     coverage: float
     subjects: list[Subject]
+    state: Literal["accepted", "needs_review"]
+    facets: Json
+    keywords: list[str]
+    qualifiers: NotRequired[list[Json]]
 
 
 class Embedding(TypedDict):

@@ -34,7 +34,7 @@ def with_terms(vocabulary: Vocabulary, accepted: Iterable[tuple[str, str]], anal
         own = {text.casefold() for text in (subject.label, *subject.terms)}
         new = tuple(term for folded, term in terms.items() if folded not in own)
         subjects[number] = replace(subject, terms=subject.terms + new)
-    return Vocabulary(subjects, vocabulary.language, vocabulary.scheme, vocabulary.scheme_version)
+    return vocabulary.with_subjects(subjects)
 
 
 def coverage_change(

@@ -14,6 +14,7 @@ from pressmark.errors import InputError
 from pressmark.subjects import migration
 from pressmark.subjects.answers import warnings
 from pressmark.subjects.answers.acceptance import accepted
+from pressmark.subjects.answers.details import Detailer, Details
 from pressmark.subjects.answers.evidence import evidence_for
 from pressmark.subjects.answers.options import Options
 from pressmark.subjects.answers.question import Choice, Question
@@ -23,6 +24,7 @@ from pressmark.subjects.baselines import TermsScorer, TopicsScorer
 from pressmark.subjects.blend import Blend
 from pressmark.subjects.encoders.encoder import shared_encoder
 from pressmark.subjects.encoders.memo import VectorMemo
+from pressmark.subjects.facets.settings import DetailSettings
 from pressmark.subjects.parameters import Parameters
 from pressmark.subjects.reading import Batch, Reader
 from pressmark.subjects.results import Answer, Classification, Evidence
@@ -68,8 +70,15 @@ class Classifier:
     """Immutable, and safe to share between threads. `build.build_classifier` makes one."""
 
     def __init__(
-        self, method: str, hierarchy: Hierarchy, reader: Reader, scorer: Scorer, origins: Origins
+        self,
+        method: str,
+        hierarchy: Hierarchy,
+        reader: Reader,
+        scorer: Scorer,
+        origins: Origins,
+        detail_settings: DetailSettings | None = None,
     ) -> None:
+        self.detail_settings = detail_settings or DetailSettings()
         self.method, self.hierarchy, self.reader, self.scorer, self.origins = (
             method,
             hierarchy,
@@ -128,8 +137,9 @@ class Classifier:
         """The same classifier, taking vectors from the memo if that is of its own encoder."""
         if not memo or not self.reader.encoder or memo.encoder.checksum != self.reader.encoder.checksum:
             return self
+        reader = replace(self.reader, memo=memo)
         return Classifier(
-            self.method, self.hierarchy, replace(self.reader, memo=memo), self.scorer, self.origins
+            self.method, self.hierarchy, reader, self.scorer, self.origins, self.detail_settings
         )
 
     def check(self, options: Options) -> None:
@@ -148,29 +158,49 @@ class Classifier:
     def _result(
         self, book: Scored, choices: list[Choice], question: Question, explain: bool
     ) -> Classification:
-        name, scores = book.document.id, book.scores
+        """Evidence, keywords, qualifiers and the interest age are given only to `explain`."""
+        name, scores, is_thema = book.document.id, book.scores, question.scheme == "thema"
         if scores is None:
-            return Classification(name, "no_evidence", book.flags, book.coverage, ())
-        answers = []
-        for choice, is_accepted in zip(
-            choices, accepted(choices, book.flags, question.accept_confidence), strict=True
-        ):
-            subject, code = self.vocabulary.subjects[choice.subject], choice.path[-1]
-            answers.append(
-                Answer(
-                    id=code,
-                    label=subject.label,
-                    path=choice.path,
-                    score=min(1.0, round(choice.score, 7)),  # all the digits that float32 holds
-                    confidence=round(choice.confidence, 4),
-                    evidence=evidence_for(choice.subject, book.tokens, scores, self._topic_terms)
-                    if explain
-                    else Evidence(),
-                    notation=subject.notation if code == subject.id else code,
-                    accepted=is_accepted,
-                )
+            return Classification(
+                name, "no_evidence", book.flags, book.coverage, (), qualifiers=() if is_thema else None
             )
-        return Classification(name, "ok", book.flags, book.coverage, tuple(answers), scores.facets)
+        scores = replace(scores, explain=cache(scores.explain)) if explain else scores
+        answers = [self._answer(choice, book, scores, explain) for choice in choices]
+        codes = [each.notation or each.id for each in answers] if is_thema else []
+        details = Details(self._detailer, book, scores, codes[0] if codes else "")
+        flags, lacking = book.flags, []
+        for code, answer in zip(codes, answers, strict=False):
+            number = self.vocabulary.index.get(answer.id)
+            lacking.append(
+                details.unmet(code, None if number is None else self.vocabulary.subjects[number].note)
+            )
+        if lacking and lacking[0]:
+            flags = (*flags, warnings.qualifier_missing(codes[0], lacking[0]))
+        verdicts = accepted(choices, flags, question.accept_confidence, lacking)
+        subjects = tuple(
+            [replace(each, accepted=True) if ok else each for each, ok in zip(answers, verdicts, strict=True)]
+        )
+        if not explain:
+            return Classification(name, "ok", flags, book.coverage, subjects, scores.facets)
+        keywords = details.keywords(lambda subject: scores.explain(subject).terms)
+        qualifiers = details.qualifiers if is_thema else None
+        return Classification(
+            name, "ok", flags, book.coverage, subjects, details.facets, keywords, qualifiers
+        )
+
+    def _answer(self, choice: Choice, book: Scored, scores: Scores, explain: bool) -> Answer:
+        subject, code = self.vocabulary.subjects[choice.subject], choice.path[-1]
+        return Answer(
+            id=code,
+            label=subject.label,
+            path=choice.path,
+            score=min(1.0, round(choice.score, 7)),  # all the digits that float32 holds
+            confidence=round(choice.confidence, 4),
+            evidence=evidence_for(choice.subject, book.tokens, scores, self._topic_terms)
+            if explain
+            else Evidence(),
+            notation=subject.notation if code == subject.id else code,
+        )
 
     def _pose(self, options: Options) -> Question:
         scheme = options.scheme and options.scheme.lower()
@@ -186,6 +216,10 @@ class Classifier:
             self.reader.parameters,
             self.method == "blend",
         )
+
+    @cached_property
+    def _detailer(self) -> Detailer:
+        return Detailer(self.vocabulary, self.known, self.reader.analyser, self.scheme, self.detail_settings)
 
     @cached_property
     def _headings(self) -> Headings:
@@ -211,6 +245,7 @@ class Classifier:
             "encoder": reader.encoder and reader.encoder.checksum,
             "scheme": self.origins.scheme,
             "label_scheme": self.origins.label_scheme,
+            "details": asdict(self.detail_settings),
         }
         return Artefact(meta).with_parts(
             {
@@ -249,4 +284,5 @@ class Classifier:
                 meta["scheme"],
                 meta["label_scheme"],
             ),
+            DetailSettings(**meta.get("details", {})),
         )

@@ -82,7 +82,9 @@ class Answer:
 class Flag:
     """A reason to have a person look at the result, whatever its confidence."""
 
-    code: Literal["foreign_language", "little_evidence", "no_fitting_branch", "record_conflict"]
+    code: Literal[
+        "foreign_language", "little_evidence", "no_fitting_branch", "qualifier_missing", "record_conflict"
+    ]
     message: str
 
 
@@ -98,6 +100,24 @@ class FacetValue:
 
 
 @dataclass(frozen=True, slots=True)
+class Qualifier:
+    """One of Thema's qualifiers: a place, a period, an interest age or a level of education."""
+
+    id: str
+    label: str
+    confidence: float
+    evidence: Evidence
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "label": self.label,
+            "confidence": self.confidence,
+            "evidence": self.evidence.to_json(),
+        }
+
+
+@dataclass(frozen=True, slots=True)
 class Classification:
     """`coverage` is the share of the book's tokens that the vocabulary knows."""
 
@@ -107,6 +127,9 @@ class Classification:
     coverage: float
     subjects: tuple[Answer, ...]
     facets: Mapping[str, FacetValue] = field(default_factory=dict)
+    keywords: tuple[str, ...] = ()
+    qualifiers: tuple[Qualifier, ...] | None = None
+    """None unless the answer is in Thema."""
 
     @property
     def state(self) -> Literal["accepted", "needs_review"]:
@@ -121,4 +144,6 @@ class Classification:
             "coverage": self.coverage,
             "subjects": [subject.to_json() for subject in self.subjects],
             "facets": {name: facet.to_json() for name, facet in self.facets.items()},
+            "keywords": list(self.keywords),
+            **({} if self.qualifiers is None else {"qualifiers": [q.to_json() for q in self.qualifiers]}),
         }

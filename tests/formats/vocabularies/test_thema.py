@@ -31,7 +31,7 @@ def test_the_scheme_is_declared_and_qualifiers_are_set_apart(read):
     found = read(as_json(CODES))
     assert (found.vocabulary.scheme, found.vocabulary.scheme_version) == ("thema", "1.6")
     assert list(found) == [code[0] for code in CODES[:-2]]
-    assert "2 codes" in found.warnings[0]
+    assert [each.id for each in found.vocabulary.qualifiers] == [code[0] for code in CODES[-2:]]
 
 
 def test_notes_give_terms_and_forbid_only_the_code_itself(read):

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from pressmark.document import FROM_SUBJECTS as FROM_SUBJECTS
 from pressmark.document import Form
+from pressmark.subjects.vocabulary.thema import AGE_QUALIFIERS
 
 OUR_NAME = "Pressmark"
 """What marks our subjects: ONIX's `sourcename`, and $a of MARC's 883."""
@@ -53,12 +54,6 @@ MARC_SOURCES = {"bisac": "bisacsh", "bic": "bicssc", "jel": "jelc", "rameau": "r
 
 MARC_THESAURI = {"0": "lcsh", "1": "lcshac", "2": "mesh", "3": "nal", "5": "csh", "6": "rvm"}
 """By the second indicator of a 650."""
-
-THEMA_AGES = {
-    0: "5AB", 1: "5ABH", 2: "5ABK", 3: "5AC", 4: "5AD", 5: "5AF", 6: "5AG", 7: "5AH", 8: "5AJ",
-    9: "5AK", 10: "5AL", 11: "5AM", 12: "5AN", 13: "5AP", 14: "5AQ", 15: "5AS", 16: "5AT", 17: "5AU",
-}  # fmt: skip
-"""Thema's interest-age qualifiers, by the youngest reader's age."""
 
 _ALIASES = {source: name for name, source in MARC_SOURCES.items()} | {"dewey": "ddc"}
 _MACHINE = re.compile(
@@ -140,7 +135,7 @@ def audience_from(subjects: Labels) -> str | None:
 
 def age_range_from(subjects: Labels) -> str | None:
     given = subjects.get("thema-qualifier", ())
-    return next((f"{age}+" for age, code in THEMA_AGES.items() if code in given), None) if given else None
+    return next((f"{age}+" for age, code in AGE_QUALIFIERS.items() if code in given), None) if given else None
 
 
 def _is_words(scheme: str, given: str) -> bool:

@@ -10,6 +10,7 @@ from pressmark.formats.enrich.headings import Enrichment, Heading, Scheme, Subje
 from pressmark.formats.identity import identified
 from pressmark.formats.records import Record
 from pressmark.subjects.vocabulary.labels import without_hints
+from pressmark.subjects.vocabulary.thema import AGE_QUALIFIERS
 
 MAX_BISAC_CODES = 3
 MAX_KEYWORDS = 20
@@ -309,7 +310,7 @@ def _with_one_age(
     if not any(each.code.startswith(young) and not each.code.startswith("YP") for each in subjects):
         return others
     # "Up to 12" does not say that a book is for babies.
-    if ages and (ages[0] or (ages[1] or 0) <= 5) and (code := schemes.THEMA_AGES.get(ages[0])):
+    if ages and (ages[0] or (ages[1] or 0) <= 5) and (code := AGE_QUALIFIERS.get(ages[0])):
         return [*others, Heading(code)]
     warnings.append("Thema's Y subjects need an interest age, and the record gives none.")
     return others

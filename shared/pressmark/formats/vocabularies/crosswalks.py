@@ -86,7 +86,7 @@ def apply_crosswalk(vocabulary: Vocabulary, path: Path, *, scheme: str) -> tuple
         "unknown_count": len(unknown),
         "unknown": unknown[:MAX_LISTED],
     }
-    return Vocabulary(subjects_now, vocabulary.language, vocabulary.scheme, vocabulary.scheme_version), report
+    return vocabulary.with_subjects(subjects_now), report
 
 
 def _tables(path: Path, vocabulary: Vocabulary, scheme: str) -> Iterator[tuple[_Layout, Sequence[Row]]]:

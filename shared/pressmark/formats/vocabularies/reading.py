@@ -11,7 +11,7 @@ from pressmark.formats.tables import Row, find_header
 from pressmark.formats.vocabularies import csv_form, openalex, outlines, paths, rdf, skos
 from pressmark.formats.vocabularies.contents import Contents, some
 from pressmark.formats.vocabularies.files import check_file, read_sheets
-from pressmark.formats.vocabularies.schemes import recognised_scheme, with_scheme_rules
+from pressmark.formats.vocabularies.schemes import recognised_scheme, thema_qualifiers, with_scheme_rules
 from pressmark.formats.vocabularies.thema import read_thema
 from pressmark.formats.workbooks import is_workbook
 from pressmark.subjects.vocabulary.model import Vocabulary
@@ -42,10 +42,11 @@ def read_vocabulary(
     contents = _read(path, language, warnings)
     scheme = (scheme or contents.scheme or "").strip().lower() or recognised_scheme(contents.subjects)
     vocabulary = Vocabulary(
-        with_scheme_rules(contents.subjects, scheme, warnings),
+        with_scheme_rules(contents.subjects, scheme),
         language or language_code(contents.language or "en"),
         scheme,
         scheme_version or contents.scheme_version,
+        thema_qualifiers(contents.subjects) if scheme == "thema" else (),
     )
     return vocabulary, list(dict.fromkeys(warnings))
 

@@ -52,23 +52,24 @@ def recognised_scheme(subjects: Sequence[Subject]) -> str | None:
     return "thema" if codes >= {"FBA", "JBSF", "NHB", "QRM", "YFB"} else None
 
 
-def with_scheme_rules(
-    subjects: Sequence[Subject], scheme: str | None, warnings: list[str]
-) -> Sequence[Subject]:
+def with_scheme_rules(subjects: Sequence[Subject], scheme: str | None) -> Sequence[Subject]:
     """A form or audience that the file states is kept."""
     if scheme == "thema":
-        kept = [_thema(subject) for subject in subjects if not is_thema_qualifier(_code(subject))]
-        if qualifiers := len(subjects) - len(kept):
-            warnings.append(
-                f"Thema's qualifiers ({qualifiers:,} codes that start with a digit) are not subjects, "
-                "and were left out."
-            )
-        return kept
+        return [_thema(subject) for subject in subjects if not is_thema_qualifier(_code(subject))]
     if scheme == "ddc":
         return _with_dewey_numbers(subjects)
     if scheme == "bisac":
         return [subject if subject.parents else _bisac_root(subject) for subject in subjects]
     return subjects
+
+
+def thema_qualifiers(subjects: Sequence[Subject]) -> list[Subject]:
+    """The qualifiers among Thema's codes. What a note says to "class here" becomes terms."""
+    return [
+        Subject(_code(each), each.label, terms=each.terms or _also_classed_here(one_line(each.note or "")))
+        for each in subjects
+        if is_thema_qualifier(_code(each))
+    ]
 
 
 def is_thema_qualifier(code: str) -> bool:

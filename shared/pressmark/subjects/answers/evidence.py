@@ -43,7 +43,10 @@ def strongest(values: Floats, limit: int) -> list[tuple[int, float]]:
 
 
 def quote(tokens: Tokens, token: int, weight: float) -> TermEvidence:
-    passage, start, end = tokens.where(token)
+    return quote_span(*tokens.where(token), weight)
+
+
+def quote_span(passage: Passage, start: int, end: int, weight: float) -> TermEvidence:
     return TermEvidence(
         passage.text[start:end], round(weight, 3), passage.field, passage.entry, _around(passage, start, end)
     )

@@ -63,6 +63,7 @@ class Question:
             additive,
             parameters,
         )
+        self.scheme = scheme
         self.answered_in = crosswalk.hierarchy if crosswalk else hierarchy
         """The subjects, or the codes of the scheme that was asked for."""
         self.accept_confidence = (

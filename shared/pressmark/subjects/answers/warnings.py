@@ -2,6 +2,7 @@
 
 from pressmark.subjects.facets.claims import Claim
 from pressmark.subjects.results import Flag
+from pressmark.subjects.vocabulary.thema import Demand
 
 LITTLE_EVIDENCE = Flag(
     "little_evidence", "Few words of this book say what it is about. Add its contents or its description."
@@ -26,4 +27,10 @@ def record_conflict(claim: Claim, by_text: str) -> Flag:
     source = "The record's subject codes imply" if claim.inferred else "The record states"
     return Flag(
         "record_conflict", f"{source} the {claim.facet} {claim.value!r}, but the text reads as {by_text!r}."
+    )
+
+
+def qualifier_missing(code: str, demand: Demand) -> Flag:
+    return Flag(
+        "qualifier_missing", f"Thema's code {code} needs {demand.what}, and the book's text gives none."
     )

@@ -62,8 +62,11 @@ class Vocabulary:
         language: str = "en",
         scheme: str | None = None,
         scheme_version: str | None = None,
+        qualifiers: Iterable[Subject] = (),
     ) -> None:
         self.subjects = tuple(subjects)
+        self.qualifiers = tuple(qualifiers)
+        """Thema's codes for places, periods and the like. They add to a subject, and are none themselves."""
         self.language = language
         self.scheme = scheme
         self.scheme_version = scheme_version
@@ -89,6 +92,9 @@ class Vocabulary:
     def depth(self) -> int:
         return max(self.depths)
 
+    def with_subjects(self, subjects: Iterable[Subject]) -> Self:
+        return type(self)(subjects, self.language, self.scheme, self.scheme_version, self.qualifiers)
+
     def main_parent(self, subject: int) -> int | None:
         parents = self.parents[subject]
         return parents[0] if len(parents) == 1 else min(parents, key=self.depths.__getitem__, default=None)
@@ -106,11 +112,13 @@ class Vocabulary:
             "scheme": self.scheme,
             "scheme_version": self.scheme_version,
             "subjects": [subject.to_json() for subject in self.subjects],
+            **({"qualifiers": [each.to_json() for each in self.qualifiers]} if self.qualifiers else {}),
         }
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
-        return cls(**{**values, "subjects": map(Subject.from_json, values["subjects"])})
+        lists = {name: map(Subject.from_json, values.get(name, ())) for name in ("subjects", "qualifiers")}
+        return cls(**{**values, **lists})
 
     def _parents_of(self, subject: Subject) -> tuple[int, ...]:
         for parent in subject.parents:

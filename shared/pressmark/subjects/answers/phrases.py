@@ -1,0 +1,59 @@
+"""Finds the two-word phrases and the names in an English book that may serve as keywords."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pressmark.subjects.arrays.kernels import Floats
+from pressmark.subjects.facets.qualifying import Book
+from pressmark.text.scanning import FIRST
+
+_CLOSER = re.compile(r"$|[.,;:!?)—–]|--| (?:and|or|of|in|who|that|with|for|is|are|was|has|from|at|on|to)\b")
+"""What follows a noun phrase, and rarely a verb or an adjective."""
+_NO_NOUN = re.compile(r"(?:[^e]ed|[^i]ly|ous|ful|less)$|['’]s\b")
+_NAME = re.compile(
+    r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}(?: [A-Z](?:\.|[^\W\d_]+)){1,2}(?![\w-]| (?:of |and the )?[A-Z])"
+)
+_BEFORE_NO_NAME = re.compile(r"(?:\bby|author|writer|editor|novelist|[A-Z]\w*(?: of| and| the| of the)?) $")
+_CONTEXT = 25
+_CHANCE_REPEATS = 3
+"""Running text repeats pairs such as "old man" this often by chance."""
+_LONGEST_DESCRIPTION = 3000
+
+
+def pairs_of_words(book: Book, support: Floats, is_known: NDArray[np.bool_]) -> Iterator[str]:
+    """Noun phrases that the vocabulary has, or that the book repeats, the most telling first.
+
+    `support` is each token's weight for the main subject, and `is_known` whether the vocabulary has it.
+    """
+    tokens = book.tokens
+    pairs = tokens.places[: len(support), FIRST].nonzero()[0]
+    keys = tokens.keys[pairs].tolist()
+    counts, firsts = Counter(keys), dict(zip(keys[::-1], pairs[::-1].tolist(), strict=True))
+    chosen = {*tokens.keys[pairs[is_known[pairs]]].tolist(), *[key for key, n in counts.items() if n > 1]}
+    ranked = sorted(chosen, key=lambda key: (-support.item(firsts[key]), -counts[key], firsts[key]))
+    for key in ranked[: book.settings.keyword_candidates]:
+        passage, start, end = tokens.where(firsts[key])
+        text, written = passage.text, passage.text[start:end]
+        if passage.field == "text" and counts[key] <= (1 if is_known[firsts[key]] else _CHANCE_REPEATS):
+            continue
+        is_name = passage.field in ("description", "text") and not written.islower()
+        is_whole = counts[key] > 1 if is_name else bool(_CLOSER.match(text, end))
+        is_part = (
+            text.endswith("-", 0, start) or written.count(" ") != 1 or (is_name and not written.istitle())
+        )
+        if is_whole and not is_part and not _NO_NOUN.search(written) and not book.is_aside(passage, start):
+            yield written if is_name else written.lower()
+
+
+def proper_names(book: Book) -> Iterator[str]:
+    """The names of two or three words in the description, but for those of authors."""
+    text = book.document.description or ""
+    for found in _NAME.finditer(text, 0, _LONGEST_DESCRIPTION):
+        start = found.start()
+        is_credit = _BEFORE_NO_NAME.search(text, max(0, start - _CONTEXT), start)
+        if not is_credit and not found[0].endswith(".") and not any(a <= start < b for a, b in book.asides):
+            yield found[0]
