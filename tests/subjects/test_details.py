@@ -195,7 +195,7 @@ def test_any_text_stays_within_the_limits_and_is_quoted_truly(general):
         Document(
             title=text(3),
             description=text(120),
-            keywords=(text(2),) * 2,
+            keywords=tuple(text(1) for _ in range(rng.randrange(25))),
             audience=rng.choice([None, "children"]),
         )
         for _ in range(60)

@@ -30,6 +30,11 @@ _LANGUAGE_AFTER = re.compile(
     r"[ -](?:language|grammar|translat|edition|speak|verb|word|dictionar|phrase|vocabular|text|version|for )",
     re.IGNORECASE,
 )
+_ONLY_A_PLACE = re.compile(
+    r"\b(?:(?:travel guide|trip|voyage|travels?) to|(?:set|travels|village|town|war|camp|born) in|rural) $",
+    re.IGNORECASE,
+)
+"""After these words even "Java" and "Jordan" are places."""
 _CAPITALISED_NEXT = re.compile(r" [A-Z][a-z]")
 _PART_OF_PLACE = re.compile(
     r" (?:City|County|Coast|Valley|Bay|River|Islands?|Mountains|Hills|Highlands|Territory|Empire|Army|Navy"
@@ -159,6 +164,10 @@ def _sense(found: Found, certain: set[str], is_setting: bool, subject: str) -> N
     name = senses[0]
     is_geographical = subject.startswith(("WT", "RG", "NHD", "NHF", "NHG", "NHH"))
     if name.doubt == Doubt.NONE or (is_geographical and (is_setting or found.passage.field == "title")):
+        return name
+    if not name.is_adjective and _ONLY_A_PLACE.search(
+        found.passage.text, max(0, found.start - _CONTEXT), found.start
+    ):
         return name
     is_borne_out = _country(name.code) in certain
     return (
