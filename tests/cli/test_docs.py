@@ -58,7 +58,11 @@ def test_the_guide_takes_an_ebook_and_its_bare_record_to_a_retailers_record(offl
     codes = defaultdict(list)
     for subject in etree.parse(record).iterfind(".//{*}Subject"):
         codes[subject.findtext("{*}SubjectSchemeIdentifier")].append(subject.findtext("{*}SubjectCode"))
-    assert (codes["93"][0][:2], codes["03"][0][:2]) == ("WB", "TX")
+    assert (codes["10"][0][:3], codes["93"][0][:2], codes["94"]) == ("CKB", "WB", ["1DST"])
+    tree = etree.parse(record)
+    assert tree.findtext(".//{*}AudienceCodeValue") == "01"
+    keywords = tree.findtext(".//{*}Subject[{*}SubjectSchemeIdentifier='20']/{*}SubjectHeadingText")
+    assert "olive oil" in keywords.split("; ")
 
 
 def test_the_python_example(pressmark, tmp_path):

@@ -204,7 +204,7 @@ def test_any_text_stays_within_the_limits_and_is_quoted_truly(general):
     assert results[7] == general.classify(books[7:8], THEMA)[0]
     assert max(len(each.keywords) for each in results) == 20
     for book, result in zip(books, results, strict=True):
-        assert len("; ".join(result.keywords).encode()) <= 500
+        assert len("".join(result.keywords).replace(" ", "").encode()) <= 250
         assert len({each.lower() for each in result.keywords}) == len(result.keywords)
         for quoted in (term for each in result.qualifiers for term in each.evidence.terms):
             assert quoted.term in "".join(getattr(book, quoted.field))

@@ -66,21 +66,17 @@ class Details:
     @cached_property
     def qualifiers(self) -> tuple[Qualifier, ...]:
         """Places, then periods, then the interest age."""
-        settings, found = self._detailer.settings, []
-        for kind, mentions in self._mentions:
-            least = settings.least_weight
-            if self._code.startswith(kind.expected_with):
-                least = settings.least_expected_weight
-            elif self._code.startswith(kind.unexpected_with):
-                least = settings.least_unexpected_weight
-            for finding in kind.findings(mentions, least, settings):
-                confidence = finding.weight / (finding.weight + settings.half_confidence_weight)
-                label = kind.labels.get(finding.code, finding.code)
-                found.append(Qualifier(finding.code, label, round(confidence, 4), _evidence(finding)))
+        found = []
+        for kind, finding in self._findings(self._code):
+            confidence = finding.weight / (finding.weight + self._detailer.settings.half_confidence_weight)
+            label = kind.labels.get(finding.code, finding.code)
+            found.append(Qualifier(finding.code, label, round(confidence, 4), _evidence(finding)))
         return (*found, *self._age_qualifier())
 
     def keywords(self, support_of: Callable[[int], Floats]) -> tuple[str, ...]:
-        return self._detailer.keywords.choose(self._book, self._scores, self._main, support_of, self._names())
+        return self._detailer.keywords.choose(
+            self._book, self._scores, self._main[0], support_of, self._names()
+        )
 
     def unmet(self, code: str, note: str | None) -> Demand | None:
         """The first qualifier that this Thema code needs, and that neither the record nor we have."""
@@ -94,16 +90,28 @@ class Details:
                 return demand
         return None
 
+    def _findings(self, code: str) -> Iterator[tuple[QualifierKind, Finding]]:
+        """A subject that usually has a kind of qualifier needs less evidence for one."""
+        settings = self._detailer.settings
+        for kind, mentions in self._mentions:
+            least = settings.least_weight
+            if code.startswith(kind.expected_with):
+                least = settings.least_expected_weight
+            elif code.startswith(kind.unexpected_with):
+                least = settings.least_unexpected_weight
+            yield from ((kind, finding) for finding in kind.findings(mentions, least, settings))
+
     @cached_property
-    def _main(self) -> int:
-        """The book's strongest subject, which is the same whatever is asked."""
-        return int(self._scores.own.argmax())
+    def _main(self) -> tuple[int, str]:
+        """The book's strongest subject and its Thema code, which are the same whatever is asked."""
+        subject = int(self._scores.own.argmax())
+        return subject, self._detailer.thema_code(subject)
 
     @cached_property
     def _mentions(self) -> list[tuple[QualifierKind, list[Mention]]]:
         """Of each kind that the book mentions."""
-        code = self._detailer.thema_code(self._main)
-        return [(kind, some) for kind in self._detailer.kinds if (some := kind.mentions(self._book, code))]
+        kinds, (_, code) = self._detailer.kinds, self._main
+        return [(kind, some) for kind in kinds if (some := kind.mentions(self._book, code))]
 
     @cached_property
     def _interest_age(self) -> InterestAge | None:
@@ -123,11 +131,9 @@ class Details:
 
     def _names(self) -> Iterator[str]:
         """The places and periods that the book is about, as it names them."""
-        settings = self._detailer.settings
-        for kind, mentions in self._mentions:
-            for finding in kind.findings(mentions, settings.least_expected_weight, settings):
-                names = [each for each in _strongest(finding.mentions) if each.is_name]
-                yield from (each.passage.text[each.start : each.end] for each in names)
+        for _, finding in self._findings(self._main[1]):
+            names = [each for each in _strongest(finding.mentions) if each.is_name]
+            yield from (each.passage.text[each.start : each.end] for each in names)
 
 
 def _strongest(mentions: Sequence[Mention]) -> list[Mention]:

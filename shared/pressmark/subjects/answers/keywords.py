@@ -57,7 +57,8 @@ class Keywords:
         terms = list(self._terms(book, main, support * is_known))
         found += [each for each in terms if " " in each]
         is_english, form = self._analyser.language == "en", scores.facets.get("form")
-        found += pairs_of_words(book, support, is_known) if is_english else ()
+        pairs = pairs_of_words(book, support, is_known) if is_english else ()
+        found += [each for each in pairs if not each.islower() or _FILLER.isdisjoint(each.split())]
         found += terms
         # Nobody knows a new story's characters.
         found += proper_names(book) if is_english and form and form.value in ("non-fiction", "life") else ()
@@ -134,12 +135,12 @@ class Keywords:
         barred = self._stems(main_title)
         covered = set(self._stems(f"{rest} {document.subtitle or ''}"))
         chosen: list[str] = []
-        room = settings.most_keyword_bytes + 2
+        room = settings.most_keyword_bytes
         for phrase in found:
             phrase = " ".join(phrase.split())
             stems, is_worthy = self._words_of(phrase)
             if is_worthy and barred.isdisjoint(stems) and not stems <= covered:
-                if (size := len(phrase.encode(errors="replace")) + 2) <= room:
+                if (size := len(phrase.encode(errors="replace")) - phrase.count(" ")) <= room:
                     chosen.append(phrase)
                     covered |= stems
                     room -= size

@@ -37,7 +37,7 @@ class DetailSettings:
     """A further factor for dates from `recent_year` on, which mostly tell when a book was written."""
     least_weight: float = 1.25
     """The summed weight from which a book is about a place or a period."""
-    least_expected_weight: float = 0.7
+    least_expected_weight: float = 0.75
     """The same where the main subject usually has one, as history and travel do."""
     least_unexpected_weight: float = 2.4
     """The same where it rarely has one, as mathematics and self-help."""
@@ -56,8 +56,8 @@ class DetailSettings:
     hinted_age_confidence: float = 0.7
     """For a format that the text names, such as "board book", or the age of its hero."""
     most_keywords: int = 20
-    most_keyword_bytes: int = 500
-    """For all keywords together, with a separator of two bytes between them."""
+    most_keyword_bytes: int = 250
+    """For all keywords together, without spaces and separators, as Amazon counts. BISG allows 500 in all."""
     keyword_candidates: int = 20
     """How many terms, and how many pairs of words, are considered."""
     keyword_subject_share: float = 0.3
