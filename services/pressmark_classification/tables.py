@@ -33,13 +33,20 @@ subscriptions = Table(
     Column("vocabulary", String, nullable=False),
     Column("scheme", String),
     Column("options", JSON, nullable=False),
-    Column("accept_confidence", Double, nullable=False),
+    # The schemes that ship. Empty for the vocabulary's own alone.
+    Column("schemes", JSON, nullable=False, server_default="[]"),
+    # Null for the classifier's default. While `accept_precision` is set, the spot checks move it.
+    Column("accept_confidence", Double),
+    Column("accept_precision", Double),
+    Column("check_share", Double, nullable=False, server_default="0.02"),
     # The cursor in the corpus's feed of changes.
     Column("revision", BigInteger, nullable=False),
+    # The cursor among the arrivals that go ahead of a backlog.
+    Column("arrivals_revision", BigInteger, nullable=False, server_default="0"),
     # The number of the latest change to its results.
     Column("sequence", BigInteger, nullable=False, info=COUNTER),
     Column("counts", JSON, nullable=False),
-    # When a worker may next take it up: in the future during a turn and after an error.
+    # When its latest turn began or, after an error, when the next may begin.
     Column("turn_at", Double, nullable=False),
     Column("error", String),
     Column("created_at", Double, nullable=False),
@@ -76,10 +83,29 @@ results = Table(
     Column("folded_title", String, nullable=False, server_default=""),
     Column("main_path", String, nullable=False, server_default=""),
     Column("warning_codes", String, nullable=False, server_default=""),
+    # The book's lot for spot checks and, once a verdict has checked it, what was found and when.
+    Column("draw", Double, nullable=False, server_default="1"),
+    Column("spot_check", JSON(none_as_null=True)),
+    Column("checked_at", Double),
+    Index("classification_results_by_draw", "subscription", "state", "draw", "sequence"),
+    Index("classification_results_by_check", "subscription", "checked_at"),
     Index("classification_results_by_change", "subscription", "sequence", unique=True),
     Index("classification_results_by_state", "subscription", "state", "sequence"),
     Index("classification_results_by_doubt", "subscription", "confidence", "sequence", "state"),
     Index("classification_results_by_isbn", "subscription", "isbn", "sequence"),
+)
+
+turns = Table(
+    "classification_turns",
+    metadata,
+    Column("subscription", Integer, primary_key=True),
+    # The corpus's changes after one revision and up to another.
+    Column("after", BigInteger, primary_key=True),
+    Column("until", BigInteger, nullable=False),
+    Column("leased_until", Double, nullable=False),
+    # For a turn that waits for those before it: the settings that it was classified under, and its answers.
+    Column("asked", String),
+    Column("changes", JSON(none_as_null=True)),
 )
 
 verdicts = Table(

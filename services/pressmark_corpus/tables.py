@@ -13,6 +13,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    false,
 )
 
 from pressmark.runtime.resources import Resources
@@ -49,6 +50,8 @@ documents = Table(
     Column("body", Text),
     # The document as it was sent, where `body` has evidence from other formats of the same work.
     Column("sent", Text),
+    # Its latest change came in a small write, so subscriptions let it go ahead of a backlog.
+    Column("is_arrival", Boolean, nullable=False, server_default=false()),
     Index("corpus_documents_by_revision", "corpus", "revision", "characters", "id"),
 )
 

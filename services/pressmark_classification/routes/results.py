@@ -13,7 +13,8 @@ from pressmark_classification.store import feed, subscriptions
 from pressmark_classification.store.classifiers import versions
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
-from pressmark_classification.tasks.exports import EXPORT, mapped_scheme
+from pressmark_classification.tasks.exports import EXPORT
+from pressmark_classification.tasks.shipment import named_schemes
 
 blueprint = Blueprint(
     "results",
@@ -37,6 +38,8 @@ def list_results(query: dict[str, Any], subscription: str) -> Response:
 
     Each book appears once, at its latest change. Keep `resume_cursor` to get the changes since.
     """
+    if query.get("spot_check") and "order" not in request.args:
+        query["order"] = "random"  # so that any first few are a fair sample
     with resources.database.read() as db:
         return quick_json(feed.page(db, subscriptions.find(db, subscription), query))
 
@@ -63,7 +66,10 @@ def export(subscription: str) -> Accepted:
     found = subscriptions.get(subscription)
     has_file = request.mimetype == "multipart/form-data"
     body = parser.parse(_FILE, location="files") if has_file else parser.parse(_TABLE, location="json")
-    mapped_scheme(found, body.get("scheme"), versions.get(found.classifier).summary["mappings"])
+    if has_file:  # a form may repeat `scheme`
+        body["scheme"] = request.form.getlist("scheme")
+    mapped = versions.get(found.classifier).summary["mappings"]
+    subscriptions.spelt_schemes(subscriptions.own_scheme(found), mapped, named_schemes(body))
     upload = body.pop("file", None)
     revision = peers.get("corpora", found.corpus)["revision"]
     params = {**body, "target": found.id, "subscription": found.number, "revision": revision}

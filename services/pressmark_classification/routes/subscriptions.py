@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.broker import broker
 from pressmark.runtime.clock import timestamp
@@ -13,10 +14,12 @@ from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.idempotency import once
 from pressmark.runtime.http.schemas import DeletedSchema, PagingSchema, list_of, page
 from pressmark.runtime.settings import settings
-from pressmark.subjects.answers.options import ACCEPTING_CONFIDENCE, Options
+from pressmark.runtime.versions import Version
+from pressmark.subjects.answers.options import Options
 from pressmark_classification.receivers import check_url
+from pressmark_classification.review import precision
 from pressmark_classification.schemas import subscriptions as schemas
-from pressmark_classification.store import history, standing, subscriptions, webhooks
+from pressmark_classification.store import checks, history, standing, subscriptions, webhooks
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
@@ -35,12 +38,16 @@ _SHOWN = (
     "corpus",
     "classifier",
     "vocabulary",
+    "schemes",
     "accept_confidence",
+    "accept_precision",
+    "check_share",
     "options",
     "revision",
     "counts",
     "error",
 )
+_PLAIN_SETTINGS = ("options", "schemes", "check_share")
 
 
 @blueprint.post("")
@@ -55,16 +62,17 @@ def create_subscription(body: dict[str, Any]) -> Any:
     be deleted while it lasts.
     """
     version = versions.get(body["classifier"], "classifier")
-    peers.get("corpora", body["corpus"], field="corpus")
-    answering = {
-        "options": body.get("options", {}),
-        "accept_confidence": body.get("accept_confidence", ACCEPTING_CONFIDENCE),
-    }
-    _check(version.reference, answering["options"], body.get("webhook_url"))
+    corpus = peers.get("corpora", body["corpus"], field="corpus")
+    answering = _settings(
+        version, body, {"options": {}, "schemes": [], "check_share": precision.DEFAULT_SHARE}
+    )
+    answering["arrivals_revision"] = corpus["revision"]
     with subscriptions.drafting(body["id"], body["corpus"], version, **answering) as number:
 
         def create(db: Connection) -> dict[str, Any]:
-            subscription = subscriptions.open_draft(db, number, body["id"])
+            subscriptions.open_draft(db, number, body["id"])
+            checks.hold_precision(db, number)
+            subscription = subscriptions.numbered(db, number)
             secret = webhooks.create(
                 db, subscription, body.get("webhook_url") or None, body.get("webhook_secret")
             )
@@ -101,8 +109,9 @@ def change_subscription(body: dict[str, Any], subscription: str) -> dict[str, An
     or has changed its meaning goes back to review at once.
     """
     checked = subscriptions.get(subscription)
-    reference = versions.get(body.get("classifier", checked.classifier), "classifier").reference
-    _check(reference, body.get("options", checked.options), body.get("webhook_url"))
+    version = versions.get(body.get("classifier", checked.classifier), "classifier")
+    reference = version.reference
+    answering = _settings(version, body, {name: getattr(checked, name) for name in _PLAIN_SETTINGS})
     vocabulary = loaded.get(reference)[1].vocabulary if "classifier" in body else None
     with resources.database.write() as db:
         found = subscriptions.numbered(db, checked.number)
@@ -110,8 +119,8 @@ def change_subscription(body: dict[str, Any], subscription: str) -> dict[str, An
             raise ConflictError("Another call has just changed the subscription. Look at it, and try again.")
         if vocabulary is not None:
             subscriptions.move(db, found, reference)
-        if answering := {name: body[name] for name in ("options", "accept_confidence") if name in body}:
-            subscriptions.change(db, found.number, **answering)
+        subscriptions.change(db, found.number, **answering)
+        checks.hold_precision(db, found.number)
         if hook := {
             name: body[f"webhook_{name}"] or None for name in ("url", "secret") if f"webhook_{name}" in body
         }:
@@ -145,17 +154,35 @@ def delete_subscription(query: dict[str, Any], subscription: str) -> dict[str, A
     return {"deleted": [subscription]}
 
 
-def _check(classifier: str, options: dict[str, Any], url: str | None) -> None:
-    if options:
-        loaded.get(classifier)[1].check(Options(**options))
-    if url:
+def _settings(version: Version, body: dict[str, Any], present: dict[str, Any]) -> dict[str, Any]:
+    """The columns to set, checked against the classifier. `present` has the values of those left out."""
+    values = {name: body.get(name, present[name]) for name in _PLAIN_SETTINGS}
+    summary = version.summary
+    own = summary["scheme"] or summary["vocabulary"].partition("@")[0]
+    try:
+        values["schemes"] = subscriptions.spelt_schemes(own, summary["mappings"], values["schemes"])
+    except InputError as error:
+        raise InputError(str(error), field="schemes") from None
+    if values["options"]:
+        for scheme in {None, *values["schemes"]} - {own}:
+            loaded.get(version.reference)[1].check(Options(**values["options"], scheme=scheme))
+    if url := body.get("webhook_url"):
         check_url(url, settings().webhook_allowed_hosts)
+    bars = {name: body.get(name) for name in ("accept_confidence", "accept_precision")}
+    chosen = sum(each is not None for each in bars.values()) + body.get("accept_default", False)
+    if chosen > 1:
+        raise InputError(
+            "Send only one of accept_confidence, accept_precision and accept_default.",
+            field="accept_precision",
+        )
+    return {**values, **bars} if chosen else values
 
 
 def _json(db: Connection, subscription: Subscription) -> dict[str, Any]:
     return {
         **{name: getattr(subscription, name) for name in _SHOWN},
         **webhooks.webhook_json(db, subscription),
+        "precision": checks.summary(db, subscription),
         "feedback_at": timestamp(subscription.feedback_at),
         "created_at": timestamp(subscription.created_at),
     }

@@ -42,8 +42,9 @@ def give_feedback(body: dict[str, Any], subscription: str) -> Response:
     They stand through new imports and new classifier versions, and the classifier's next version learns them.
     A stale `sequence` gets 409, with the result as it is now under `current`.
     """
+    given = feedback.Given(body["subjects"], body.get("scheme"), body.get("qualifiers", ()))
     result = feedback.confirm(
-        subscription, body["document"], body["subjects"], seen=body.get("sequence"), by=caller_name()
+        subscription, body["document"], given, seen=body.get("sequence"), by=caller_name()
     )
     return quick_json(result.to_json())
 

@@ -17,6 +17,11 @@ def _sequence_field(**options: Any) -> fields.Integer:
     return fields.Integer(validate=validate.Range(min=0), metadata=about(_SEEN), **options)
 
 
+def _qualifiers_field() -> fields.List[str]:
+    each = fields.String(validate=[validate.Length(1, 100), storable])
+    return fields.List(each, validate=validate.Length(max=MAX_LIMIT), metadata=about("Thema's."))
+
+
 def _text(description: str) -> fields.String:
     return fields.String(required=True, allow_none=True, validate=storable, metadata=about(description))
 
@@ -27,8 +32,10 @@ class FeedbackSchema(Schema):
         fields.String(),
         required=True,
         validate=validate.Length(max=MAX_LIMIT),
-        metadata=about("Subject ids, the main one first. Empty if none fits."),
+        metadata=about("Subject ids, or codes of `scheme`, the main one first. Empty if none fits."),
     )
+    scheme = fields.String(validate=storable, metadata=about("A scheme that the vocabulary maps to."))
+    qualifiers = _qualifiers_field()
     sequence = _sequence_field(strict=True)
 
 
@@ -54,6 +61,10 @@ class VerdictSchema(Schema):
     subjects = fields.List(
         fields.Nested(VerdictSubjectSchema), required=True, validate=validate.Length(max=MAX_LIMIT)
     )
+    scheme = fields.String(
+        allow_none=True, validate=storable, metadata=about("Null for the vocabulary's own.")
+    )
+    qualifiers = _qualifiers_field()
     classifier = fields.String(required=True, validate=storable, metadata=about("In whose vocabulary."))
     given_by = _text(_NAME)
     given_at = time_field(required=True)

@@ -5,17 +5,31 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
 from pressmark.document import Document
 from pressmark.errors import InputError
+from pressmark.formats.assigned import code
+from pressmark.formats.books.schemes import scheme_key
 from pressmark.formats.identity import same_book
+from pressmark.formats.subject_tables import other_scheme
 from pressmark.runtime import peers
 from pressmark.runtime.errors import ConflictError, NotFoundError, StaleError, UnavailableError
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification import tables
-from pressmark_classification.store import history, meanings, results, standing, subscriptions, suggestions
+from pressmark_classification.review import codes
+from pressmark_classification.review.shipping import Answer
+from pressmark_classification.store import (
+    checks,
+    history,
+    meanings,
+    results,
+    standing,
+    subscriptions,
+    suggestions,
+)
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.history import Verdict
 from pressmark_classification.store.results import Result
@@ -23,15 +37,21 @@ from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
 
 
-def confirm(name: str, document: str, ids: Sequence[str], *, seen: int | None, by: str | None) -> Result:
+class Given(NamedTuple):
+    """What a cataloguer sends. Without a scheme, `subjects` are the vocabulary's ids."""
+
+    subjects: Sequence[str]
+    scheme: str | None = None
+    qualifiers: Sequence[str] = ()
+
+
+def confirm(name: str, document: str, given: Given, *, seen: int | None, by: str | None) -> Result:
     """Adds a verdict. `seen` is the sequence of the result that it is based on, and `by` the key's name."""
     with resources.database.read() as db:
         subscription = subscriptions.find(db, name)
         known = results.of_documents(db, subscription, [document]).get(document) or Result(document)
     _refuse_if_stale(known, seen)
-    vocabulary, wanted = vocabulary_of(subscription), list(dict.fromkeys(ids))
-    for each in wanted:
-        _check_subject(vocabulary, known, each)
+    vocabulary, answer = vocabulary_of(subscription), _answer(subscription, known, given)
     revision, book = _from_corpus(subscription, known)
 
     with _writing(subscription) as (db, subscription):
@@ -45,21 +65,15 @@ def confirm(name: str, document: str, ids: Sequence[str], *, seen: int | None, b
             if result.revision > revision or (not old and subscription.revision > revision):
                 raise UnavailableError(f"The document {document!r} has just changed. Try again.")
             result = replace(result.describing(book), suggestion=suggestions.without_subjects(subscription))
-        elif result.state == "confirmed" and (result.confirmed_by, result.ids) == (by, wanted):
-            return result
         earlier = history.of_documents(db, subscription, [document])[document]
         # A record that has lost its ISBN is still the book that had it.
         isbn = result.isbn or next((each.isbn for each in earlier if not each.is_set_aside), None)
-        answer = {
-            **suggestions.without_subjects(subscription),
-            "subjects": suggestions.confirmed(vocabulary, wanted),
-        }
-        history.add(
-            db,
-            subscription,
-            [Verdict(document, len(earlier) + 1, isbn, result.title, answer, time.time(), by)],
-        )
-        return _store(db, subscription, vocabulary, old, result)
+        verdict = Verdict(document, len(earlier) + 1, isbn, result.title, answer, time.time(), by)
+        is_unchanged = result.state == "confirmed" and result == old.get(document)
+        if is_unchanged and any(each.says == verdict.says for each in history.standing(earlier)):
+            return result
+        history.add(db, subscription, [verdict])
+        return _store(db, subscription, vocabulary, old, checks.opened(subscription, result))
 
 
 def withdraw(name: str, document: str, *, every: bool, seen: int | None, by: str | None) -> Result:
@@ -93,6 +107,20 @@ def confirmed(db: Connection, chosen: Sequence[Subscription]) -> Iterator[tuple[
         )
 
 
+def confirmed_codes(subscription: Subscription, result: Result, scheme: str | None) -> list[str]:
+    """A confirmed result's codes in a scheme, or with None in the vocabulary's own. Qualifiers come last."""
+    verdicts, own = result.feedback or {"subjects": []}, subscriptions.own_scheme(subscription)
+    key = scheme_key(scheme or own)
+    given = {scheme_key(name): some for name, some in verdicts.get("codes", {}).items()}
+    if key in given or key == scheme_key(own):
+        found = list(map(code, given.get(key, verdicts["subjects"])))
+    else:
+        mappings = (mapping for each in verdicts["subjects"] for mapping in each["mappings"].items())
+        found = [each for name, some in mappings if scheme_key(name) == key for each in some]
+    qualifiers = [each["id"] for each in verdicts.get("qualifiers", ()) if key == "thema"]
+    return list(dict.fromkeys(found + qualifiers))
+
+
 def vocabulary_of(subscription: Subscription) -> Vocabulary:
     return loaded.get(subscription.classifier)[1].vocabulary
 
@@ -110,7 +138,10 @@ def _store(
     db: Connection, subscription: Subscription, vocabulary: Vocabulary, old: dict[str, Result], result: Result
 ) -> Result:
     subscriptions.change(db, subscription.number, feedback_at=time.time())
-    return standing.store(db, subscription, vocabulary, old, [result]).get(result.document, result)
+    stored = standing.store(db, subscription, vocabulary, old, [result]).get(result.document, result)
+    if result.spot_check:
+        checks.hold_precision(db, subscription.number)
+    return stored
 
 
 def _refuse_if_stale(result: Result, seen: int | None) -> None:
@@ -141,6 +172,41 @@ def _from_corpus(subscription: Subscription, known: Result) -> tuple[int, Docume
             f"The corpus {subscription.corpus!r} has no document {known.document!r}.", field="document"
         )
     return revision, Document.from_json(books[0])
+
+
+def _answer(subscription: Subscription, known: Result, given: Given) -> Answer:
+    """The verdict's content. Raises `InputError` for a scheme, a subject or a qualifier that there is not."""
+    _, classifier = loaded.get(subscription.classifier)
+    vocabulary, own = classifier.vocabulary, subscriptions.own_scheme(subscription)
+    scheme = other_scheme(own, given.scheme, classifier.schemes)
+    names, qualifiers = list(dict.fromkeys(given.subjects)), list(given.qualifiers)
+    if scheme_key(scheme or own) == "thema":
+        # In a record, qualifiers stand among the subjects.
+        qualifiers += (each for each in names if codes.is_qualifier(each) and each not in vocabulary.index)
+        names = [each for each in names if each not in qualifiers]
+    qualifiers = codes.checked_qualifiers(scheme or own, qualifiers)
+    if qualifiers and not names:
+        raise InputError("A qualifier only adds to a subject. Give one.", field="subjects")
+    if scheme:
+        shown = {
+            each["id"]: each["label"] for each in (known.answer or {}).get("schemes", {}).get(scheme, ())
+        }
+        subjects = [
+            {"id": each, "label": shown.get(each, each)} for each in codes.checked(vocabulary, scheme, names)
+        ]
+    else:
+        if given.scheme and not vocabulary.index.keys() >= set(names):
+            ids = {each.notation: each.id for each in vocabulary.subjects}
+            names = list(dict.fromkeys(ids.get(each, each) for each in names))
+        for each in names:
+            _check_subject(vocabulary, known, each)
+        subjects = suggestions.confirmed(vocabulary, names)
+    return {
+        "classifier": subscription.classifier,
+        "scheme": scheme,
+        "subjects": subjects,
+        "qualifiers": qualifiers,
+    }
 
 
 def _check_subject(vocabulary: Vocabulary, known: Result, name: str) -> None:

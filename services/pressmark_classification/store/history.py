@@ -39,6 +39,20 @@ class Verdict:
         return [subject["id"] for subject in self.subjects]
 
     @property
+    def scheme(self) -> str | None:
+        """The scheme of its subjects. None for the vocabulary's own."""
+        return self.answer.get("scheme")
+
+    @property
+    def qualifiers(self) -> list[str]:
+        return list(self.answer.get("qualifiers") or ())
+
+    @property
+    def says(self) -> tuple[object, ...]:
+        """Who gave it, and what they gave."""
+        return self.given_by, self.scheme, *self.ids, *self.qualifiers
+
+    @property
     def holds(self) -> bool:
         return self.withdrawn_at is None and not self.is_set_aside
 
@@ -46,6 +60,8 @@ class Verdict:
         return {
             **{name: getattr(self, name) for name in ("document", "number", "isbn", "title")},
             "subjects": [{name: each[name] for name in ("id", "label")} for each in self.subjects],
+            "scheme": self.scheme,
+            "qualifiers": self.qualifiers,
             "classifier": self.answer["classifier"],
             "given_by": self.given_by,
             "given_at": timestamp(self.given_at),
@@ -58,9 +74,10 @@ class Verdict:
 _STORED = tuple(field.name for field in fields(Verdict))
 
 
-def latest(history: Sequence[Verdict]) -> Verdict | None:
-    """The verdict that counts for the book that has the id now."""
-    return next((verdict for verdict in reversed(history) if verdict.holds), None)
+def standing(history: Sequence[Verdict]) -> list[Verdict]:
+    """The verdicts that count for the book that has the id now: the latest in each scheme, oldest first."""
+    latest = {verdict.scheme: verdict for verdict in history if verdict.holds}
+    return sorted(latest.values(), key=lambda verdict: verdict.number)
 
 
 def of_documents(

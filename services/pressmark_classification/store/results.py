@@ -14,16 +14,25 @@ from pressmark.formats.identity import Book, same_book, titles_alike
 from pressmark.formats.isbn import isbn13
 from pressmark.runtime.clock import timestamp
 from pressmark_classification import tables
+from pressmark_classification.review import precision, shipping
+from pressmark_classification.review.shipping import Answer as Answer
 from pressmark_classification.store import subscriptions, webhooks
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources, results
 
-Answer = Mapping[str, Any]
-"""What a classifier or a cataloguer says of a book: `classifier`, `warnings` and `subjects`."""
-
 _KEYS_AT_ONCE = 500
 _SHOWN_CHARACTERS = 500
 _SHARING_AN_ISBN = 50
+_NO_ANSWER: Answer = {
+    "classifier": None,
+    "warnings": [],
+    "subjects": [],
+    "schemes": {},
+    "qualifiers": [],
+    "facets": {},
+    "keywords": [],
+}
+_UNSHOWN = ("own", "asked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +51,18 @@ class Result:
     confirmed_by: str | None = None
     doubt: Mapping[str, str] | None = None
     """A warning that sends the book to review, whatever the suggestion says."""
+    spot_check: Mapping[str, Any] | None = None
+    """What was accepted when the book was checked, and whether the verdicts bear it out."""
+    checked_at: float | None = None
 
     @property
     def answer(self) -> Answer | None:
         """What the result shows. None once the book is deleted."""
         if self.suggestion and self.doubt:
-            subjects = [{**each, "accepted": False} for each in self.suggestion["subjects"]]
-            warnings = [self.doubt, *self.suggestion["warnings"]]
-            return {**self.suggestion, "warnings": warnings, "subjects": subjects}
-        return self.suggestion and (self.feedback or self.suggestion)
+            return shipping.doubted(self.suggestion, self.doubt)
+        if self.suggestion and self.feedback:
+            return shipping.confirmed(self.suggestion, self.feedback)
+        return self.suggestion
 
     @property
     def subjects(self) -> Sequence[Mapping[str, Any]]:
@@ -66,20 +78,27 @@ class Result:
             return "deleted"
         if self.feedback:
             return "confirmed"
-        return "accepted" if any(subject["accepted"] for subject in self.subjects) else "needs_review"
+        is_sure = all(map(shipping.is_accepted, shipping.shipped(self.suggestion).values()))
+        return "accepted" if is_sure and not self.doubt else "needs_review"
 
     @property
     def confidence(self) -> float:
         if self.state == "confirmed":
             return 1.0
-        return round(float(self.subjects[0]["confidence"]), 4) if self.subjects else 0.0
+        return shipping.confidence(self.suggestion) if self.suggestion else 0.0
 
     @property
     def news(self) -> object:
         """What a catalogue acts on. A change to anything else, such as a confidence, is not worth sending."""
         keys = ("id", "label", "notation", "mappings", "accepted")
-        subjects = [[subject[key] for key in keys] for subject in self.subjects]
-        return self.revision, self.state, self.verdict, subjects
+        answer = {**_NO_ANSWER, **(self.answer or {})}
+        subjects = [[subject[key] for key in keys] for subject in answer["subjects"]]
+        codes = {
+            scheme: [(each["id"], each["accepted"]) for each in some]
+            for scheme, some in answer["schemes"].items()
+        }
+        qualifiers = [each["id"] for each in answer["qualifiers"]]
+        return self.revision, self.state, self.verdict, subjects, codes, qualifiers
 
     def describing(self, book: Document) -> "Result":
         return replace(
@@ -96,7 +115,10 @@ class Result:
             "subtitle": self.subtitle,
             "isbn": self.isbn,
             "confidence": self.confidence,
-            **(self.answer or {"classifier": None, "warnings": [], "subjects": []}),
+            **_NO_ANSWER,
+            **{name: value for name, value in (self.answer or {}).items() if name not in _UNSHOWN},
+            "confirmed_in": list(self.feedback.get("codes", ())) if self.suggestion and self.feedback else [],
+            "check": self.spot_check and ("right" if self.spot_check["is_right"] else "wrong"),
             "confirmed_by": self.confirmed_by if self.state == "confirmed" else None,
             "suggested": self.suggestion["subjects"] if self.suggestion and self.feedback else None,
             "changed_at": timestamp(self.changed_at),
@@ -182,7 +204,8 @@ def store(
         counts[result.state] += 1
         if before:
             counts[before.state] -= 1
-        rows.append({**_row(result), "subscription": subscription.number})
+        draw = precision.draw(subscription.feed, result.document)
+        rows.append({**_row(result), "subscription": subscription.number, "draw": draw})
     if rows:
         for some in in_groups(row["document"] for row in rows if row["document"] in old):
             ours = results.c.subscription == subscription.number
@@ -199,7 +222,7 @@ def marked(names: Iterable[str]) -> str:
 
 
 def _row(result: Result) -> dict[str, Any]:
-    answer = result.answer or {"subjects": [], "warnings": []}
+    answer = result.answer or _NO_ANSWER
     return {
         **{name: getattr(result, name) for name in (*_STORED, "state", "confidence")},
         "folded_title": f"{result.title or ''} {result.subtitle or ''}".casefold(),

@@ -1,21 +1,32 @@
 """Subscriptions: each ties a corpus to one version of a classifier, and holds both."""
 
+import hashlib
+import json
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, tuple_, update
 
 from pressmark.errors import InputError
+from pressmark.formats.subject_tables import other_scheme
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
 from pressmark.runtime.errors import NameTakenError, NotFoundError, UnavailableError
 from pressmark.runtime.holds import release_remote, take_remote
 from pressmark.runtime.storage.database import after_commit
 from pressmark.runtime.versions import Version
 from pressmark_classification.store.classifiers import versions
-from pressmark_classification.tables import deliveries, resources, results, subscriptions, verdicts, webhooks
+from pressmark_classification.tables import (
+    deliveries,
+    resources,
+    results,
+    subscriptions,
+    turns,
+    verdicts,
+    webhooks,
+)
 
 Subscription = Row[Any]
 
@@ -56,10 +67,26 @@ def change(db: Connection, number: int, **values: Any) -> None:
     db.execute(update(subscriptions).where(subscriptions.c.number == number).values(**values))
 
 
+def asked(subscription: Subscription) -> str:
+    """A fingerprint of the settings that decide its answers."""
+    settings = [
+        getattr(subscription, name) for name in ("classifier", "options", "accept_confidence", "schemes")
+    ]
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
+
+
 def answers_alike(one: Subscription, other: Subscription) -> bool:
-    return all(
-        getattr(one, name) == getattr(other, name) for name in ("classifier", "options", "accept_confidence")
-    )
+    return asked(one) == asked(other)
+
+
+def own_scheme(subscription: Subscription) -> str:
+    """The scheme of its vocabulary's ids, or else the vocabulary's name."""
+    return str(subscription.scheme or subscription.vocabulary.partition("@")[0])
+
+
+def spelt_schemes(own: str, mapped: Sequence[str], named: Iterable[str]) -> list[str]:
+    """The schemes as the vocabulary spells them, each once. Raises `InputError` for one that it lacks."""
+    return list(dict.fromkeys(other_scheme(own, name, mapped) or own for name in named if name))
 
 
 def shares_ids(subscription: Subscription, vocabulary: str, scheme: str | None) -> bool:
@@ -131,7 +158,7 @@ def clear_some() -> bool:
     if doomed is None:
         return False
     with resources.database.write() as db:
-        for table in (results, verdicts, deliveries):
+        for table in (results, turns, verdicts, deliveries):
             some = select(*table.primary_key).where(table.c.subscription == doomed.number)
             removal = delete(table).where(tuple_(*table.primary_key).in_(some.limit(_CLEARED_AT_ONCE)))
             if db.execute(removal).rowcount:

@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pressmark.document import Document
 from pressmark.subjects.answers.options import Options
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.results import Answer as RankedSubject
-from pressmark.subjects.results import Classification
 from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark_classification.store import subscriptions
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Answer
 from pressmark_classification.store.subscriptions import Subscription
@@ -20,17 +21,37 @@ PLAIN_BOOK = Document(title="The volcanoes of Iceland")
 _FAILED = {"code": "classification_failed", "message": "A fault in Pressmark left this book unclassified."}
 
 
-def for_books(subscription: Subscription, books: Sequence[Document]) -> list[Answer]:
+def for_books(
+    subscription: Subscription, books: Sequence[Document], schemes: Sequence[str] | None = None
+) -> list[Answer]:
+    """The answers in the vocabulary's own scheme, and in the subscription's schemes or the given ones."""
     if not books:
         return []
     _, classifier = loaded.get(subscription.classifier)
+    schemes = subscription.schemes if schemes is None else schemes
+    for options in options_by_scheme(subscription, schemes).values():
+        classifier.check(options)
+    return _suggestions(subscription, classifier, schemes, books)
+
+
+def options_by_scheme(subscription: Subscription, schemes: Sequence[str]) -> dict[str, Options]:
+    """What the classifier is asked for the vocabulary's own scheme, and then for each other one."""
+    own = subscriptions.own_scheme(subscription)
     options = Options(**subscription.options, accept_confidence=subscription.accept_confidence)
-    classifier.check(options)
-    return _suggestions(subscription, classifier, options, books)
+    return {name: replace(options, scheme=None if name == own else name) for name in (own, *schemes)}
 
 
-def without_subjects(subscription: Subscription, *warnings: Mapping[str, str]) -> Answer:
-    return {"classifier": subscription.classifier, "warnings": list(warnings), "subjects": []}
+def without_subjects(
+    subscription: Subscription, *warnings: Mapping[str, str], schemes: Sequence[str] | None = None
+) -> Answer:
+    return {
+        "classifier": subscription.classifier,
+        "own": subscriptions.own_scheme(subscription),
+        "asked": subscriptions.asked(subscription),
+        "warnings": list(warnings),
+        "subjects": [],
+        "schemes": {name: [] for name in (subscription.schemes if schemes is None else schemes)},
+    }
 
 
 def confirmed(vocabulary: Vocabulary, ids: Sequence[str]) -> list[dict[str, Any]]:
@@ -40,8 +61,10 @@ def confirmed(vocabulary: Vocabulary, ids: Sequence[str]) -> list[dict[str, Any]
         number = vocabulary.index[name]
         subject, share = vocabulary.subjects[number], round(1 / len(ids), 7)
         path = tuple(vocabulary.subjects[each].id for each in vocabulary.path(number))
-        ranked = RankedSubject(name, subject.label, path, share, 1.0, notation=subject.notation)
-        found.append(_subject(vocabulary, ranked, True))
+        ranked = RankedSubject(
+            name, subject.label, path, share, 1.0, notation=subject.notation, accepted=True
+        )
+        found.append(_with_mappings(vocabulary, ranked.to_json()))
     return found
 
 
@@ -62,30 +85,62 @@ def mappings(vocabulary: Vocabulary, name: str) -> dict[str, list[str]]:
 
 
 def _suggestions(
-    subscription: Subscription, classifier: Classifier, options: Options, books: Sequence[Document]
+    subscription: Subscription, classifier: Classifier, schemes: Sequence[str], books: Sequence[Document]
 ) -> list[Answer]:
     """One book that makes the classifier fail goes to a cataloguer, and does not hold up those behind it."""
+    asking, empty = options_by_scheme(subscription, schemes), without_subjects(subscription, schemes=schemes)
     try:
-        return [_answer(subscription, classifier, each) for each in classifier.classify(books, options)]
+        return [
+            _joined(empty, classifier.vocabulary, each) for each in _classified(classifier, asking, books)
+        ]
     except (MemoryError, OSError):
         raise
     except Exception:
-        classifier.classify([PLAIN_BOOK], options)  # raises if the fault is not these books'
+        _classified(classifier, asking, [PLAIN_BOOK])  # raises if the fault is not these books'
         if len(books) > 1:
-            return [one for book in books for one in _suggestions(subscription, classifier, options, [book])]
+            return [one for book in books for one in _suggestions(subscription, classifier, schemes, [book])]
         log.exception(
             "%s could not classify a book of subscription %s.", subscription.classifier, subscription.id
         )
-        return [without_subjects(subscription, _FAILED)]
+        return [{**empty, "warnings": [_FAILED]}]
 
 
-def _answer(subscription: Subscription, classifier: Classifier, found: Classification) -> Answer:
+def _classified(
+    classifier: Classifier, asking: Mapping[str, Options], books: Sequence[Document]
+) -> list[dict[str, Answer]]:
+    """Each book's answers by scheme, as classify gives them.
+
+    A book is scored once, unless it has headings that must stay unread for one scheme and not for another.
+    """
+    answers: list[dict[str, Answer]] = [{} for _ in books]
+    readings: dict[tuple[int, tuple[str, ...]], tuple[Document, list[str]]] = {}
+    for scheme, options in asking.items():
+        for number, book in enumerate(classifier.with_headings(books, [options.scheme])):
+            readings.setdefault((number, tuple(book.keywords)), (book, []))[1].append(scheme)
+    scores = classifier.score(book for book, _ in readings.values())
+    for ((number, _), (_, schemes)), scored in zip(readings.items(), scores, strict=True):
+        answers[number] |= {scheme: classifier.answer(scored, asking[scheme]).to_json() for scheme in schemes}
+    return answers
+
+
+def _joined(empty: Answer, vocabulary: Vocabulary, answers: Mapping[str, Answer]) -> Answer:
+    """The warnings and details are those of the schemes that ship."""
+    own = empty["own"]
+    shipping = [answers[name] for name in empty["schemes"] or [own]]
+    subjects = [_with_mappings(vocabulary, each) for each in answers[own]["subjects"]]
+    warnings = {(each["code"], each["message"]): each for answer in shipping for each in answer["warnings"]}
     return {
-        "classifier": subscription.classifier,
-        "warnings": [{"code": flag.code, "message": flag.message} for flag in found.warnings],
-        "subjects": [_subject(classifier.vocabulary, each, each.accepted) for each in found.subjects],
+        **empty,
+        "warnings": list(warnings.values()),
+        "subjects": subjects,
+        "schemes": {
+            name: subjects if name == own else answers[name]["subjects"] for name in empty["schemes"]
+        },
+        "qualifiers": next(filter(None, (each.get("qualifiers") for each in (*shipping, answers[own]))), []),
+        "facets": shipping[0]["facets"],
+        "keywords": shipping[0].get("keywords", []),
     }
 
 
-def _subject(vocabulary: Vocabulary, answer: RankedSubject, accepted: bool) -> dict[str, Any]:
-    return {**answer.to_json(), "accepted": accepted, "mappings": mappings(vocabulary, answer.id)}
+def _with_mappings(vocabulary: Vocabulary, subject: Mapping[str, Any]) -> dict[str, Any]:
+    return {**subject, "mappings": mappings(vocabulary, subject["id"])}

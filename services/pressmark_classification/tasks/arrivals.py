@@ -1,56 +1,67 @@
-"""Following each subscription's corpus. They take short turns, so that no backlog starves another."""
+"""Following each subscription's corpus, in short turns that any worker may take."""
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from pressmark.batches import batches
 from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.broker import DOCUMENTS_CHANGED, broker
-from pressmark.runtime.errors import NotFoundError, outage
+from pressmark.runtime.errors import outage
 from pressmark.runtime.jobs.kinds import Chore, Queue
 from pressmark.runtime.settings import settings
-from pressmark_classification.store import feedback, results, standing, subscriptions, suggestions, webhooks
+from pressmark_classification.store import feedback, subscriptions, suggestions, webhooks
 from pressmark_classification.store.classifiers import loaded
-from pressmark_classification.store.results import Answer, Result
+from pressmark_classification.store.results import Result
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
+from pressmark_classification.tasks import turns
+from pressmark_classification.tasks.turns import Change
 
 log = logging.getLogger(__name__)
 
 _QUEUE = Queue("classification.arrivals", slots=2)
 _TURN_DOCUMENTS = 100
 _TURN_CHARACTERS = 1 << 20
-_LEASE_SECONDS = 10
-"""It only spares workers from doing the same turn twice. What counts is whose cursor still stands."""
+_OPEN_TURNS = 32
+"""For one subscription. It bounds what waits behind a slow turn, and is then stored in one transaction."""
 _ERROR_SECONDS = 5
 
 _warmed: set[str] = set()
 
 
-class Change(NamedTuple):
-    """A book at a revision, and what the classifier says of it. A deletion has neither."""
-
+class Unclassified(NamedTuple):
     id: str
     revision: int
     book: Document | None
-    suggestion: Answer | None
 
 
-def classified_changes(subscription: Subscription, cursor: int) -> list[Change]:
+def changes_after(subscription: Subscription, cursor: int, **filters: bool) -> list[Unclassified]:
     """One turn's worth of the corpus's changes after a revision."""
-    page = peers.get("corpora", subscription.corpus, "changes", cursor=cursor, limit=_TURN_DOCUMENTS)
-    read = ((item, item["document"] and Document.from_json(item["document"])) for item in page["items"])
-    taken = next(batches(read, _TURN_DOCUMENTS, lambda pair: _size(pair[1]), _TURN_CHARACTERS), [])
-    answers = iter(suggestions.for_books(subscription, [book for _, book in taken if book]))
-    return [
-        Change(item["id"], item["revision"], book, next(answers) if book else None) for item, book in taken
-    ]
+    page = peers.get(
+        "corpora", subscription.corpus, "changes", cursor=cursor, limit=_TURN_DOCUMENTS, **filters
+    )
+    read = (
+        Unclassified(item["id"], item["revision"], item["document"] and Document.from_json(item["document"]))
+        for item in page["items"]
+    )
+    return next(batches(read, _TURN_DOCUMENTS, lambda each: _size(each.book), _TURN_CHARACTERS), [])
+
+
+def classified(subscription: Subscription, found: Sequence[Unclassified]) -> list[Change]:
+    answers = iter(suggestions.for_books(subscription, [each.book for each in found if each.book]))
+    changes = []
+    for name, revision, book in found:
+        shown = Result(name).describing(book) if book else Result(name)
+        changes.append(
+            Change(name, revision, next(answers) if book else None, shown.isbn, shown.title, shown.subtitle)
+        )
+    return changes
 
 
 def _size(book: Document | None) -> int:
@@ -58,15 +69,83 @@ def _size(book: Document | None) -> int:
 
 
 def _follow_some() -> bool:
-    subscription = _take_turn()
-    if subscription is None:
-        _warm()
-        return False
+    """New arrivals come first. Then the turn goes to the subscription whose last one was longest ago."""
+    with resources.database.read() as db:
+        free = [each for each in subscriptions.after(db) if each.turn_at <= time.time()]
+    revisions = {corpus["id"]: corpus["revision"] for corpus in peers.pages("corpora")} if free else {}
+    behind = [each for each in free if each.revision < revisions.get(each.corpus, 0)]
+    behind.sort(key=lambda each: each.turn_at)
+    for step in (_let_arrivals_ahead, _take_turn):
+        if any(_tried(each, partial(step, each.number, revisions[each.corpus])) for each in behind):
+            return True
+    _warm()
+    return False
+
+
+def _tried(subscription: Subscription, step: Callable[[], bool]) -> bool:
     try:
-        _keep(subscription, classified_changes(subscription, subscription.revision))
+        return step()
     except Exception as error:  # noqa: BLE001 - one subscription's trouble must not stop the others
         _rest(subscription, error)
+        return True
+
+
+def _take_turn(number: int, latest: int) -> bool:
+    """Does an abandoned turn or else the next one. `latest` is the corpus's revision."""
+    with resources.database.read() as db:
+        subscription = subscriptions.numbered(db, number)
+        open_turns = turns.unstored(db, subscription)
+    if abandoned := next(filter(turns.is_abandoned, open_turns), None):
+        after, until = abandoned.after, abandoned.until
+        found = [each for each in changes_after(subscription, after) if each.revision <= until]
+    else:
+        after = turns.frontier(subscription, open_turns)
+        found = changes_after(subscription, after) if after < latest and len(open_turns) < _OPEN_TURNS else []
+        if not found:
+            return False
+        until = found[-1].revision
+    with resources.database.write() as db:
+        if not turns.take(db, number, after, until):
+            return True
+    broker().wake(_QUEUE.name)
+    try:
+        changes, vocabulary = classified(subscription, found), feedback.vocabulary_of(subscription)
+        with resources.database.write() as db:
+            turns.finish(db, subscription, vocabulary, after, changes)
+    except Exception:
+        with resources.database.write() as db:
+            turns.give_up(db, number, after)
+        raise
     return True
+
+
+def _let_arrivals_ahead(number: int, latest: int) -> bool:
+    """Stores the new arrivals that a backlog would keep waiting. Their own turn later finds them done.
+
+    So nothing is lost if this fails half way.
+    """
+    with resources.database.read() as db:
+        taken = subscriptions.numbered(db, number)
+        frontier = turns.frontier(taken, turns.unstored(db, taken))
+    next_turn_end = frontier + _TURN_DOCUMENTS
+    if latest <= max(next_turn_end, taken.arrivals_revision):
+        return False
+    found = changes_after(taken, max(frontier, taken.arrivals_revision), arrivals=True)
+    if found and found[0].revision <= next_turn_end:
+        return False
+    with resources.database.write() as db:
+        if subscriptions.numbered(db, number).arrivals_revision != taken.arrivals_revision:
+            return True
+        subscriptions.change(db, number, arrivals_revision=found[-1].revision if found else latest)
+    if found:
+        changes, vocabulary = classified(taken, found), feedback.vocabulary_of(taken)
+        with resources.database.write() as db:
+            subscription = subscriptions.numbered(db, number)
+            if subscriptions.answers_alike(subscription, taken):
+                turns.store(db, subscription, vocabulary, changes)
+            else:
+                subscriptions.change(db, number, arrivals_revision=taken.arrivals_revision)
+    return bool(found)
 
 
 def _warm() -> None:
@@ -78,57 +157,6 @@ def _warm() -> None:
             _warmed.add(reference)
             with suppress(Exception):  # a book's turn meets the same trouble, and reports it
                 loaded.get(reference)[1].classify([suggestions.PLAIN_BOOK])
-
-
-def _take_turn() -> Subscription | None:
-    """Of those that are behind their corpus, the one whose last turn was longest ago."""
-    with resources.database.read() as db:
-        free = [each for each in subscriptions.after(db) if each.turn_at <= time.time()]
-    if not free:
-        return None
-    revisions = {corpus["id"]: corpus["revision"] for corpus in peers.pages("corpora")}
-    behind = [each for each in free if each.revision < revisions.get(each.corpus, 0)]
-    for candidate in sorted(behind, key=lambda each: each.turn_at):
-        with suppress(NotFoundError), resources.database.write() as db:
-            subscription = subscriptions.numbered(db, candidate.number)
-            if subscription.turn_at > time.time():
-                continue
-            subscriptions.change(db, subscription.number, turn_at=time.time() + _LEASE_SECONDS)
-            break
-    else:
-        return None
-    if len(behind) > 1:
-        broker().wake(_QUEUE.name)
-    return subscription
-
-
-def _keep(taken: Subscription, changes: Sequence[Change]) -> None:
-    """The results, their deliveries and the cursor move in one transaction, so each change counts once."""
-    vocabulary = feedback.vocabulary_of(taken)
-    with resources.database.write() as db:
-        subscription = subscriptions.numbered(db, taken.number)
-        turn: dict[str, Any] = {"turn_at": time.time(), "error": None}
-        if (
-            changes
-            and subscription.revision == taken.revision
-            and subscriptions.answers_alike(subscription, taken)
-        ):
-            old = results.of_documents(db, subscription, (change.id for change in changes))
-            new = [_result(change, old) for change in changes if change.book or _is_live(old.get(change.id))]
-            standing.store(db, subscription, vocabulary, old, new)
-            turn["revision"] = changes[-1].revision
-        subscriptions.change(db, subscription.number, **turn)
-
-
-def _is_live(result: Result | None) -> bool:
-    return result is not None and result.state != "deleted"
-
-
-def _result(change: Change, old: Mapping[str, Result]) -> Result:
-    result = replace(
-        old.get(change.id) or Result(change.id), revision=change.revision, suggestion=change.suggestion
-    )
-    return result.describing(change.book) if change.book else result
 
 
 def _rest(subscription: Subscription, error: Exception) -> None:

@@ -8,7 +8,8 @@ from pressmark_classification.schemas.subscriptions import ReclassificationSchem
 from pressmark_classification.store import feedback, results, standing, subscriptions
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
-from pressmark_classification.tasks.arrivals import Change, classified_changes
+from pressmark_classification.tasks.arrivals import changes_after, classified
+from pressmark_classification.tasks.turns import Change
 
 _START = {"cursor": 0, "documents": 0}
 
@@ -18,7 +19,13 @@ def _reclassify(attempt: Attempt) -> Done:
     while True:
         with resources.database.read() as db:
             subscription = subscriptions.numbered(db, attempt.params["subscription"])
-        answering = [subscription.classifier, subscription.options, subscription.accept_confidence]
+        # A bar that spot checks move is no reason to start again.
+        bar = (
+            [subscription.accept_precision]
+            if subscription.accept_precision
+            else subscription.accept_confidence
+        )
+        answering = [subscription.classifier, subscription.options, subscription.schemes, bar]
         if attempt.params.get("answering") != answering:  # at first, and if it is moved again meanwhile
             with attempt.write() as db:
                 changed = attempt.params.get("changed", 0)
@@ -29,7 +36,7 @@ def _reclassify(attempt: Attempt) -> Done:
         total = sum(subscription.counts.values()) - subscription.counts["deleted"]
         attempt.progress(params["documents"], max(total, params["documents"]), stage="classifying")
         is_done = params["cursor"] >= params["end"]
-        changes = [] if is_done else classified_changes(subscription, params["cursor"])
+        changes = [] if is_done else classified(subscription, changes_after(subscription, params["cursor"]))
         if not changes:
             counts = {name: params[name] for name in ("documents", "changed")}
             return Done({"subscription": subscription.id, "classifier": subscription.classifier, **counts})
@@ -47,7 +54,7 @@ def _keep(attempt: Attempt, taken: Subscription, changes: list[Change]) -> None:
         new = [
             replace(old[change.id], suggestion=change.suggestion)
             for change in changes
-            if change.book and change.id in old and old[change.id].revision == change.revision
+            if change.suggestion and change.id in old and old[change.id].revision == change.revision
         ]
         changed = standing.store(db, subscription, vocabulary, old, new)
         attempt.remember(

@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -101,8 +101,13 @@ def _books(confirmed: Confirmed) -> Iterator[tuple[Document, Sequence[str]]]:
         if _subjects(confirmed[corpus, name]):
             by_corpus[corpus].append(name)
     for corpus, names in by_corpus.items():
-        for some in batches(names, _IDS_AT_ONCE, len, _ID_CHARACTERS):
-            for book in map(Document.from_json, peers.pages("corpora", corpus, "documents", id=some)):
-                # The corpus may be ahead of the subscription, and have another book under the id.
-                if same_book(judged := confirmed[corpus, str(book.id)], book):
-                    yield book, _ids(judged)
+        for book in books_named(corpus, names):
+            # The corpus may be ahead of the subscription, and have another book under the id.
+            if same_book(judged := confirmed[corpus, str(book.id)], book):
+                yield book, _ids(judged)
+
+
+def books_named(corpus: str, names: Iterable[str]) -> Iterator[Document]:
+    """Those that the corpus has."""
+    for some in batches(names, _IDS_AT_ONCE, len, _ID_CHARACTERS):
+        yield from map(Document.from_json, peers.pages("corpora", corpus, "documents", id=some))

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, select
 
 from pressmark.batches import batches
 from pressmark.errors import InputError
+from pressmark.formats.books.schemes import scheme_key
 from pressmark.formats.results import Cell, write_table
 from pressmark.runtime.clock import timestamp
 from pressmark.runtime.errors import UnavailableError
@@ -26,7 +27,7 @@ from pressmark_classification.schemas.verdicts import (
     VerdictSchema,
     VerdictsExportedSchema,
 )
-from pressmark_classification.store import feedback, history, meanings, results, standing, subscriptions
+from pressmark_classification.store import feedback, history, results, standing, subscriptions
 from pressmark_classification.store.history import Verdict
 from pressmark_classification.store.results import Result
 from pressmark_classification.store.subscriptions import Subscription
@@ -71,13 +72,23 @@ def _export(attempt: Attempt) -> Done:
             with path.open("wb") as file:
                 file.writelines(orjson.dumps(each) + b"\n" for each in shown())
         else:
-            write_table(("document", *_PLAIN_COLUMNS, "subjects", "labels"), map(_row, shown()), path, kind)
+            write_table(
+                ("document", *_PLAIN_COLUMNS, "subjects", "labels", "scheme", "qualifiers"),
+                map(_row, shown()),
+                path,
+                kind,
+            )
     return Done({"subscription": attempt.params["target"], "verdicts": count, **attempt.offer(name)})
 
 
 def _row(verdict: Mapping[str, Any]) -> list[Cell]:
     subjects = ("; ".join(each[name] for each in verdict["subjects"]) for name in ("id", "label"))
-    return [*(verdict[name] for name in ("document", *_PLAIN_COLUMNS)), *subjects]
+    return [
+        *(verdict[name] for name in ("document", *_PLAIN_COLUMNS)),
+        *subjects,
+        verdict["scheme"],
+        "; ".join(verdict["qualifiers"]),
+    ]
 
 
 def _import(attempt: Attempt) -> Done:
@@ -124,7 +135,11 @@ def _carry(
     """Adds the verdicts to their books' histories, and gives what became of each."""
     fates, arriving = [], defaultdict(list)
     old: dict[str, Result] = {}
-    for verdict in verdicts:
+    own = scheme_key(subscriptions.own_scheme(subscription))
+    for each in verdicts:
+        # A code that was given in another scheme there may be a subject of the vocabulary here.
+        is_own = scheme_key(each.scheme or "") == own
+        verdict = replace(each, answer={**each.answer, "scheme": None}) if is_own else each
         # Two catalogues may use one id for two books, so the id alone does not do.
         if result := results.of_book(db, subscription, verdict, doubtful_id=verdict.document):
             old[result.document] = result
@@ -143,9 +158,7 @@ def _carry(
             book = {"document": name, "isbn": old[name].isbn, "title": old[name].title}
             ours.append(replace(verdict, **book, number=len(ours) + 1, is_set_aside=False))  # type: ignore[arg-type]
             added.append(ours[-1])
-            fates.append(
-                (verdict, "outdated" if meanings.outdated(verdict.subjects, vocabulary) else "carried")
-            )
+            fates.append((verdict, "outdated" if standing.outdated(verdict, vocabulary) else "carried"))
     if added:
         history.add(db, subscription, added)
         subscriptions.change(db, subscription.number, feedback_at=time.time())
@@ -155,7 +168,7 @@ def _carry(
 
 def _mark(verdict: Verdict) -> tuple[object, ...]:
     """What tells a verdict from any other on its book, wherever it has been carried."""
-    return timestamp(verdict.given_at), verdict.given_by, *verdict.ids
+    return timestamp(verdict.given_at), *verdict.says
 
 
 def _stored(attempt: Attempt) -> Iterator[Verdict]:
@@ -181,7 +194,11 @@ def _from_json(shown: Mapping[str, Any]) -> Verdict:
     subjects: Sequence[Mapping[str, str]] = shown["subjects"]
     return Verdict(
         **{name: shown[name] for name in ("document", "number", "isbn", "title", "given_by", "withdrawn_by")},
-        answer={"classifier": shown["classifier"], "warnings": [], "subjects": subjects},
+        answer={
+            "classifier": shown["classifier"],
+            "subjects": subjects,
+            **{name: shown.get(name) for name in ("scheme", "qualifiers")},
+        },
         given_at=_seconds(shown["given_at"]),
         withdrawn_at=_seconds(shown["withdrawn_at"]) if shown["withdrawn_at"] else None,
     )

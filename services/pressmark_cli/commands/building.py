@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _topics = click.option("--topics", type=click.IntRange(min=1), help="The default suits the corpus.")
 _encoder = click.option(
-    "--encoder", help="A sentence encoder: a Hugging Face name, or a folder on the worker."
+    "--encoder", help="A Hugging Face name, a folder on the worker, or `none`.  [default: the language's]"
 )
 _scheme = click.option("--scheme", help="The scheme that the vocabulary's ids are codes of, such as thema.")
 
@@ -178,6 +178,7 @@ def _labels(_: click.Context, __: click.Parameter, value: str | None) -> dict[st
 @click.option("--vocabulary", help="The subjects to choose from.  [default: NAME]")
 @click.option("--model", help="A topic model of your own books.")
 @click.option("--labels", callback=_labels, metavar="CORPUS:SCHEME", help="Labelled books to learn from.")
+@click.option("--language", help="Of the books, such as de.  [default: the labels', model's or vocabulary's]")
 @_encoder
 @click.option("--method", type=click.Choice(["blend", "terms", "topics"]), default="blend", show_default=True)
 @options.promote

@@ -84,7 +84,7 @@ classifier = click.option("-c", "--classifier", help="One of the suite's.  [defa
 accept_confidence = click.option(
     "--accept-confidence",
     type=click.FloatRange(0, 1),
-    help="From here a subject needs no review.  [default: 0.7]",
+    help="From here a subject needs no review.  [default: the classifier's]",
 )
 llm = click.option(
     "--llm",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pressmark_cli.commands import options
 from pressmark_cli.commands.options import INPUT, OUTPUT, exit_if_rejected, with_client
 from pressmark_cli.commands.subscribing import subject_ids
 from pressmark_cli.terminal.text import counted, note_some, print_json, print_table, say
@@ -25,6 +26,8 @@ _FORMATS = ("jsonl", "csv", "xlsx")
 @click.argument("document")
 @click.argument("subjects", nargs=-1)
 @click.option("--none", is_flag=True, help="No subject fits the book.")
+@click.option("--scheme", help="SUBJECTS are codes of this scheme, such as thema.")
+@options.several("--qualifier", "CODE", "A Thema qualifier.")
 @_sequence
 @with_client
 def confirm(
@@ -33,13 +36,14 @@ def confirm(
     document: str,
     subjects: tuple[str, ...],
     none: bool,
+    qualifier: list[str] | None,
     json: bool,
     **fields: Any,
 ) -> None:
     """Confirm or correct a book's subjects, the main one first."""
     if bool(subjects) == none:
         raise click.UsageError("Give the subjects' ids, or --none.")
-    result = client.confirm(subscription, document, subjects, **fields)
+    result = client.confirm(subscription, document, subjects, qualifiers=qualifier, **fields)
     print_json(result) if json else say(f"Confirmed {result['document']}: {_listed(result)}.")
 
 

@@ -19,7 +19,20 @@ from pressmark_cli.terminal.text import (
 )
 
 if TYPE_CHECKING:
-    from pressmark.client import Client, Job
+    from pressmark.client import Client
+
+
+_precision = click.option(
+    "--accept-precision",
+    type=click.FloatRange(0.5, 0.99),
+    help="Hold this share of accepted books right, by the spot checks, in place of a confidence.",
+)
+_check_share = click.option(
+    "--check-share",
+    type=click.FloatRange(0, 1),
+    help="The share of accepted books offered for spot checks.  [default: 0.02]",
+)
+_SETTINGS = ("webhook_url", "accept_confidence", "accept_precision", "check_share")
 
 
 @click.command()
@@ -27,7 +40,10 @@ if TYPE_CHECKING:
 @click.option("--corpus", required=True, help="The corpus to follow.")
 @click.option("-c", "--classifier", default="general", show_default=True)
 @click.option("--webhook", "webhook_url", metavar="URL", help="Post each result there.")
+@options.schemes
 @options.accept_confidence
+@_precision
+@_check_share
 @options.answering
 @with_client
 def subscribe(
@@ -35,21 +51,20 @@ def subscribe(
     name: str,
     corpus: str,
     classifier: str,
-    webhook_url: str | None,
-    accept_confidence: float | None,
+    schemes: tuple[str, ...],
     json: bool,
     **asked: Any,
 ) -> None:
     """Classify a corpus's books, now and as they arrive."""
+    settings = {setting: asked.pop(setting) for setting in _SETTINGS}
     given = {option: value for option, value in asked.items() if value is not None}
-    made = client.subscribe(
-        name, corpus, classifier, webhook_url=webhook_url, accept_confidence=accept_confidence, options=given
-    )
+    made = client.subscribe(name, corpus, classifier, schemes=schemes, options=given, **settings)
     if json:
         print_json(made)
         return
-    say(f"Subscription {made['id']}: {made['classifier']} follows {made['corpus']}.")
-    if webhook_url:
+    shipping = f", in {' and '.join(made['schemes'])}" if made["schemes"] else ""
+    say(f"Subscription {made['id']}: {made['classifier']} follows {made['corpus']}{shipping}.")
+    if made["webhook_url"]:
         say(f"Its webhooks are signed with {made['webhook_secret']}")
 
 
@@ -76,14 +91,24 @@ def move(client: "Client", subscription: str, classifier: str | None, json: bool
     help="Repeatable.",
 )
 @click.option(
-    "--order", type=click.Choice(["change", "newest", "least_sure"]), default="change", show_default=True
+    "--order", type=click.Choice(["change", "newest", "least_sure", "random"]), help="[default: change]"
 )
+@click.option("--spot-checks", is_flag=True, help="The accepted books to check, and the precision so far.")
 @with_client
-def results(client: "Client", subscription: str, state: tuple[str, ...], order: str, json: bool) -> None:
+def results(
+    client: "Client",
+    subscription: str,
+    state: tuple[str, ...],
+    order: str | None,
+    spot_checks: bool,
+    json: bool,
+) -> None:
     """List a subscription's results."""
     from itertools import chain, islice
 
-    found = client.results(subscription, state=list(state) or None, order=order)
+    found = client.results(
+        subscription, state=list(state) or None, order=order, spot_check=spot_checks or None
+    )
     found = chain(list(islice(found, 1)), found)  # a refusal comes before anything is printed
     if json:
         print_json_list(found)
@@ -93,10 +118,21 @@ def results(client: "Client", subscription: str, state: tuple[str, ...], order: 
         for each in found
     )
     print_table(("document", "title", "state", "confidence", "subjects"), rows, prose=("title",))
+    if spot_checks:
+        note(_precision_so_far(client.get("subscriptions", subscription)["precision"]))
+
+
+def _precision_so_far(precision: dict[str, Any]) -> str:
+    if not precision["checked"]:
+        return "No accepted book has been checked yet. A verdict on one of these is its check."
+    interval = f"{precision['low']:.0%} to {precision['high']:.0%}"
+    return f"Right: {precision['right']:,} of {counted(precision['checked'], 'checked book')} ({interval})."
 
 
 def subject_ids(result: dict[str, Any]) -> list[str]:
-    return [subject["id"] for subject in result["subjects"]]
+    """A result's or a verdict's. Codes of other schemes stand after their scheme's name."""
+    schemes = result.get("schemes") or {result.get("scheme"): result["subjects"]}
+    return [f"{name or ''} {each['id']}".lstrip() for name, some in schemes.items() for each in some]
 
 
 @click.command()
@@ -107,55 +143,44 @@ def subject_ids(result: dict[str, Any]) -> list[str]:
 )
 @options.schemes
 @targets.unreviewed
+@targets.always
+@click.option("--replace", is_flag=True, help="Confirmed codes replace a record's own of the same scheme.")
 @with_client
 def export(
     client: "Client",
     subscription: str,
     file: Path | None,
     output: Path,
-    schemes: tuple[str, ...],
+    always: tuple[str, ...],
+    replace: bool,
     json: bool,
     **fields: Any,
 ) -> None:
     """Export subjects as a table, or into your ONIX or MARC."""
-    from pressmark.client.files import replacing
     from pressmark_cli.terminal.progress import finished, uploaded
 
     format = targets.output_format(output, [file] if file else [])
     if file and format != "records":
         raise click.UsageError("FILE comes back as .xml or .mrc. For a table, leave it out.")
-    if len(schemes) > 1 and not file:
-        raise click.UsageError("A subscription's table holds one scheme. Export one table for each.")
-
-    def send(source: Path, scheme: str | None) -> "Job":
-        return uploaded(
-            source,
-            lambda sent: client.export_records(
-                subscription, source, on_progress=sent, scheme=scheme, **fields
-            ),
+    if file:
+        fields |= {"always": always, "replace": replace}
+        job = uploaded(
+            file, lambda sent: client.export_records(subscription, file, on_progress=sent, **fields)
         )
-
-    reports = []
-    with replacing(output) as draft:
-        # Each pass keeps the other schemes' subjects, so the next one takes what the last wrote.
-        for number, scheme in enumerate(schemes or [None]):
-            if file:
-                job = send(draft if number else file, scheme)
-            else:
-                job = client.export_table(subscription, format, scheme=scheme, **fields)
-            reports.append(finished(job, "Exporting"))
-            job.download(draft)
-    first, *others = reports
-    if json:
-        more = {"schemes": {each["scheme"]: each for each in others}} if others else {}
-        print_json({**first, **more, "output": str(output)})
+    elif always or replace:
+        raise click.UsageError("--always and --replace are for your own records. Give their FILE.")
     else:
-        for report in reports:
-            tell_written(output, report)
-            if report["unmapped"]:
-                unmapped = counted(report["unmapped"], "subject")
-                note(f"Left out for want of a {report['scheme']} code: {unmapped}.")
-        if first["needs_review"] and not fields["unreviewed"]:
-            note(f"Left without subjects until reviewed: {counted(first['needs_review'], 'book')}.")
-        note_some("Copied as it is", first.get("rejected", []), first.get("damaged", 0))
-    exit_if_rejected(first.get("damaged", 0))
+        job = client.export_table(subscription, format, **fields)
+    report = finished(job, "Exporting")
+    job.download(output)
+    if json:
+        print_json({**report, "output": str(output)})
+    else:
+        tell_written(output, {"warnings": [], **report})
+        if report["unmapped"]:
+            unmapped = counted(report["unmapped"], "subject")
+            note(f"Left out for want of a {' or '.join(report['schemes'])} code: {unmapped}.")
+        if report["needs_review"] and not fields["unreviewed"]:
+            note(f"Left without subjects until reviewed: {counted(report['needs_review'], 'book')}.")
+        note_some("Copied as it is", report.get("rejected", []), report.get("damaged", 0))
+    exit_if_rejected(report.get("damaged", 0))

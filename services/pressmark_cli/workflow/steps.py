@@ -124,4 +124,5 @@ def tell_classifier(result: Json) -> None:
     if labels := result["labels"]:
         sources.append(f"the {labels['scheme']} labels of {counted(labels['used_books'], 'book')}")
     say(f"Classifier {result['reference']}: {result['method']}, from {', '.join(sources)}.")
+    say("It is now the current version." if result["promoted"] else "It was not made current.")
     note_some("Warning", result["warnings"])

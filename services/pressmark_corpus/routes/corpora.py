@@ -24,7 +24,6 @@ from pressmark.runtime.http.idempotency import once
 from pressmark.runtime.http.schemas import (
     BINARY,
     EXAMPLE_BOOK,
-    CountedPagingSchema,
     DeletedSchema,
     JobSchema,
     PagingSchema,
@@ -171,7 +170,7 @@ def delete_document(corpus: str, document: str) -> dict[str, Any]:
 
 
 @blueprint.get("/<corpus>/changes")
-@blueprint.arguments(CountedPagingSchema, location="query")
+@blueprint.arguments(schemas.ChangeFilterSchema, location="query")
 @blueprint.response(200, list_of(schemas.ChangeSchema))
 def list_changes(paging: dict[str, Any], corpus: str) -> Response:
     """List the changes after a revision
@@ -185,7 +184,7 @@ def list_changes(paging: dict[str, Any], corpus: str) -> Response:
     with resources.database.read() as db:
         found = corpora.find(db, corpus)
         corpora.check_cursor(db, found, paging["cursor"])
-        rows = documents.changes(db, found, paging["cursor"])
+        rows = documents.changes(db, found, paging["cursor"], paging.get("arrivals", False))
         return quick_json(_page(rows, paging["limit"], "revision", change))
 
 

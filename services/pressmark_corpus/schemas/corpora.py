@@ -7,6 +7,7 @@ from marshmallow import Schema, fields, validate
 from pressmark.formats.document_schema import DocumentSchema
 from pressmark.runtime.http.schemas import (
     MAX_BATCH,
+    CountedPagingSchema,
     FileField,
     PagingSchema,
     QuerySchema,
@@ -69,6 +70,10 @@ class DocumentFilterSchema(PagingSchema, QuerySchema):
     id = fields.List(
         fields.String(), validate=validate.Length(max=MAX_BATCH), metadata=about("Only these; repeat it.")
     )
+
+
+class ChangeFilterSchema(CountedPagingSchema):
+    arrivals = fields.Boolean(metadata=about("Only the changes of calls and files with under 100 documents."))
 
 
 class ChangeSchema(Schema):

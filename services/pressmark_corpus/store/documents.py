@@ -93,10 +93,12 @@ def with_ids(db: Connection, corpus: Corpus, ids: Iterable[str]) -> Iterator[Row
     return _rows(db, corpus, "id", ids, ("id", "revision", "characters", "body", "sent"))
 
 
-def changes(db: Connection, corpus: Corpus, revision: int) -> Iterator[Row[Any]]:
+def changes(db: Connection, corpus: Corpus, revision: int, only_arrivals: bool = False) -> Iterator[Row[Any]]:
     """The last change to each document after a revision, oldest first. A deleted one has no body."""
     changed: Select[Any] = select(documents.c.id, documents.c.revision, documents.c.body)
     changed = changed.where(documents.c.corpus == corpus.number, documents.c.revision > revision)
+    if only_arrivals:
+        changed = changed.where(documents.c.is_arrival)
     with db.execute(changed.order_by(documents.c.revision)) as rows:
         yield from rows
 

@@ -18,11 +18,18 @@ Change = Record | Update | Deletion
 
 
 def apply(
-    db: Connection, corpus: Corpus, changes: Sequence[Change], *, turn: int, replacing: bool
+    db: Connection,
+    corpus: Corpus,
+    changes: Sequence[Change],
+    *,
+    turn: int,
+    replacing: bool,
+    is_part: bool = False,
 ) -> Outcome:
     """Applies a batch of a file, in order. `turn` is the import's order number.
 
     With `replacing`, a record takes the place of another book that has its id. Without, it is rejected.
+    `is_part` says that other batches came before it.
     """
     own_ids = set(map(_id_of, changes))
     former_ids = {former for change in changes if (former := _former_id_of(change))}
@@ -42,7 +49,7 @@ def apply(
     aliases.claim(db, corpus, batch.claims)
     for name in copies.keys() & batch.written.keys():
         overtaken.change(db, copies[name]._replace(document=batch.written.pop(name)))
-    writing.store(db, corpus, rows, before, batch.written)
+    writing.store(db, corpus, rows, before, batch.written, is_part=is_part)
     return batch.outcome
 
 

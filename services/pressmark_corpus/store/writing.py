@@ -19,6 +19,9 @@ from pressmark_corpus.store.documents import as_sent, as_text, in_groups, no_suc
 from pressmark_corpus.tables import corpora as corpora_table
 from pressmark_corpus.tables import documents, resources
 
+_BACKLOG = 100
+"""A write of this many documents or more is a backlog, and not arrivals."""
+
 NO_TEXT = "The document has no text: give it a title, contents, a description or another text field."
 
 
@@ -75,12 +78,17 @@ def store(
     rows: Mapping[str, Row[Any]],
     before: Mapping[str, Document],
     written: Mapping[str, Document | None],
+    *,
+    is_part: bool = False,
 ) -> None:
-    """Saves new states, None for a deletion. `rows` holds the present ones, and `before` those as sent."""
+    """Saves new states, None for a deletion. `rows` holds the present ones, and `before` those as sent.
+
+    A few documents are arrivals, unless they are a later part of a file.
+    """
     sent = {name: new for name, new in written.items() if _differ(before.get(name), new)}
     shown = works.share(db, corpus, before, sent)
     siblings = {row.id: row for row in with_ids(db, corpus, shown.keys() - sent.keys() - rows.keys())}
-    _save(db, corpus, {**rows, **siblings}, shown)
+    _save(db, corpus, {**rows, **siblings}, shown, is_arrival=len(sent) < _BACKLOG and not is_part)
 
 
 def characters(document: Document) -> int:
@@ -92,7 +100,11 @@ def _differ(old: Document | None, new: Document | None) -> bool:
 
 
 def _save(
-    db: Connection, corpus: Corpus, rows: Mapping[str, Row[Any]], shown: Mapping[str, works.Shown | None]
+    db: Connection,
+    corpus: Corpus,
+    rows: Mapping[str, Row[Any]],
+    shown: Mapping[str, works.Shown | None],
+    is_arrival: bool,
 ) -> None:
     revision, count, size = corpus.revision, corpus.documents, corpus.characters
     last = resources.counters.last_used(db, corpora_table.c.revision, corpus.number, revision)
@@ -108,7 +120,7 @@ def _save(
         count += bool(each) - bool(old)
         size += length - (old.characters if old else 0)
         row = {"corpus": corpus.number, "id": name, "revision": revision, "characters": length}
-        new_rows.append({**row, "body": body, "sent": sent})
+        new_rows.append({**row, "body": body, "sent": sent, "is_arrival": is_arrival})
     if not new_rows:
         return
     for names in in_groups(row["id"] for row in new_rows):

@@ -75,7 +75,9 @@ def _import(attempt: Attempt) -> Done:
         attempt.check()
         changes = [item for item in batch if not isinstance(item, Rejection)]
         with attempt.write() as db:
-            outcome = importing.apply(db, corpora.find(db, corpus), changes, turn=turn, replacing=replacing)
+            outcome = importing.apply(
+                db, corpora.find(db, corpus), changes, turn=turn, replacing=replacing, is_part=report.read > 0
+            )
             report.add(batch, outcome)
             attempt.remember(db, report=asdict(report), kept=report.totals())
     # Records that only have other books' ids are sound, and the report says what to do with each.

@@ -209,7 +209,10 @@ class Client:
         return self.transport.pages(route("subscriptions", subscription, "results"), **filters)
 
     def confirm(self, subscription: str, document: str, subjects: Sequence[str], **fields: Any) -> Json:
-        """Gives a verdict. With the `sequence` last seen, a change that was made since raises a 409."""
+        """Gives a verdict, in the vocabulary's ids or in the codes of `scheme`, with Thema's `qualifiers`.
+
+        With the `sequence` last seen, a change that was made since raises a 409.
+        """
         path = route("subscriptions", subscription, "feedback")
         return self._post(path, document=document, subjects=subjects, **fields)
 

@@ -122,6 +122,21 @@ def test_a_backlog_does_not_starve_other_subscriptions(api, subscribe):
         assert last["sequence"] == subscription.get()["counts"]["accepted"] == 800
 
 
+def test_an_arrival_goes_ahead_of_its_own_backlog_which_keeps_its_order(api, subscribe):
+    backlog = list(themed_books(1500))
+    subscription = subscribe(corpus=api.corpus(backlog))
+    subscription.add(book("urgent", "chess"), book("b001400", "baking", title="Changed meanwhile"))
+    subscription.remove("b001401")
+    found = [each for each in subscription.results(limit=1000) if each["state"] != "deleted"]
+    names, early = documents(found), ("urgent", "b001400")
+    assert all(names.index(each) < names.index("b001499") for each in early)
+    assert [each for each in names if each not in early] == [
+        each["id"] for each in backlog if each["id"] not in ("b001400", "b001401")
+    ]
+    assert [each["sequence"] for each in found] == list(range(1, 1501))
+    assert subscription.result("b001400")["title"] == "Changed meanwhile"
+
+
 def test_it_stays_on_its_version_until_moved_and_reclassifying_sends_only_changes(api, subscribe, receive):
     vocabulary, receiver = api.vocabulary(themed_vocabulary()), receive()
     name = api.build("classifiers", vocabulary=vocabulary, method="terms")
@@ -193,6 +208,7 @@ def test_a_repeated_or_refused_call_leaves_no_hold(api, themes):
         ("corpus", "nowhere", 404, "corpus"),
         ("classifier", "general@99", 404, "classifier"),
         ("accept_confidence", 70, 422, "accept_confidence"),
+        ("schemes", ["ddc"], 422, "schemes"),
         ("options", {"depth": 9}, 422, "depth"),
         ("options", {"within": ["ches"]}, 422, "within"),
         ("webhook_secret", "hunter2", 422, "webhook_secret"),

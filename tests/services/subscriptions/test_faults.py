@@ -11,7 +11,7 @@ from tests.harness.books import themed_books
 from tests.harness.subscriptions import Subscription, book, ids, themed_vocabulary
 from tests.harness.suite import Part, Suite
 
-pytestmark = pytest.mark.one_machine
+pytestmark = [pytest.mark.one_machine, pytest.mark.deployment]
 
 SETTINGS = {"PRESSMARK_WEBHOOK_ALLOWED_HOSTS": "127.0.0.1", "PRESSMARK_LEASE_SECONDS": "3"}
 BOOKS = list(themed_books(1200))
@@ -94,6 +94,6 @@ def test_a_delivery_is_given_up_after_days_and_forgotten_after_a_month(own, rece
 def test_a_deleted_subscription_leaves_no_rows(own, receive):
     subscription = Subscription(own.api, "themes", BOOKS[:10], webhook_url=receive().url).caught_up()
     own.api.delete(subscription.path)
-    tables = ("subscriptions", "results", "webhooks", "deliveries")
+    tables = ("subscriptions", "results", "turns", "webhooks", "deliveries")
     eventually(lambda: not any(sql(own, f"SELECT 1 FROM classification_{name}") for name in tables))
     assert "Traceback" not in own.log

@@ -40,11 +40,30 @@ def test_an_earlier_releases_verdicts_ids_and_cursors_hold(upgraded):
     ]
     on_chess = [each for each in api.items(f"{ARRIVALS}/results") if ids(each)[:1] == ["chess"]]
     assert api.items(f"{ARRIVALS}/results", subject="chess") == on_chess != []
+    assert api.get(ARRIVALS)["accept_confidence"] is None
+    drawn = api.call("PATCH", ARRIVALS, json={"check_share": 1})
+    assert drawn["precision"]["waiting"] == drawn["counts"]["accepted"]
     api.delete(ARRIVALS, 409)
     api.post(f"{ARRIVALS}/feedback", {"document": "b000000", "subjects": ["baking"]})
     assert ids(api.delete(f"{ARRIVALS}/feedback/b000000")) == ["chess"]
     report = api.result(api.upload("/v1/corpora/books/imports", b"Title,Author,Price\nPoems,Ash,9.00\n"))
     assert (report["added"], report["changed"]) == (0, 1)
+
+
+def test_an_earlier_releases_results_are_exported_as_classify_answers(upgraded):
+    api = upgraded.api
+    subscription = api.get(ARRIVALS)
+    scheme = subscription["vocabulary"].partition("@")[0]
+    report = api.result(
+        api.post(f"{ARRIVALS}/exports", {"format": "json", "scheme": scheme, "unreviewed": True})
+    )
+    rows = [each for each in json.loads(api.download(report["url"])) if each["state"] != "confirmed"]
+    books = {each["id"]: each for each in api.items("/v1/corpora/books/documents")}
+    direct = api.classify(subscription["classifier"], *(books[each["document"]] for each in rows))
+    assert len(rows) > 20
+    assert [(each["state"], ids(each), each["facets"]) for each in rows] == [
+        (each["state"], ids(each), each["facets"]) for each in direct
+    ]
 
 
 def test_feeds_refuse_a_cursor_from_a_lost_timeline_and_never_count_back(upgraded, tmp_path):

@@ -15,17 +15,24 @@ VOCABULARY = Vocabulary(
         Subject("chess", "Chess", ("games",), mappings={"thema": ("WDMG1",)}),
     ]
 )
-SUBSCRIPTION = SimpleNamespace(id="s", classifier="c@1", options={}, accept_confidence=0.7)
+SUBSCRIPTION = SimpleNamespace(
+    id="s", classifier="c@1", vocabulary="v@1", scheme=None, schemes=[], options={}, accept_confidence=None
+)
 
 
 def suggestions(monkeypatch, fails_on, *titles):
-    def classify(books, options):
-        if any(fails_on(book.title) for book in books):
+    def answer(book, options):
+        if fails_on(book.title):
             raise ZeroDivisionError
-        answer = Answer("chess", "Chess", ("games", "chess"), 1, 0.9)
-        return [Classification(None, "ok", (), 1, (answer,)) for _ in books]
+        return Classification(None, "ok", (), 1, (Answer("chess", "Chess", ("games", "chess"), 1, 0.9),))
 
-    classifier = SimpleNamespace(classify=classify, check=lambda options: None, vocabulary=VOCABULARY)
+    classifier = SimpleNamespace(
+        with_headings=lambda books, schemes: books,
+        score=iter,
+        answer=answer,
+        check=lambda options: None,
+        vocabulary=VOCABULARY,
+    )
     monkeypatch.setattr(classifying.loaded, "get", lambda reference: (reference, classifier))
     return classifying.for_books(SUBSCRIPTION, [Document(title=title) for title in titles])
 

@@ -8,8 +8,6 @@ from pressmark.errors import InputError
 METHODS = ("terms", "topics", "blend")
 DEFAULT_LIMIT = 5
 MAX_LIMIT = 1000
-ACCEPTING_CONFIDENCE = 0.8
-"""The confidence from which a subject goes unreviewed, unless the user sets another."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""The rules of a subscription's review, as functions without storage."""
