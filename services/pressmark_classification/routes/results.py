@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Response, request
 
+from pressmark.errors import InputError
 from pressmark.runtime import peers
 from pressmark.runtime.http.blueprint import Blueprint, parser, quick_json
 from pressmark.runtime.http.schemas import JobSchema
@@ -23,6 +24,7 @@ blueprint = Blueprint(
     description="A subscription's results: reading and exporting them.",
 )
 
+_MAX_DOCUMENTS = 200
 _TABLE, _FILE = schemas.TableExportSchema(), schemas.FileExportSchema()
 _EXPORT_BODIES = {
     "application/json": {"schema": _TABLE, "example": {"format": "csv"}},
@@ -38,6 +40,10 @@ def list_results(query: dict[str, Any], subscription: str) -> Response:
 
     Each book appears once, at its latest change. Keep `resume_cursor` to get the changes since.
     """
+    # The contract has one `document`, as in earlier releases. It may be repeated.
+    query["documents"] = request.args.getlist("document")
+    if len(query["documents"]) > _MAX_DOCUMENTS or any("\0" in each for each in query["documents"]):
+        raise InputError(f"Give at most {_MAX_DOCUMENTS} ids of the corpus.", field="document")
     if query.get("spot_check") and "order" not in request.args:
         query["order"] = "random"  # so that any first few are a fair sample
     with resources.database.read() as db:

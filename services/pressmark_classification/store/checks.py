@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, and_, func, select
 
 from pressmark_classification.review import precision, shipping
 from pressmark_classification.store import subscriptions
@@ -18,7 +18,7 @@ _COUNTED = 500
 
 
 def is_waiting(subscription: Subscription) -> ColumnElement[bool]:
-    return (results.c.state == "accepted") & (results.c.draw < subscription.check_share)
+    return and_(results.c.state == "accepted", results.c.draw < subscription.check_share)
 
 
 def opened(subscription: Subscription, result: Result) -> Result:

@@ -46,9 +46,9 @@ def page(db: Connection, subscription: Subscription, query: Mapping[str, Any]) -
 
 
 def _filters(query: Mapping[str, Any]) -> list[ColumnElement[bool]]:
-    wanted = []
-    if "document" in query:
-        wanted.append(results.c.document == query["document"])
+    wanted: list[ColumnElement[bool]] = []
+    if query["documents"]:
+        wanted.append(results.c.document.in_(query["documents"]))
     if "isbn" in query:
         wanted.append(results.c.isbn == isbn_key(query["isbn"]))
     wanted += [_holds(results.c.folded_title, word) for word in query.get("title", "").casefold().split()]

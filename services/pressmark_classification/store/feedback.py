@@ -113,7 +113,7 @@ def confirmed_codes(subscription: Subscription, result: Result, scheme: str | No
     key = scheme_key(scheme or own)
     given = {scheme_key(name): some for name, some in verdicts.get("codes", {}).items()}
     if key in given or key == scheme_key(own):
-        found = list(map(code, given.get(key, verdicts["subjects"])))
+        found = list(map(code, given[key] if key in given else verdicts["subjects"]))
     else:
         mappings = (mapping for each in verdicts["subjects"] for mapping in each["mappings"].items())
         found = [each for name, some in mappings if scheme_key(name) == key for each in some]

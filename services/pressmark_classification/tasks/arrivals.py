@@ -41,10 +41,10 @@ class Unclassified(NamedTuple):
     book: Document | None
 
 
-def changes_after(subscription: Subscription, cursor: int, **filters: bool) -> list[Unclassified]:
+def changes_after(subscription: Subscription, cursor: int, arrivals: bool = False) -> list[Unclassified]:
     """One turn's worth of the corpus's changes after a revision."""
     page = peers.get(
-        "corpora", subscription.corpus, "changes", cursor=cursor, limit=_TURN_DOCUMENTS, **filters
+        "corpora", subscription.corpus, "changes", cursor=cursor, limit=_TURN_DOCUMENTS, arrivals=arrivals
     )
     read = (
         Unclassified(item["id"], item["revision"], item["document"] and Document.from_json(item["document"]))

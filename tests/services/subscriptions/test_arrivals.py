@@ -23,6 +23,7 @@ def test_the_backlist_and_later_arrivals_get_what_classify_gives(api, themes, su
     assert (second["title"], second["subtitle"], second["isbn"]) == ("The bread", "At home", "9780306406157")
     (direct,) = api.classify(themes, new)[0]["subjects"]
     assert second["subjects"] == [{**direct, "accepted": True, "mappings": {"thema": ["WBVS"]}}]
+    assert documents(subscription.results(document=["new", "old", "absent"])) == ["old", "new"]
     assert documents(subscription.results(isbn="0306406152")) == ["new"]
 
 

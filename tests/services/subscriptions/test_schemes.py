@@ -33,7 +33,7 @@ BOOKS = [
     {
         "id": "novel",
         "title": "The Long Afternoon",
-        "description": "A quiet novel of a widow who returns to her childhood town, and what she finds there.",
+        "description": "A quiet novel of a widow who returns to her childhood town, and her grief.",
     },
     {"id": "vague", "title": "Notes"},
 ]
@@ -158,13 +158,14 @@ def test_what_is_no_code_of_the_scheme_is_refused(subscribe, subjects, fields, b
 def test_a_verdict_in_a_scheme_teaches_its_nearest_subject(api, subscribe):
     vocabulary, name = api.vocabulary(themed_vocabulary()), fresh()
     api.build("classifiers", id=name, vocabulary=vocabulary, encoder="none")
-    books = [{"id": f"z{n}", "title": f"Zopf and brioche, part {n}", "keywords": ["zopf"]} for n in range(6)]
+    books = [{"id": f"z{n}", "title": f"Zopf and Kugelhopf, part {n}", "keywords": ["zopf"]} for n in range(6)]
     subscription = subscribe(*books, *themed_books(12), classifier=name).caught_up()
+    assert ids(api.classify(name, {"title": "Zopf and Kugelhopf"})[0]) == []
     for each in books:
         subscription.confirm(each["id"], "WBVS2", scheme="thema")
     built = api.result(api.post("/v1/classifiers", {"id": name, "vocabulary": vocabulary, "encoder": "none"}))
     assert built["feedback"]["books"] == 6
-    assert ids(api.classify(built["reference"], {"title": "Zopf and brioche"})[0])[0] == "baking"
+    assert ids(api.classify(built["reference"], {"title": "Zopf and Kugelhopf"})[0])[0] == "baking"
 
 
 def test_eighteen_right_verdicts_of_one_subject_leave_the_other_books_as_they_were(api, subscribe):

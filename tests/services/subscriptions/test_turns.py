@@ -6,7 +6,7 @@ import time
 import pytest
 from sqlalchemy import insert
 
-from pressmark.runtime.storage import migrations
+from pressmark.runtime import migrations
 from pressmark.runtime.storage.database import Database
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from pressmark_classification import tables
