@@ -81,10 +81,10 @@ def _write_records(attempt: Attempt, shipment: Shipment) -> dict[str, Any]:
             subscription = subscriptions.numbered(db, shipment.subscription.number)
             result = results.of_book(db, subscription, book, own_id=book.id, doubtful_id=record.former_id)
         if result and result.state != "deleted":
-            return shipment.enrichment(*shipment.answered([result]))
+            return shipment.enrichment(book, shipment.answered([result])[0])
         strangers += 1
         (suggestion,) = shipment.suggest([book])
-        return shipment.enrichment(replace(result or Result(""), suggestion=suggestion))
+        return shipment.enrichment(book, replace(result or Result(""), suggestion=suggestion))
 
     _, suffix = enriched_type(attempt.upload)
     with attempt.keeping(name := f"{shipment.subscription.id}{suffix}") as path:

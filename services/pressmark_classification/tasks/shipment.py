@@ -72,7 +72,7 @@ class Shipment:
             **details,
         }
 
-    def enrichment(self, result: Result) -> Enrichment:
+    def enrichment(self, record: Document, result: Result) -> Enrichment:
         answer, _, chosen = self._choose(result)
         feedback = result.feedback or {}
         own_verdict = {self._own} if feedback and not feedback.get("is_nearest") else set()
@@ -84,10 +84,14 @@ class Shipment:
             return Heading(code(subject), self._label(scheme, subject), confidence, is_confirmed)
 
         headings = {name: [heading(name, each) for each in subjects] for name, subjects in chosen.items()}
-        enrichment = Enrichment.of_result(_details(answer, chosen), headings)
-        if not self._replaces:
-            return enrichment
-        return replace(enrichment, replacing=[name for name in self.names if name in given and chosen[name]])
+        details = _details(answer, chosen)
+        if "qualifiers" in feedback and details["qualifiers"]:
+            thema = next(name for name in headings if scheme_key(name) == "thema")
+            headings[thema] += (Heading(each["id"], confirmed=True) for each in details.pop("qualifiers"))
+        replaced = [name for name in self.names if self._replaces and name in given and chosen[name]]
+        corrects = {name: record.subjects.get(scheme_key(name), ()) for name in replaced}
+        enrichment = Enrichment.of_result(details, headings)
+        return replace(enrichment, corrects=corrects) if any(corrects.values()) else enrichment
 
     def _is_answered(self, result: Result) -> bool:
         """An export that names its schemes answers as classify does now. Any other follows the feed."""

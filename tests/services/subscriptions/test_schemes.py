@@ -125,6 +125,27 @@ def test_a_verdict_in_a_scheme_ships_as_given_beside_one_in_another(general):
     assert subscription.undo("vague")["confirmed_in"] == ["thema"]
 
 
+def test_a_verdict_replaces_the_records_own_codes_only_on_request(subscribe):
+    subscription = subscribe(book("a", "chess"), book("b", "chess")).caught_up()
+    subscription.change(schemes=[subscription.created["vocabulary"].partition("@")[0], "thema"])
+    own = (builders.subject("93", "FBA", main=True), builders.subject("10", "FIC019000"))
+    feed = builders.onix(*(builders.product(builders.detail(*own), reference=name) for name in "ab"))
+    earlier = subscription.export(feed)[1]
+    subscription.confirm("a", "WBVS2", scheme="thema", qualifiers=["1DST"])
+
+    def trade_codes(content):
+        products = etree.fromstring(content).iterfind("{*}Product")
+        return [
+            {code for scheme, code in onix_codes(etree.tostring(each)) if scheme != "24"} for each in products
+        ]
+
+    assert all(each >= {"FBA", "FIC019000"} for each in trade_codes(subscription.export(feed)[1]))
+    for file in (feed, earlier):
+        content = subscription.export(file, replace="true")[1]
+        assert trade_codes(content) == [{"FIC019000", "WBVS2", "1DST"}, trade_codes(earlier)[1]]
+        assert etree.fromstring(content).findtext(".//{*}Subject[{*}MainSubject]/{*}SubjectCode") == "WBVS2"
+
+
 def test_verdicts_in_a_scheme_are_carried_with_their_qualifiers(api, subscribe):
     first = subscribe(book("a", "chess")).caught_up()
     first.confirm("a", "WBVS2", scheme="thema", qualifiers=["1DST"])
@@ -158,7 +179,9 @@ def test_what_is_no_code_of_the_scheme_is_refused(subscribe, subjects, fields, b
 def test_a_verdict_in_a_scheme_teaches_its_nearest_subject(api, subscribe):
     vocabulary, name = api.vocabulary(themed_vocabulary()), fresh()
     api.build("classifiers", id=name, vocabulary=vocabulary, encoder="none")
-    books = [{"id": f"z{n}", "title": f"Zopf and Kugelhopf, part {n}", "keywords": ["zopf"]} for n in range(6)]
+    books = [
+        {"id": f"z{n}", "title": f"Zopf and Kugelhopf, part {n}", "keywords": ["zopf"]} for n in range(6)
+    ]
     subscription = subscribe(*books, *themed_books(12), classifier=name).caught_up()
     assert ids(api.classify(name, {"title": "Zopf and Kugelhopf"})[0]) == []
     for each in books:
