@@ -138,7 +138,7 @@ def _joined(empty: Answer, vocabulary: Vocabulary, answers: Mapping[str, Answer]
         },
         "qualifiers": next(filter(None, (each.get("qualifiers") for each in (*shipping, answers[own]))), []),
         "facets": shipping[0]["facets"],
-        "keywords": shipping[0].get("keywords", []),
+        "keywords": shipping[0]["keywords"],
     }
 
 

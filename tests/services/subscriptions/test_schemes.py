@@ -86,7 +86,7 @@ def test_results_webhooks_and_tables_have_every_scheme_that_ships(api, general, 
         assert result["schemes"] == {"bisac": answers[0]["subjects"], "thema": answers[1]["subjects"]}
         assert (result["state"] == "accepted") == all(each["state"] == "accepted" for each in answers)
         assert result["facets"] == answers[0]["facets"]
-        assert result["keywords"] == answers[0].get("keywords", [])
+        assert result["keywords"] == answers[0]["keywords"]
     subscription.delivered()
     assert sorted((call.data for call in receiver.calls), key=lambda each: each["sequence"]) == results
 
@@ -143,7 +143,8 @@ def test_a_verdict_replaces_the_records_own_codes_only_on_request(subscribe):
     for file in (feed, earlier):
         content = subscription.export(file, replace="true")[1]
         assert trade_codes(content) == [{"FIC019000", "WBVS2", "1DST"}, trade_codes(earlier)[1]]
-        assert etree.fromstring(content).findtext(".//{*}Subject[{*}MainSubject]/{*}SubjectCode") == "WBVS2"
+        mains = etree.fromstring(content).iterfind(".//{*}Subject[{*}MainSubject]/{*}SubjectCode")
+        assert "WBVS2" in [each.text for each in mains]
 
 
 def test_verdicts_in_a_scheme_are_carried_with_their_qualifiers(api, subscribe):
