@@ -219,7 +219,7 @@ class Classifier:
 
     @cached_property
     def _detailer(self) -> Detailer:
-        return Detailer(self.vocabulary, self.known, self.reader.analyser, self.scheme, self.detail_settings)
+        return Detailer(self.hierarchy, self.known, self.reader.analyser, self.scheme, self.detail_settings)
 
     @cached_property
     def _headings(self) -> Headings:

@@ -15,7 +15,7 @@ from pressmark.subjects.facets.qualifying import Book, Finding, Mention, Qualifi
 from pressmark.subjects.facets.settings import DetailSettings
 from pressmark.subjects.results import Evidence, FacetValue, Qualifier
 from pressmark.subjects.scores import Scored, Scores
-from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.subjects.vocabulary.thema import Demand, demands_of
 from pressmark.text.analyser import Analyser
 
@@ -28,16 +28,17 @@ class Detailer:
 
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        hierarchy: Hierarchy,
         known: Lexicon,
         analyser: Analyser,
         scheme: str | None,
         settings: DetailSettings,
     ) -> None:
+        vocabulary = hierarchy.vocabulary
         self.settings, self._is_thema = settings, scheme == "thema"
         self.kinds = [kind(analyser, vocabulary.qualifiers) for kind in QUALIFIER_KINDS]
         self.ages = InterestAges(vocabulary)
-        self.keywords = Keywords(vocabulary, known, analyser)
+        self.keywords = Keywords(hierarchy, known, analyser)
         self.vocabulary = vocabulary
         self.uploaded_labels = {each.id: each.label for each in vocabulary.qualifiers}
 
@@ -56,6 +57,7 @@ class Details:
     def __init__(self, detailer: Detailer, book: Scored, scores: Scores, code: str) -> None:
         """`code` is the Thema code of the main subject, or empty where the answer is in another scheme."""
         self._detailer, self._scores, self._code = detailer, scores, code
+        self._found: dict[tuple[QualifierKind, float], list[Finding]] = {}
         self._book = Book(book.document, book.tokens, detailer.settings)
 
     @property
@@ -99,7 +101,10 @@ class Details:
                 least = settings.least_expected_weight
             elif code.startswith(kind.unexpected_with):
                 least = settings.least_unexpected_weight
-            yield from ((kind, finding) for finding in kind.findings(mentions, least, settings))
+            if (kind, least) not in self._found:
+                self._found[kind, least] = kind.findings(mentions, least, settings)
+            for finding in self._found[kind, least]:
+                yield kind, finding
 
     @cached_property
     def _main(self) -> tuple[int, str]:
@@ -132,7 +137,8 @@ class Details:
     def _names(self) -> Iterator[str]:
         """The places and periods that the book is about, as it names them."""
         for _, finding in self._findings(self._main[1]):
-            names = [each for each in _strongest(finding.mentions) if each.is_name]
+            least = self._detailer.settings.rival_share * max(each.weight for each in finding.mentions)
+            names = [each for each in _strongest(finding.mentions) if each.is_name and each.weight >= least]
             yield from (each.passage.text[each.start : each.end] for each in names)
 
 

@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from importlib.resources import files
+from itertools import islice
 
 import numpy as np
 
-from pressmark.subjects.answers.phrases import pairs_of_words, proper_names
-from pressmark.subjects.arrays.kernels import Floats, greatest
+from pressmark.subjects.answers.phrases import listed_topics, pairs_of_words, proper_names
+from pressmark.subjects.arrays.kernels import Floats, Ints, greatest
 from pressmark.subjects.arrays.lexicon import Lexicon
 from pressmark.subjects.facets.qualifying import Book
 from pressmark.subjects.scores import Scores
-from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 from pressmark.text.analyser import Analyser
 from pressmark.text.words import WORD
 
@@ -22,19 +23,21 @@ _PRAISE, _FILLER = (
 )
 _WORDS = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _ADJECTIVE = re.compile(r"(?:ical|onal|ous|ful|[^e]ed|[^i]ly)$")
-_LABEL_PARTS = re.compile(r"\s*(?:[,;:/]|--)\s*(?:and |or )?")
-_JOINT = re.compile(r"^The | (?:and|of|for|in|on) ")
+_LABEL_PARTS = re.compile(r": | / | ?-- ?")
+_JOINT = re.compile(r"^The |^General$|[,&(]| (?:and|of|for|in|on) ")
 """A label with one of these describes a shelf, and nobody types it."""
-_MOST_LABEL_WORDS, _MOST_RELATIVES, _MOST_WORDS = 3, 40, 5
-_FIRST_TERMS, _CACHED_SUBJECTS = 3, 4096
+_MOST_LABEL_WORDS, _MOST_WORDS, _LARGEST_BRANCH = 3, 5, 200
+_CACHED_SUBJECTS, _CACHED_BRANCHES = 4096, 256
 
 
 class Keywords:
-    def __init__(self, vocabulary: Vocabulary, known: Lexicon, analyser: Analyser) -> None:
+    def __init__(self, hierarchy: Hierarchy, known: Lexicon, analyser: Analyser) -> None:
         """`known` holds the vocabulary's terms."""
-        self._vocabulary, self._known, self._analyser = vocabulary, known, analyser
-        self._terms_near = lru_cache(_CACHED_SUBJECTS)(self._gather_terms)
-        self._wordings = lru_cache(_CACHED_SUBJECTS)(self._word)
+        self._hierarchy, self._vocabulary = hierarchy, hierarchy.vocabulary
+        self._known, self._analyser = known, analyser
+        self._terms_below = lru_cache(_CACHED_BRANCHES)(self._gather_terms)
+        self._branch_of = lru_cache(_CACHED_SUBJECTS)(self._find_branch)
+        self._typed_labels = lru_cache(_CACHED_SUBJECTS)(self._gather_labels)
         self._words_of = lru_cache(8 * _CACHED_SUBJECTS)(self._analyse)
 
     def choose(
@@ -44,9 +47,10 @@ class Keywords:
         phrases. `support_of` gives what each of the book's terms does for a subject.
         """
         settings, tokens = book.settings, book.tokens
-        support = np.zeros(len(tokens), np.float32)
-        np.add.at(support, scores.terms, support_of(main))  # a stem and its spellings have one token
-        support = support[: settings.read_tokens]
+        # A stem and its spellings have one token.
+        support = np.bincount(scores.terms, support_of(main), len(tokens))[: settings.read_tokens].astype(
+            np.float32
+        )
         is_known = self._known.table.find(tokens.keys[: settings.read_tokens]) >= 0
         found = [
             *book.document.keywords[: settings.most_keywords],
@@ -61,54 +65,59 @@ class Keywords:
         found += [each for each in pairs if not each.islower() or _FILLER.isdisjoint(each.split())]
         found += terms
         # Nobody knows a new story's characters.
-        found += proper_names(book) if is_english and form and form.value in ("non-fiction", "life") else ()
+        if is_english and form and form.value in ("non-fiction", "life"):
+            found += listed_topics(book)
+            found += islice(proper_names(book), settings.most_proper_names)
         return self._within_limits(book, found)
 
     def _labels(self, main: int, scores: Scores, least_share: float) -> list[str]:
-        """The wordings of the two deepest subjects on the main one's path that are likely enough."""
-        likely = [each for each in self._vocabulary.path(main) if scores.shares.item(each) >= least_share]
-        return [wording for subject in likely[:-3:-1] for wording in self._wordings(subject)]
+        """The labels of the two deepest subjects on the main one's path that are likely, and can be typed."""
+        labels = self._typed_labels(main)
+        return [label for subject, label in labels if scores.shares.item(subject) >= least_share][:2]
 
-    def _word(self, number: int) -> list[str]:
-        """The parts of a subject's label that people would type, and its first terms with the same ending.
-
-        Those terms are its synonyms, as "high fantasy" is of "Epic fantasy". Its others may not fit the book.
-        """
-        subject = self._vocabulary.subjects[number]
-        parts = [
-            part.lower() if part[1:].islower() or part.isupper() else part
-            for part in _LABEL_PARTS.split(subject.label)
-        ]
-        parts = [part.rpartition(" and ")[2] if part.count(" ") > 2 else part for part in parts]
-        typed = [part for part in parts if part.count(" ") < _MOST_LABEL_WORDS and not _JOINT.search(part)]
-        head = " " + _singular(subject.label).rpartition(" ")[2]
-        is_leaf = not self._vocabulary.children[number]
-        synonyms = [
-            term for term in subject.terms[:_FIRST_TERMS] if is_leaf and _singular(term).endswith(head)
-        ]
-        return typed + synonyms
+    def _gather_labels(self, main: int) -> list[tuple[int, str]]:
+        """From the subject up. A label that lists several things is left out, as most may be wrong."""
+        labels = []
+        for subject in reversed(self._vocabulary.path(main)):
+            label = _LABEL_PARTS.split(self._vocabulary.subjects[subject].label)[-1]
+            if label.count(" ") < _MOST_LABEL_WORDS and not _JOINT.search(label):
+                labels.append((subject, label.lower() if label[1:].islower() or label.isupper() else label))
+        return labels
 
     def _terms(self, book: Book, main: int, support: Floats) -> Iterator[str]:
-        """The book's terms that speak most for the main subject, if they are terms of a subject near it."""
-        near, tokens = self._terms_near(main), book.tokens
-        strongest = greatest(support, book.settings.keyword_candidates)[0]
+        """The book's terms that speak most for the main subject, if a subject of its branch has them."""
+        near, tokens = self._terms_below(self._branch_of(main)), book.tokens
+        strongest, weights = greatest(support, book.settings.keyword_candidates)
+        if len(strongest):
+            strongest = strongest[weights >= book.settings.keyword_support_share * weights.item(0)]
         for place, start, end, _, _ in tokens.places[strongest].tolist():
             passage = tokens.passages[place]
             key = _singular(passage.text[start:end])
             if (term := near.get(key)) and not book.is_aside(passage, start):
                 # A pair may be the start or the end of a longer term, which the book must then have whole.
-                around = passage.text[max(0, start - len(term)) : end + len(term)]
-                if _singular(term) == key or term.lower() in around.lower():
+                is_whole = (
+                    term.count(" ") < 2
+                    or term.lower() in passage.text[max(0, start - len(term)) : end + len(term)].lower()
+                )
+                if is_whole:
                     yield term
 
-    def _gather_terms(self, subject: int) -> dict[str, str]:
-        """The terms of the subject, its ancestors, its children and its siblings, by their singulars."""
-        vocabulary = self._vocabulary
-        path = vocabulary.path(subject)
-        relatives = [each for member in path[-2:] for each in vocabulary.children[member][:_MOST_RELATIVES]]
+    def _find_branch(self, subject: int) -> int:
+        """The top of the widest branch around the subject that is not too large to be one field."""
+        path = self._vocabulary.path(subject)
+        return next((each for each in path if len(self._members(each)) <= _LARGEST_BRANCH), subject)
+
+    def _members(self, top: int) -> Ints:
+        branches = self._hierarchy.branches
+        members: Ints = branches.indices[branches.indptr[top] : branches.indptr[top + 1]]
+        return members
+
+    def _gather_terms(self, top: int) -> dict[str, str]:
+        """The terms of a branch by their singulars. A long one is also under its outer pairs of words."""
+        subjects = self._vocabulary.subjects
         terms: dict[str, str] = {}
-        for number in (*relatives, *path):
-            for term in vocabulary.subjects[number].terms:
+        for number in self._members(top)[:_LARGEST_BRANCH]:
+            for term in subjects[number].terms:
                 if term.count(" ") > 1:
                     words = term.split()
                     terms.setdefault(_singular(" ".join(words[:2])), term)

@@ -13,11 +13,22 @@ from pressmark.text.scanning import FIRST
 
 _CLOSER = re.compile(r"$|[.,;:!?)—–]|--| (?:and|or|of|in|who|that|with|for|is|are|was|has|from|at|on|to)\b")
 """What follows a noun phrase, and rarely a verb or an adjective."""
+_LONGER_NAME = re.compile(r" [A-Z]")
 _NO_NOUN = re.compile(r"(?:[^e]ed|[^i]ly|ous|ful|less)$|['’]s\b")
 _NAME = re.compile(
     r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}(?: [A-Z](?:\.|[^\W\d_]+)){1,2}(?![\w-]| (?:of |and the )?[A-Z])"
 )
 _BEFORE_NO_NAME = re.compile(r"(?:\bby|author|writer|editor|novelist|[A-Z]\w*(?: of| and| the| of the)?) $")
+_LISTED = re.compile(
+    r", (?:and )?(?!(?:and|the|his|her|its|our|your|their|but|who|which|that|she|for|with|other|perhaps)\b)"
+    r"((?:[a-z]{3,} )?[a-z]{3,}s)(?<![sui]s)(?=[,.])"
+)
+_OFFICE = re.compile(
+    r"\b(?:The|Sir|Dr|Mrs?|Reverend|Professor|President|Senior|Vice|Director|Chief|Police|University|School"
+    r"|Journal|Times|Post|Week|Daily|Review|Press|Award|Prize|Edition)\b"
+)
+_REPORTING = re.compile(r"(?:['’]s (?:new|book|classic)| (?:has|here|\w+ly|(?!was|is|as)[a-z]+s))\b")
+"""A name that is followed by a verb in the present, as in "Ann Reed argues", is the author's."""
 _CONTEXT = 25
 _CHANCE_REPEATS = 3
 """Running text repeats pairs such as "old man" this often by chance."""
@@ -41,12 +52,21 @@ def pairs_of_words(book: Book, support: Floats, is_known: NDArray[np.bool_]) -> 
         if passage.field == "text" and counts[key] <= (1 if is_known[firsts[key]] else _CHANCE_REPEATS):
             continue
         is_name = passage.field in ("description", "text") and not written.islower()
-        is_whole = counts[key] > 1 if is_name else bool(_CLOSER.match(text, end))
+        is_whole = (
+            counts[key] > 1 and not _LONGER_NAME.match(text, end) if is_name else _CLOSER.match(text, end)
+        )
         is_part = (
-            text.endswith("-", 0, start) or written.count(" ") != 1 or (is_name and not written.istitle())
+            text.endswith("-", 0, start) or written.count(" ") != 1 or (is_name and not _is_a_name(written))
         )
         if is_whole and not is_part and not _NO_NOUN.search(written) and not book.is_aside(passage, start):
             yield written if is_name else written.lower()
+
+
+def listed_topics(book: Book) -> Iterator[str]:
+    """The plural nouns in the description's lists, as in "covers stocks, mutual funds, bonds and gold"."""
+    for found in _LISTED.finditer(book.document.description or "", 0, _LONGEST_DESCRIPTION):
+        if not any(a <= found.start(1) < b for a, b in book.asides):
+            yield found[1]
 
 
 def proper_names(book: Book) -> Iterator[str]:
@@ -54,6 +74,14 @@ def proper_names(book: Book) -> Iterator[str]:
     text = book.document.description or ""
     for found in _NAME.finditer(text, 0, _LONGEST_DESCRIPTION):
         start = found.start()
-        is_credit = _BEFORE_NO_NAME.search(text, max(0, start - _CONTEXT), start)
+        is_credit = (
+            _REPORTING.match(text, found.end())
+            or _OFFICE.search(found[0])
+            or _BEFORE_NO_NAME.search(text, max(0, start - _CONTEXT), start)
+        )
         if not is_credit and not found[0].endswith(".") and not any(a <= start < b for a, b in book.asides):
             yield found[0]
+
+
+def _is_a_name(written: str) -> bool:
+    return written.istitle() and not _OFFICE.search(written)

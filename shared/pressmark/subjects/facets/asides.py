@@ -7,6 +7,7 @@ Span = tuple[int, int]
 _QUOTED_PRAISE = re.compile(
     r"""[“"‘](?<!\w.)[^“”"‘]{8,700}[”"’'][ \n]{0,3}(?:(?:[—–―]|--?)[^“"‘\n]{0,110}|\([^()]{3,50}\))"""
 )
+_ATTRIBUTION = re.compile(r"""[—–―](?:(?<=[”"’].)|(?<=[”"’\n] .)|(?<=\n.)) ?[A-Z][^“"‘\n]{0,160}""")
 _AUTHOR = re.compile(
     r"About the [Aa]uthor| is the (?:[\w#-]+ ){0,6}author of| is an? (?:[\w-]+ ){0,3}"
     r"(?:[Pp]rofessor|[Ll]ecturer|writer|author|journalist|novelist|illustrator)\b"
@@ -17,14 +18,14 @@ _HOME = re.compile(
     r" (?:and \w+ )?(?:in|on|at|near|with|between|outside)\b"
 )
 _CREDIT = re.compile(
-    r"ublished (?:in|by)\b|rinted in\b|Annotation c|opyright\b|©|ranslated (?:from|into)\b|first printing"
+    r"ublished (?:in|by)\b|rinted in\b|Annotation c.*|opyright\b|©|ranslated (?:from|into)\b|first printing"
     r"|Publisher's request|copies sold|uthor of |[Ff]ans of |Reprint\b|Reader's Guide|anned in "
     r"|ince its (?:first |original )?(?:release|publication)"
 )
 _CLAUSES = ("ublished in", "ince", "uthor of", "fans of", "Fans of")
 """These credits end at a comma, and the sentence goes on to the book."""
 _SENTENCE_END = re.compile(r"(?<![A-Z])(?<!\b[DMS][rt])[.!?][”\"’]?(?= ?[A-Z“\"])|\n")
-_MAIN_CLAUSE = re.compile(r", (?!and )| (?!and |of |the |in )[a-z]+s ")
+_MAIN_CLAUSE = re.compile(r", (?!and )[a-z]| will | (?!and |of |the |in )[a-z]+s ")
 _LAST_WORDS = 220
 """Where someone lives is the author's home if it stands this near the end, and else a character's."""
 _LONGEST_SENTENCE = 400
@@ -35,6 +36,7 @@ def asides(description: str) -> list[Span]:
     """Spans of the description. They may overlap."""
     text = description[:_LONGEST_DESCRIPTION]
     spans = [found.span() for found in _QUOTED_PRAISE.finditer(text)]
+    spans += [found.span() for found in _ATTRIBUTION.finditer(text)]
     for found in _CREDIT.finditer(text):
         end = _sentence_end(text, found.end())
         clause = rest.start() if (rest := _MAIN_CLAUSE.search(text, found.end(), end)) else 0

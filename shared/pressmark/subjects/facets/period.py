@@ -49,6 +49,12 @@ _DATED = re.compile(
     r"|January|February|March|April|May|June|July|August|September|October|November|December) $",
     re.IGNORECASE,
 )
+_SCENE = re.compile(
+    r"(?:\b(?:set|place|opens) in|\b(?:it|year) is|\bit['’]s|(?:spring|summer|autumn|fall|winter) of|^in"
+    r"|\bin the year) $",
+    re.IGNORECASE,
+)
+"""After these words a single year is the book's time."""
 _OF_PUBLISHING = re.compile(
     r"publi|edition|print|written|wrote|award|prize|medal|winner|best|appear|release|debut|founded|since|film",
     re.I,
@@ -157,10 +163,13 @@ def _years(passage: Passage, settings: DetailSettings) -> Iterator[Mention]:
             is_dateline = (opens or before.endswith(", ")) and text[end : end + 1] in (".", ":", ",")
             if not (is_dateline or _DATED.search(before)) or _OF_PUBLISHING.search(text, end, end + 20):
                 continue
-            weight *= 1.0 if is_dateline else settings.year_weight
+            weight *= 1.0 if is_dateline or _SCENE.search(before) else settings.year_weight
         if names_a_setting(text, start):
             weight *= settings.setting_weight
-        yield from (Mention(code, weight, passage, start, end, False) for code in _codes_between(first, last))
+        codes = list(_codes_between(first, last))
+        # A description may quote a long span from anywhere. A title that gives one means it.
+        weight /= len(codes) if passage.field == "description" and len(codes) > 2 else 1
+        yield from (Mention(code, weight, passage, start, end, False) for code in codes)
 
 
 def _codes_between(first: int, last: int) -> Iterator[str]:

@@ -22,7 +22,7 @@ _INSTITUTION = re.compile(
     r"|readers|publishers?|publication|debut|illustrators?)\b"
 )
 _AFFILIATION = re.compile(
-    r"(?:University|College|Institute|School|Society|Prince|Princess|Duke|Duchess|Earl) of $"
+    r"(?:University|College|Institute|School|Society|Prince|Princess|Duke|Duchess|Earl) of (?:\w+ern )?$"
     r"|(?:[Bb]estseller|[Bb]estselling|available|published|released|sensation) (?:\w+ )?in (?:the )?$"
 )
 _LANGUAGE_BEFORE = re.compile(r"\b(?:in|into|from the|learn\w*|speak\w*|spoken|teach\w*) $", re.IGNORECASE)
@@ -46,6 +46,7 @@ _MODIFIER = re.compile(
     r"|Renaissance|Victorian|Edwardian|Georgian|Regency|Tudor|Elizabethan|Nazi|Soviet|Communist|Black|Age|War"
     r"|Revolutionary|Occupied|British|French|Roman|Mount|Lake"
 )
+_JOINTS, _STATES = (", ", " and ", ", and "), ("1KBB-", "1KBC-")
 _CONTEXT = 40
 _GROUPINGS = "1Q"
 """Empires, alliances and seas, whose codes have no region in common."""
@@ -84,14 +85,18 @@ class Places:
         ]
         certain = {_country(name.code) for each, _ in weighed for name in each.senses if not name.doubt}
         mentions: list[Mention] = []
+        is_setting = False
         for each, weight in weighed:
-            is_setting = names_a_setting(each.passage.text, each.start)
-            # A place after another and a comma says where that one is, as in "Paris, Texas".
-            last = mentions[-1] if mentions else None
-            follows = bool(last and last.passage is each.passage and last.end + 2 == each.start)
-            if not (name := _sense(each, certain, is_setting or follows or _ends_an_address(each), subject)):
+            text, last = each.passage.text, mentions[-1] if mentions else None
+            joint = text[last.end : each.start] if last and last.passage is each.passage else ""
+            # The later places of a list share the first one's "in".
+            is_setting = (is_setting and joint in _JOINTS) or names_a_setting(text, each.start)
+            if not (
+                name := _sense(each, certain, is_setting or joint == ", " or _ends_an_address(each), subject)
+            ):
                 continue
-            if last and follows and re.search("-(US|CA)-", name.code) and "-" not in last.code:
+            # A state after a comma says where the place before it is, as in "Paris, Texas".
+            if last and joint == ", " and name.code.startswith(_STATES) and "-" not in last.code:
                 mentions.pop()
             weight *= book.settings.adjective_weight if name.is_adjective else 1.0
             weight *= book.settings.setting_weight if is_setting else 1.0
@@ -117,7 +122,7 @@ class Places:
         text, start, end = found.passage.text, found.start, found.end
         before = text[max(0, start - _CONTEXT) : start]
         if _INSTITUTION.match(text, end) or (
-            before.endswith(("of ", "in ", "the ")) and _AFFILIATION.search(before)
+            before.endswith(("of ", "in ", "the ", "ern ")) and _AFFILIATION.search(before)
         ):
             return False
         if found.senses[0].is_adjective and (

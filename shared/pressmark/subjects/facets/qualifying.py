@@ -44,8 +44,12 @@ class Book:
         settings = self.settings
         if self.is_aside(passage, start):
             return 0.0
-        opens = passage.field == "description" and start < settings.opening_characters
-        return settings.field_weights[passage.field] * (settings.opening_weight if opens else 1.0)
+        weight = settings.field_weights[passage.field]
+        if passage.field != "description":
+            return weight
+        if start < settings.opening_characters:
+            return weight * settings.opening_weight
+        return weight * (settings.late_weight if start > settings.late_characters else 1.0)
 
 
 def names_a_setting(text: str, start: int) -> bool:
@@ -106,8 +110,10 @@ def add_up(
         wholes.setdefault(whole_of(mention.code), []).append(mention)
     summed = [Finding(code, sum(each.weight for each in some), some) for code, some in wholes.items()]
     summed.sort(key=lambda each: -each.weight)
-    least = max(least, settings.rival_share * summed[0].weight)
-    strong = [_narrowed(each, settings) for each in summed if each.weight >= least]
+    if summed[0].weight < least:
+        return []
+    further = max(least, settings.least_further_weight, settings.rival_share * summed[0].weight)
+    strong = [_narrowed(each, settings) for each in summed if each is summed[0] or each.weight >= further]
     return [
         each
         for each in strong
@@ -116,6 +122,8 @@ def add_up(
 
 
 def _narrowed(whole: Finding, settings: DetailSettings) -> Finding:
+    if len(whole.mentions) == 1:
+        return whole._replace(code=whole.mentions[0].code)
     weights: dict[str, float] = {}
     for mention in whole.mentions:
         weights[mention.code] = weights.get(mention.code, 0.0) + mention.weight

@@ -16,7 +16,7 @@ _FIELD_WEIGHTS = {
 
 @dataclass(frozen=True)
 class DetailSettings:
-    """A classifier's artefact stores these. They were chosen by reading answers, and are not fitted.
+    """A classifier's artefact stores these. The least weights were chosen on 200 model-labelled books.
 
     A mention of a place or a period has a weight, which is 1 for a plain name in the description.
     """
@@ -30,7 +30,10 @@ class DetailSettings:
     opening_weight: float = 1.3
     """A factor for a mention in the opening of the description, which usually says what the book is."""
     opening_characters: int = 250
-    year_weight: float = 0.55
+    late_weight: float = 0.7
+    """A factor for a mention far into a long description, which has room for examples and asides."""
+    late_characters: int = 600
+    year_weight: float = 0.4
     """A factor for a single year, against a decade, a century or an era."""
     recent_year: int = 1990
     recent_weight: float = 0.4
@@ -41,8 +44,9 @@ class DetailSettings:
     """The same where the main subject usually has one, as history and travel do."""
     least_unexpected_weight: float = 2.4
     """The same where it rarely has one, as mathematics and self-help."""
-    rival_share: float = 0.45
-    """A further place or period needs this share of the first one's weight."""
+    rival_share: float = 0.5
+    """A further place or period needs this share of the first one's weight, and `least_further_weight`."""
+    least_further_weight: float = 1.5
     narrowing_share: float = 0.6
     """A part, such as a state or a decade, is named if it has this share of all parts' weight."""
     most_qualifiers: int = 3
@@ -58,6 +62,10 @@ class DetailSettings:
     most_keywords: int = 20
     most_keyword_bytes: int = 250
     """For all keywords together, without spaces and separators, as Amazon counts. BISG allows 500 in all."""
+    most_proper_names: int = 3
+    """Of people, events and things that the description of a work of non-fiction names once."""
+    keyword_support_share: float = 0.03
+    """A term becomes a keyword if it does this share of what the strongest does for the main subject."""
     keyword_candidates: int = 20
     """How many terms, and how many pairs of words, are considered."""
     keyword_subject_share: float = 0.3
