@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 from tests.formats.builders import ISBN, OTHER_ISBN
-from tests.harness.api import fresh
+from tests.harness.api import eventually, fresh
 from tests.harness.suite import EXAMPLES, PRESSMARK
 
 
@@ -119,8 +119,31 @@ def test_an_export_with_a_scheme_given_twice_writes_both(pressmark, api, tmp_pat
     for product in etree.parse(tmp_path / "both.xml").iterfind("{*}Product"):
         ours = product.iterfind(".//{*}Subject[@sourcename='Pressmark']/{*}SubjectSchemeIdentifier")
         assert {"93", "03"} <= {each.text for each in ours}
-    assert "one scheme" in pressmark("export", name, *both, "-o", tmp_path / "both.csv", code=2).stderr
+    pressmark("export", name, *both, "--unreviewed", "-o", tmp_path / "exported.csv")
+    pressmark("classify", feed, *both, "-c", "general", "-o", tmp_path / "classified.csv")
+    assert (tmp_path / "exported.csv").read_text() == (tmp_path / "classified.csv").read_text()
+    pressmark("export", name, "--replace", "-o", tmp_path / "exported.csv", code=2)
     pressmark("delete", "subscription", name, "--yes")
+
+
+def test_a_spot_check_is_given_in_the_scheme_that_ships(pressmark, api):
+    corpus, name = api.corpus([{"id": "1", "title": "Chess openings, gambits and endgames"}]), fresh()
+    settings = ("--scheme", "thema", "--check-share", 1, "--accept-confidence", 0)
+    pressmark("subscribe", name, "--corpus", corpus, *settings)
+    eventually(lambda: pressmark.json("results", name, "--spot-checks"))
+    told = pressmark("confirm", name, 1, "WDMG1", "--scheme", "thema", "--qualifier", "1DST").stdout
+    assert told == "Confirmed 1: thema WDMG1.\n"
+    assert pressmark.json("verdicts", "list", name)[0]["qualifiers"] == ["1DST"]
+    assert "Right: 1 of 1 checked book" in pressmark("results", name, "--spot-checks").stderr
+    pressmark("delete", "subscription", name, "--yes", "--discard")
+
+
+def test_a_build_takes_a_language_and_says_whether_it_was_promoted(pressmark, api, sample):
+    name, vocabulary = fresh(), api.get(f"/v1/classifiers/{sample.classifier}")["vocabulary"]
+    build = ("build", name, "--vocabulary", vocabulary, "--encoder", "none")
+    assert "now the current version" in pressmark(*build, "--language", "de").stdout
+    assert api.get(f"/v1/classifiers/{name}")["language"] == "de"
+    assert "not made current" in pressmark(*build, "--no-promote").stdout
 
 
 def test_another_book_replaces_one_only_when_asked(pressmark, api):

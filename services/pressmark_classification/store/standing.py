@@ -110,7 +110,7 @@ def _feedback(verdicts: Sequence[Verdict], vocabulary: Vocabulary, suggestion: A
         feedback["codes"] = {scheme: shipping.coded_subjects(labels) for scheme, labels in given.items()}
     for verdict in verdicts:
         if verdict.qualifiers or scheme_key(verdict.scheme or vocabulary.scheme or "") == "thema":
-            feedback["qualifiers"] = [_qualifier(name, suggestion) for name in verdict.qualifiers]
+            feedback["qualifiers"] = [_qualifier(name, vocabulary, suggestion) for name in verdict.qualifiers]
     if own := next((each for each in verdicts if each.scheme is None), None):
         return {**feedback, "subjects": suggestions.confirmed(vocabulary, own.ids)}
     suggested = {name for each in (suggestion["subjects"] if suggestion else ()) for name in each["path"]}
@@ -119,7 +119,8 @@ def _feedback(verdicts: Sequence[Verdict], vocabulary: Vocabulary, suggestion: A
     return {**feedback, "subjects": subjects, "is_nearest": True}
 
 
-def _qualifier(name: str, suggestion: Answer | None) -> dict[str, Any]:
+def _qualifier(name: str, vocabulary: Vocabulary, suggestion: Answer | None) -> dict[str, Any]:
     suggested = {each["id"]: each for each in (suggestion or {}).get("qualifiers", ())}
-    bare = {"id": name, "label": "", "evidence": Evidence().to_json()}
+    label = next((each.label for each in vocabulary.qualifiers if each.id == name), name)
+    bare = {"id": name, "label": label, "evidence": Evidence().to_json()}
     return {**suggested.get(name, bare), "confidence": 1.0}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pressmark.document import Document
-from pressmark.formats.assigned import code
+from pressmark.formats.assigned import code, model_of
 from pressmark.formats.books.schemes import scheme_key
 from pressmark.formats.enrich import Enrichment, Heading, Scheme
 from pressmark.formats.identity import same_book
@@ -81,7 +81,9 @@ class Shipment:
         def heading(scheme: str, subject: Mapping[str, Any]) -> Heading:
             is_confirmed = bool(own_verdict) or scheme in given
             confidence = None if feedback and subject["confidence"] == 1 else subject["confidence"]
-            return Heading(code(subject), self._label(scheme, subject), confidence, is_confirmed)
+            return Heading(
+                code(subject), self._label(scheme, subject), confidence, is_confirmed, model_of(answer)
+            )
 
         headings = {name: [heading(name, each) for each in subjects] for name, subjects in chosen.items()}
         details = _details(answer, chosen)

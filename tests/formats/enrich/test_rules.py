@@ -195,3 +195,10 @@ def test_the_whole_record_in_a_table(tmp_path):
         "lava; ash",
         "JNF037070",
     ]
+
+
+def test_a_cataloguers_codes_go_out_as_given_whatever_the_record_says_of_its_readers(enriched):
+    given = [Heading(code, confirmed=True) for code in ("WBVS", "YNPC")]
+    data = enriched(coded(audience("02")), *given)
+    assert ours(data) == ["WBVS", "YNPC"]
+    assert etree.fromstring(bytes(data)).findtext(".//{*}Subject[{*}MainSubject]/{*}SubjectCode") == "WBVS"

@@ -11,6 +11,7 @@ from pressmark.document import Document
 from pressmark.formats.identity import content_id, former_id
 from pressmark.runtime import migrations
 from pressmark.runtime.storage.database import Database
+from pressmark_classification.review import precision
 from pressmark_classification.tables import results, subscriptions, verdicts
 from pressmark_cli.hosting.copying import replace_rows
 from pressmark_corpus.tables import aliases
@@ -56,5 +57,8 @@ def test_verdicts_filters_and_aliases_are_filled_in(tmp_path):
             judged = select(*results.c["document", "main_path"]).where(results.c.verdict.is_not(None))
             assert db.execute(judged).all() == [("b000000", "\nleisure\n\nchess\n")]
             assert db.scalars(select(subscriptions.c.feed)).all() == ["1"]
+            assert db.execute(select(*subscriptions.c["accept_confidence", "schemes"])).all() == [(None, [])]
+            lots = dict(db.execute(select(*results.c["document", "draw"])).all())
+            assert lots == {name: precision.draw("1", name) for name in lots}
         corpus.engine.dispose()
         classification.engine.dispose()

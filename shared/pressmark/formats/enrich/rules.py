@@ -88,9 +88,13 @@ class Planner:
     def _correction(self, document: Document, offer: Enrichment, stated: Stated) -> Plan | None:
         """Plans as if the record had never had the withdrawn codes. None where it would gain nothing."""
         offered = [(scheme, each) for scheme in self.schemes for each in offer.subjects.get(scheme.name, ())]
-        if any(scheme.key in stated.by_us and not each.confirmed for scheme, each in offered):
+        corrects = offer.corrects or {}
+        unconfirmed = {
+            scheme.key for scheme, each in offered if scheme.name in corrects and not each.confirmed
+        }
+        if not unconfirmed.isdisjoint(stated.by_us):
             return None
-        withdrawn = {each.key: (offer.corrects or {}).get(each.name, ()) for each in self.schemes}
+        withdrawn = {each.key: corrects.get(each.name, ()) for each in self.schemes}
 
         def remaining(codes: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
             kept = {key: [c for c in some if c not in withdrawn.get(key, ())] for key, some in codes.items()}
@@ -243,6 +247,8 @@ def _fitting(document: Document, scheme: str, offered: list[Heading], warnings: 
     is_non_fiction = bool(theirs) and schemes.form_from({scheme: (main,)}) == "non-fiction"
 
     def contradicts(each: Heading) -> bool:
+        if each.confirmed and not theirs:
+            return False
         if notations.is_for_the_young(scheme, each.code) and notations.is_for_adults(scheme, main):
             return True
         # Thema lets an adult subject add detail to a children's book. BISAC keeps the two apart.
@@ -268,8 +274,11 @@ def _within_bisac_limit(subjects: list[Heading], present: int, warnings: list[st
 def _thema_main(document: Document, ranked: list[Heading]) -> tuple[Heading | None, str]:
     """The best subject that may be the main one, and the rule that it must meet.
 
-    Comics and graphic novels go under X whoever reads them, and picture books under YB.
+    Comics and graphic novels go under X whoever reads them, and picture books under YB. A cataloguer's
+    choice stands, whatever the record says of its form and readers.
     """
+    if ranked and ranked[0].confirmed and not ranked[0].code.startswith(("FX", "FY", *"123456")):
+        return ranked[0], ""
     young = document.readership in ("children", "teen")
     allowed: tuple[str, ...]
     if young and document.form == "fiction":
