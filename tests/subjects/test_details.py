@@ -63,6 +63,8 @@ def test_a_region_gives_its_country_and_quotes_the_book(general):
         ("The glen", "A murder in Edinburgh sends a detective across Scotland.", ["1DDU-GB-S"]),
         ("Legions", "A history of the Roman Empire, and of how Rome fed its armies.", ["1QBAR"]),
         ("Crowns", "A history of kingship in France, Spain, Poland, Sweden and Hungary.", ["1D"]),
+        ("Gone", "A USA TODAY BESTSELLER. A thriller about a missing girl.", []),
+        ("Tunnels", "A novel about the homeless in New York by a prize-winning author.", ["1KBB-US-NAKC"]),
         ("A HISTORY OF JAPAN", None, ["1FPJ"]),
         (
             "Roast Turkey and Trimmings",

@@ -98,7 +98,10 @@ class Details:
         for kind, mentions in self._mentions:
             least = settings.least_weight
             if code.startswith(kind.expected_with):
-                least = settings.least_expected_weight
+                is_demanded = any(
+                    mentions[0].code.startswith(each.starts) for each in demands_of(code, None, False)
+                )
+                least = settings.least_demanded_weight if is_demanded else settings.least_expected_weight
             elif code.startswith(kind.unexpected_with):
                 least = settings.least_unexpected_weight
             if (kind, least) not in self._found:
@@ -137,7 +140,7 @@ class Details:
     def _names(self) -> Iterator[str]:
         """The places and periods that the book is about, as it names them."""
         for _, finding in self._findings(self._main[1]):
-            least = self._detailer.settings.rival_share * max(each.weight for each in finding.mentions)
+            least = self._detailer.settings.part_share * max(each.weight for each in finding.mentions)
             names = [each for each in _strongest(finding.mentions) if each.is_name and each.weight >= least]
             yield from (each.passage.text[each.start : each.end] for each in names)
 

@@ -20,7 +20,8 @@ _NAME = re.compile(
 )
 _BEFORE_NO_NAME = re.compile(r"(?:\bby|author|writer|editor|novelist|[A-Z]\w*(?: of| and| the| of the)?) $")
 _LISTED = re.compile(
-    r", (?:and )?(?!(?:and|the|his|her|its|our|your|their|but|who|which|that|she|for|with|other|perhaps)\b)"
+    r", (?:and )?(?!(?:and|the|his|her|its|our|your|their|but|who|which|that|she|for|with|other"
+    r"|perhaps|then|upon|particularly|especially|including|[a-z]+[^s]s )\b)"
     r"((?:[a-z]{3,} )?[a-z]{3,}s)(?<![sui]s)(?=[,.])"
 )
 _OFFICE = re.compile(

@@ -65,7 +65,7 @@ _LONGEST_PASSAGE = 100_000
 
 class Periods:
     expected_with: ClassVar[tuple[str, ...]] = (
-        *("N", "JW", "DNXM", "DNBH", "DNBR", "YNH", "YNJ"),
+        *("N", "JW", "DNB", "DNC", "DNXM", "YNH", "YNJ"),
         *("FB", "FF", "FJ", "FRH", "FS", "FT", "FV", "YFT"),
     )
     unexpected_with: ClassVar[tuple[str, ...]] = (

@@ -16,9 +16,9 @@ _PROSE = ("description", "text")
 """In the other fields a capital letter does not mark a name."""
 _INSTITUTION = re.compile(
     r"(?:['’]s)? (?:Times|Post|Journal|Review|Tribune|Globe|Herald|Chronicle|Daily|Today|Magazine|News|Press"
-    r"|Book Award|Library Association|(?:State )?University|Institute|Prize|Award"
-    r"|[Bb]est-? ?sell\w+|[Ee]dition)\b"
-    r"|(?:['’]s)? (?:[\w#-]+ ){0,3}(?:authors?|writers?|novelists?|storytellers?|experts?|authorit(?:y|ies)"
+    r"|TIMES|POST|TODAY|Book Award|Library Association|(?:State )?University|Institute|Prize|Award"
+    r"|(?i:best-? ?sell\w+|edition))\b"
+    r"|(?:['’]s(?: [\w#-]+){0,3})? (?:authors?|writers?|novelists?|storytellers?|experts?|authorit(?:y|ies)"
     r"|readers|publishers?|publication|debut|illustrators?)\b"
 )
 _AFFILIATION = re.compile(
@@ -54,8 +54,8 @@ _GROUPINGS = "1Q"
 
 class Places:
     expected_with: ClassVar[tuple[str, ...]] = (
-        *("N", "WT", "WQ", "WBN", "RG", "JP", "JW", "DNX", "DNBH", "DNBR"),
-        *("FV", "FJ", "FRH", "FF", "FB", "FS", "FT", "YFT", "YNH", "YNM"),
+        *("N", "WT", "WQ", "WBN", "RG", "JP", "JW", "DNB", "DNC", "DNX"),
+        *("FV", "FJ", "FRH", "FF", "FH", "FB", "FS", "FT", "YFT", "YNH", "YNM"),
     )
     unexpected_with: ClassVar[tuple[str, ...]] = (
         *("C", "M", "P", "T", "U", "V", "X"),

@@ -131,6 +131,6 @@ def _narrowed(whole: Finding, settings: DetailSettings) -> Finding:
         inside = sum(weight for other, weight in weights.items() if other.startswith(code))
         above = sum(weight for other, weight in weights.items() if other != code and code.startswith(other))
         agrees = inside >= settings.narrowing_share * (whole.weight - above)
-        if agrees and inside >= settings.rival_share * above:
+        if agrees and inside >= settings.part_share * above:
             return whole._replace(code=code)
     return whole

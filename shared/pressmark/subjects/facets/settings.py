@@ -16,7 +16,7 @@ _FIELD_WEIGHTS = {
 
 @dataclass(frozen=True)
 class DetailSettings:
-    """A classifier's artefact stores these. The least weights were chosen on 200 model-labelled books.
+    """A classifier's artefact stores these. The least weights were chosen on 300 model-labelled books.
 
     A mention of a place or a period has a weight, which is 1 for a plain name in the description.
     """
@@ -40,15 +40,19 @@ class DetailSettings:
     """A further factor for dates from `recent_year` on, which mostly tell when a book was written."""
     least_weight: float = 1.25
     """The summed weight from which a book is about a place or a period."""
-    least_expected_weight: float = 0.75
+    least_expected_weight: float = 0.95
     """The same where the main subject usually has one, as history and travel do."""
+    least_demanded_weight: float = 0.75
+    """The same where Thema demands one for the main subject."""
     least_unexpected_weight: float = 2.4
     """The same where it rarely has one, as mathematics and self-help."""
-    rival_share: float = 0.5
+    rival_share: float = 0.75
     """A further place or period needs this share of the first one's weight, and `least_further_weight`."""
     least_further_weight: float = 1.5
     narrowing_share: float = 0.6
     """A part, such as a state or a decade, is named if it has this share of all parts' weight."""
+    part_share: float = 0.5
+    """A part must also weigh this share of the whole's own mentions."""
     most_qualifiers: int = 3
     """Of one kind. More countries than this, of one region, give the region."""
     half_confidence_weight: float = 0.5
