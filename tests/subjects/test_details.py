@@ -14,7 +14,7 @@ from pressmark.subjects.build import build_classifier
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.facets.names import read_names
 from pressmark.subjects.facets.settings import DetailSettings
-from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 
 THEMA = Options(scheme="thema")
 TUSCANY = Document(
@@ -63,6 +63,8 @@ def test_a_region_gives_its_country_and_quotes_the_book(general):
         ("The glen", "A murder in Edinburgh sends a detective across Scotland.", ["1DDU-GB-S"]),
         ("Legions", "A history of the Roman Empire, and of how Rome fed its armies.", ["1QBAR"]),
         ("Crowns", "A history of kingship in France, Spain, Poland, Sweden and Hungary.", ["1D"]),
+        ("Quiet", "A novel of grief and of two sisters. London: Reed and Sons, 1954.", []),
+        ("Quiet", "A novel of two sisters. 'As fine as a spring in Paris' Ann Reed", []),
         ("Gone", "A USA TODAY BESTSELLER. A thriller about a missing girl.", []),
         ("Tunnels", "A novel about the homeless in New York by a prize-winning author.", ["1KBB-US-NAKC"]),
         ("A HISTORY OF JAPAN", None, ["1FPJ"]),
@@ -264,3 +266,26 @@ def test_an_artefact_keeps_its_settings_or_gets_the_defaults(uploaded, reloaded)
     stored = strict.to_artefact()
     older = Artefact({name: value for name, value in stored.meta.items() if name != "details"}, stored.arrays)
     assert Classifier.from_artefact(older).detail_settings == DetailSettings()
+
+
+def test_another_language_gets_countries_and_years():
+    history = Subject("g", "Geschichte", terms=("Eisenbahn",), mappings={"thema": ("NHB",)})
+    classifier = build_classifier(Vocabulary([history], "de"), method="terms")[0]
+    result = answer(
+        classifier, title="Die Eisenbahn in Italien", description="Eine Geschichte der 1920er Jahre."
+    )
+    assert [each.id for each in result.qualifiers] == ["1DST", "3MPBGH"]
+
+
+def test_a_vocabulary_stored_without_qualifiers_opens():
+    stored = {
+        "language": "en",
+        "scheme": "thema",
+        "scheme_version": None,
+        "subjects": [{"id": "N", "label": "Past"}],
+    }
+    vocabulary = Vocabulary.from_json(stored)
+    assert (vocabulary.qualifiers, vocabulary.to_json()["subjects"]) == (
+        (),
+        [{"id": "N", "label": "Past", "assignable": True}],
+    )

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from pressmark.subjects.answers.phrases import listed_topics, pairs_of_words, proper_names
+from pressmark.subjects.answers.phrases import listed_names, listed_topics, pairs_of_words
 from pressmark.subjects.arrays.kernels import Floats, Ints, greatest
 from pressmark.subjects.arrays.lexicon import Lexicon
 from pressmark.subjects.facets.qualifying import Book
@@ -67,7 +67,7 @@ class Keywords:
         # Nobody knows a new story's characters.
         if is_english and form and form.value in ("non-fiction", "life"):
             found += listed_topics(book)
-            found += islice(proper_names(book), settings.most_proper_names)
+            found += islice(listed_names(book), settings.most_listed_names)
         return self._within_limits(book, found)
 
     def _labels(self, main: int, scores: Scores, least_share: float) -> list[str]:

@@ -15,10 +15,7 @@ _CLOSER = re.compile(r"$|[.,;:!?)—–]|--| (?:and|or|of|in|who|that|with|for|i
 """What follows a noun phrase, and rarely a verb or an adjective."""
 _LONGER_NAME = re.compile(r" [A-Z]")
 _NO_NOUN = re.compile(r"(?:[^e]ed|[^i]ly|ous|ful|less)$|['’]s\b")
-_NAME = re.compile(
-    r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}(?: [A-Z](?:\.|[^\W\d_]+)){1,2}(?![\w-]| (?:of |and the )?[A-Z])"
-)
-_BEFORE_NO_NAME = re.compile(r"(?:\bby|author|writer|editor|novelist|[A-Z]\w*(?: of| and| the| of the)?) $")
+_LISTED_NAME = re.compile(r", (?:and )?([A-Z][^\W\d_]{2,}(?: [A-Z][^\W\d_]+){1,2})(?=[,.])")
 _LISTED = re.compile(
     r", (?:and )?(?!(?:and|the|his|her|its|our|your|their|but|who|which|that|she|for|with|other"
     r"|perhaps|then|upon|particularly|especially|including|[a-z]+[^s]s )\b)"
@@ -28,12 +25,9 @@ _OFFICE = re.compile(
     r"\b(?:The|Sir|Dr|Mrs?|Reverend|Professor|President|Senior|Vice|Director|Chief|Police|University|School"
     r"|Journal|Times|Post|Week|Daily|Review|Press|Award|Prize|Edition)\b"
 )
-_REPORTING = re.compile(r"(?:['’]s (?:new|book|classic)| (?:has|here|\w+ly|(?!was|is|as)[a-z]+s))\b")
-"""A name that is followed by a verb in the present, as in "Ann Reed argues", is the author's."""
-_CONTEXT = 25
 _CHANCE_REPEATS = 3
 """Running text repeats pairs such as "old man" this often by chance."""
-_LONGEST_DESCRIPTION = 3000
+_OPENING, _LONGEST_DESCRIPTION = 400, 3000
 
 
 def pairs_of_words(book: Book, support: Floats, is_known: NDArray[np.bool_]) -> Iterator[str]:
@@ -64,25 +58,18 @@ def pairs_of_words(book: Book, support: Floats, is_known: NDArray[np.bool_]) -> 
 
 
 def listed_topics(book: Book) -> Iterator[str]:
-    """The plural nouns in the description's lists, as in "covers stocks, mutual funds, bonds and gold"."""
-    for found in _LISTED.finditer(book.document.description or "", 0, _LONGEST_DESCRIPTION):
+    """The plural nouns of a list in the description's opening, as in "stocks, mutual funds, bonds,"."""
+    for found in _LISTED.finditer(book.document.description or "", 0, _OPENING):
         if not any(a <= found.start(1) < b for a, b in book.asides):
             yield found[1]
 
 
-def proper_names(book: Book) -> Iterator[str]:
-    """The names of two or three words in the description, but for those of authors."""
-    text = book.document.description or ""
-    for found in _NAME.finditer(text, 0, _LONGEST_DESCRIPTION):
-        start = found.start()
-        is_credit = (
-            _REPORTING.match(text, found.end())
-            or _OFFICE.search(found[0])
-            or _BEFORE_NO_NAME.search(text, max(0, start - _CONTEXT), start)
-        )
-        if not is_credit and not found[0].endswith(".") and not any(a <= start < b for a, b in book.asides):
-            yield found[0]
+def listed_names(book: Book) -> Iterator[str]:
+    """The names of two or three words in the description's lists. A lone name is often the author's."""
+    for found in _LISTED_NAME.finditer(book.document.description or "", 0, _LONGEST_DESCRIPTION):
+        if not _OFFICE.search(found[1]) and not any(a <= found.start(1) < b for a, b in book.asides):
+            yield found[1]
 
 
 def _is_a_name(written: str) -> bool:
-    return written.istitle() and not _OFFICE.search(written)
+    return written.istitle() and written[-2] != " " and not _OFFICE.search(written)

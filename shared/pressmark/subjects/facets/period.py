@@ -56,7 +56,7 @@ _SCENE = re.compile(
 )
 """After these words a single year is the book's time."""
 _OF_PUBLISHING = re.compile(
-    r"publi|edition|print|written|wrote|award|prize|medal|winner|best|appear|release|debut|founded|since|film",
+    r"publi|edition|print|written|wrote|award|prize|medal|winner|best|appear|release|debut|founded|since|film|poems",
     re.I,
 )
 _CONTEXT = 45

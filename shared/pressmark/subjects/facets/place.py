@@ -40,7 +40,7 @@ _PART_OF_PLACE = re.compile(
     r" (?:City|County|Coast|Valley|Bay|River|Islands?|Mountains|Hills|Highlands|Territory|Empire|Army|Navy"
     r"|Police|Revolution|Renaissance|Resistance|Riviera|Alps|Outback|South|West|Dream|History|Jews|Jewish)\b"
 )
-_FIRST_NAME = re.compile(r"[a-z,] ([A-Z][a-z]+) $")
+_FIRST_NAME = re.compile(r"[a-z,] (?:[A-Z]\.? )?([A-Z][a-z]+|[A-Z]\.?) $")
 _MODIFIER = re.compile(
     r"(?:North|South|East|West)\w*|Central|Upper|Lower|Greater|Old|Modern|Ancient|Imperial|Colonial|Medieval"
     r"|Renaissance|Victorian|Edwardian|Georgian|Regency|Tudor|Elizabethan|Nazi|Soviet|Communist|Black|Age|War"
@@ -207,7 +207,8 @@ def _with_uploaded(names: list[Name], labels: Mapping[str, str], uploaded: Seque
     merged = []
     for name in names:
         narrower = [code for code in codes.get(name.text, ()) if name.code and code.startswith(name.code)]
-        code = min(narrower, key=len) if narrower else nearest(name.code, labels)
+        narrower.sort(key=lambda code: (labels[code] != name.text, len(code)))  # Paris, before its region
+        code = narrower[0] if narrower else nearest(name.code, labels)
         if code or not name.code:
             merged.append(name._replace(code=code))
     known = {name.text for name in names}

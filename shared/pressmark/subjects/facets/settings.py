@@ -66,8 +66,8 @@ class DetailSettings:
     most_keywords: int = 20
     most_keyword_bytes: int = 250
     """For all keywords together, without spaces and separators, as Amazon counts. BISG allows 500 in all."""
-    most_proper_names: int = 3
-    """Of people, events and things that the description of a work of non-fiction names once."""
+    most_listed_names: int = 3
+    """Of people, events and things that the description of a work of non-fiction lists."""
     keyword_support_share: float = 0.03
     """A term becomes a keyword if it does this share of what the strongest does for the main subject."""
     keyword_candidates: int = 20
