@@ -3,8 +3,10 @@
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
 from pressmark_classification.metrics import gauges
+from pressmark_classification.review.findings import AUDIT_CORRECTION, AUDIT_REVIEW
 from pressmark_classification.routes import (
     annif,
+    audits,
     claims,
     classifiers,
     classify,
@@ -21,6 +23,7 @@ from pressmark_classification.schemas.subscriptions import ResultChangedSchema
 from pressmark_classification.store.classifiers import publish_general, warm_general
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
+from pressmark_classification.tasks.audits import AUDIT, AUDIT_CHUNK
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
 from pressmark_classification.tasks.building import BUILDING, SUPPLYING
 from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK, BULK_LLM
@@ -46,6 +49,7 @@ service = Service(
         files.blueprint,
         exploring.blueprint,
         reports.blueprint,
+        audits.blueprint,
         surveys.blueprint,
         subscriptions.blueprint,
         results.blueprint,
@@ -70,6 +74,10 @@ service = Service(
         EVALUATION_LLM,
         COMPARISON,
         ENRICHMENT,
+        AUDIT,
+        AUDIT_CHUNK,
+        AUDIT_REVIEW,
+        AUDIT_CORRECTION,
     ],
     webhooks={"result.changed": ResultChangedSchema},
     gauges=gauges,

@@ -10,6 +10,7 @@ import click
 from pressmark import __version__
 from pressmark.errors import InputError
 from pressmark_cli.commands import (
+    auditing,
     building,
     classifying,
     hosting,
@@ -23,7 +24,7 @@ from pressmark_cli.terminal.exits import Exit, StopError
 from pressmark_cli.terminal.text import note
 
 _SECTIONS: dict[str, list[click.Command]] = {
-    "Start here": [classifying.classify, hosting.serve, building.setup],
+    "Start here": [classifying.classify, auditing.audit, hosting.serve, building.setup],
     "Step by step": [
         building.import_books,
         building.vocabulary,

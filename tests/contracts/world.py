@@ -32,6 +32,7 @@ class World:
             "classification": api.post(f"{classifier}/bulk", books),
             "survey": api.post(f"{classifier}/coverage", books),
             "evaluation": api.post(f"{classifier}/evaluations", {**books, "scheme": "theme"}),
+            "audit": api.post(f"{classifier}/audits", {**books, "scheme": "theme"}),
             "comparison": api.post(f"{classifier}/comparisons", {**books, "baseline": "general"}),
             "enrichment": api.post(f"{classifier}/enrichments", books),
         }
@@ -48,6 +49,7 @@ class World:
     def in_path(self, service, path):
         reports = {"evaluation": "evaluation", "comparison": "comparison", "changes": "comparison"}
         reports |= dict.fromkeys(("enrichment", "proposals"), "enrichment")
+        reports |= dict.fromkeys(("audit", "findings", "reviews", "corrections"), "audit")
         job = reports.get(path.rpartition("/")[2], "survey") if path.startswith("/v1/reports/") else service
         return {
             **dict.fromkeys(("corpus", "reference", "subscription", "project", "holder"), NAME),

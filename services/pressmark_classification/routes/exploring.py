@@ -1,4 +1,4 @@
-"""/v1/classifiers/{id}: starting a survey, an evaluation, a comparison or an enrichment; topics' subjects."""
+"""/v1/classifiers/{id}: starting the jobs that report on a corpus; topics' subjects."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,13 +17,15 @@ from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.jobs.kinds import JobKind
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
+from pressmark.subjects.reports.audit import Auditor
 from pressmark.subjects.reports.coverage import UNEXPLAINED_BELOW
 from pressmark.subjects.reports.evaluation import in_scheme
 from pressmark_classification.llm.stage import check_mode
-from pressmark_classification.schemas import enrichments, evaluations, surveys
+from pressmark_classification.schemas import audits, enrichments, evaluations, surveys
 from pressmark_classification.store import topic_subjects
 from pressmark_classification.store.classifiers import loaded, versions
 from pressmark_classification.tables import resources
+from pressmark_classification.tasks.audits import AUDIT
 from pressmark_classification.tasks.enrichments import ENRICHMENT
 from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION, asked_options
 from pressmark_classification.tasks.surveys import SURVEY
@@ -65,6 +67,19 @@ def evaluate_classifier(body: dict[str, Any], reference: str) -> Accepted:
     pinned, classifier = loaded.get(reference)
     _check_options(classifier, body)
     return _start(EVALUATION, [pinned], body)
+
+
+@blueprint.post("/audits")
+@blueprint.arguments(audits.NewAuditSchema, example={"corpus": "backlist", "scheme": "thema"})
+@blueprint.response(202, JobSchema)
+def audit_corpus(body: dict[str, Any], reference: str) -> Accepted:
+    """Find the existing codes that are wrong
+
+    The job's result is that of GET /v1/reports/{job}/audit.
+    """
+    pinned, classifier = loaded.get(reference)
+    Auditor(classifier, body["scheme"])
+    return _start(AUDIT, [pinned], body)
 
 
 @blueprint.post("/comparisons")

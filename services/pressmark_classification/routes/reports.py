@@ -31,7 +31,7 @@ blueprint = Blueprint(
 @blueprint.arguments(ClassifierReportFilterSchema, location="query")
 @blueprint.response(200, reports.ReportListSchema)
 def list_reports(query: dict[str, Any]) -> dict[str, Any]:
-    """Find surveys, evaluations, comparisons and enrichments by their inputs, newest first
+    """Find surveys, evaluations, comparisons, enrichments and audits by their inputs, newest first
 
     An empty value asks for those that were posted without that input. With `status=succeeded` and
     `limit=1` this gives the latest result, and `stale` tells whether the corpus has changed since.

@@ -1,4 +1,4 @@
-"""What surveys, evaluations, comparisons and enrichments have in common."""
+"""What surveys, evaluations, comparisons, enrichments and audits have in common."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from marshmallow import Schema, fields, validate
 from pressmark.runtime.http.reports import ReportFilterSchema
 from pressmark.runtime.http.schemas import MAX_BATCH, CorpusSelectionSchema, about
 
-KINDS = ("survey", "evaluation", "comparison", "enrichment")
+KINDS = ("survey", "evaluation", "comparison", "enrichment", "audit")
 
 
 def count(description: str = "") -> fields.Integer:

@@ -9,6 +9,7 @@ import orjson
 from pressmark.keywords.enrichment import EnrichmentOptions, propose_terms
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind
+from pressmark_classification.schemas.enrichments import EnrichmentSchema
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.tasks.reporting import QUEUE, SHOWN, origin, reading, selected_books
 
@@ -36,4 +37,4 @@ def _propose(attempt: Attempt) -> Done:
     return Done({**origin(attempt.params), **counts, "proposals": proposals[:SHOWN]})
 
 
-ENRICHMENT = JobKind("enrichment", QUEUE, _propose)
+ENRICHMENT = JobKind("enrichment", QUEUE, _propose, result=EnrichmentSchema)

@@ -1,14 +1,12 @@
 """Measuring a classifier: against people's labels, and against another version."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from pressmark.document import Document
-from pressmark.formats.books.schemes import FROM_SUBJECTS
 from pressmark.formats.results import Cell, write_table
 from pressmark.llm.evaluation import Trial
 from pressmark.runtime.jobs.attempt import Attempt
@@ -18,13 +16,13 @@ from pressmark.subjects.reports.comparison import compare
 from pressmark.subjects.reports.evaluation import evaluate
 from pressmark_classification.llm.stage import Stage, read_books, results_of, with_stage
 from pressmark_classification.schemas.answers import options_of
+from pressmark_classification.schemas.evaluations import ComparisonSchema, EvaluationSchema
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.tasks.reporting import QUEUE, SHOWN, origin, reading, selected_books
 
 CHANGES = "changes.jsonl"
 _CHANGES_TABLE = "changes.csv"
 _SIDES = [(side, field) for side in ("old", "new") for field in ("id", "label", "confidence", "right")]
-_INFERRED = ("form", "audience", "age_range")
 
 
 def asked_options(inputs: Mapping[str, Any]) -> Options:
@@ -36,7 +34,7 @@ def _evaluate(attempt: Attempt) -> Done:
     inputs, books = attempt.params["inputs"], selected_books(attempt)
     found = evaluate(
         loaded.get(attempt.params["target"])[1],
-        _without_hints(books),
+        books,
         inputs["scheme"],
         k=inputs["k"],
         options=asked_options(inputs),
@@ -74,7 +72,7 @@ def _compare(attempt: Attempt) -> Done:
             found = compare(
                 loaded.get(inputs["baseline"])[1],
                 loaded.get(attempt.params["target"])[1],
-                _without_hints(books) if scheme else books,
+                books,
                 scheme=scheme,
                 options=asked_options(inputs),
                 progress=reading(attempt, books),
@@ -94,17 +92,10 @@ def _rows(changes: Path) -> Iterator[list[Cell]]:
             yield [change["id"], change["title"], *(change[side][field] for side, field in _SIDES)]
 
 
-def _without_hints(books: Iterable[Document]) -> Iterator[Document]:
-    """A form or an audience that was inferred from the labels would give them away."""
-    for book in books:
-        inferred = book.metadata.get(FROM_SUBJECTS)
-        blanks: dict[str, Any] = {
-            name: None for name in _INFERRED if isinstance(inferred, list) and name in inferred
-        }
-        yield replace(book, **blanks) if blanks else book
-
-
 EVALUATION, EVALUATION_LLM = with_stage(
-    JobKind("evaluation", QUEUE, _evaluate), selected_books, _read_again, _evaluate_both
+    JobKind("evaluation", QUEUE, _evaluate, result=EvaluationSchema),
+    selected_books,
+    _read_again,
+    _evaluate_both,
 )
-COMPARISON = JobKind("comparison", QUEUE, _compare)
+COMPARISON = JobKind("comparison", QUEUE, _compare, result=ComparisonSchema)

@@ -80,7 +80,7 @@ def classify(
                     assigner = (
                         reading_in_suite(client, assigner, llm) if client else reading_here(assigner, llm)
                     )
-                run = Run(assigner, spool)
+                run = Run(spool, assigner)
                 if client and corpus:
                     run.classify_corpus(client, corpus, q)
                 else:

@@ -93,7 +93,7 @@ class Handler:
         plan, suffix = self.plan, records_suffix(path)
         imported = self._import(path)
         with temporary_spool() as spool:
-            run = Run(self.assigner(), spool)
+            run = Run(spool, self.assigner())
             run.read([path], plan.columns)
             # A feed that only withdraws or amends books has nothing to classify, and is passed on.
             if not (run.deletions or imported):

@@ -1,59 +1,29 @@
 """Classifying files or a corpus. Books and results wait in a spool until they are written."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pressmark.batches import batches
 from pressmark.document import Document
-from pressmark.errors import InputError
 from pressmark.formats.assigned import Assigner, book_result
-from pressmark.formats.books import read_books
-from pressmark.formats.records import Deletion, Record, Rejection, Update
 from pressmark_cli.terminal.progress import bar, finished
-from pressmark_cli.terminal.text import shown_path
-from pressmark_cli.workflow.spool import Spool
+from pressmark_cli.workflow.reading import Reading
 
 if TYPE_CHECKING:
     from pressmark.client import Client
 
 _BATCH_BOOKS = 500
 _BATCH_CHARACTERS = 1 << 20
-_PARTIAL = "The record updates some blocks and has no title, so only a corpus can apply it."
 
 
 @dataclass
-class Run:
+class Run(Reading):
     assigner: Assigner
-    spool: Spool
     states: Counter[str] = field(default_factory=Counter)
-    deletions: int = 0
-    """How many records only withdraw a book."""
     unread: Counter[str] = field(default_factory=Counter)
     """The books that the language model failed to read, by cause."""
-    _sources: list[dict[str, str]] = field(default_factory=list)
-    """For each file, what its results and rejections say of it."""
-
-    def read(self, files: Sequence[Path], columns: Mapping[str, str]) -> None:
-        """Spools all the files' books, so that the formats of a work share evidence wherever they stand.
-
-        Of several files, one that cannot be read is a rejection.
-        """
-        self._sources = [{"file": shown_path(file)} if len(files) > 1 else {} for file in files]
-        for number, file in enumerate(files):
-            try:
-                self._read(file, number, columns)
-            except (InputError, PermissionError) as error:
-                if len(files) == 1:
-                    raise
-                self.spool.add_rejection({**self._sources[number], "position": 1, "reason": str(error)})
-
-    def require_books(self) -> None:
-        if not self.spool.book_count:
-            reasons = (f" Position {each['position']}: {each['reason']}" for each in self.spool.rejections())
-            raise InputError(f"There is no record that can be used.{next(reasons, '')}")
 
     def classify_books(self) -> None:
         with bar("Classifying") as show:
@@ -86,23 +56,6 @@ class Run:
 
     def results(self, state: str | None = None) -> Iterator[dict[str, Any]]:
         return (result for result in self.spool.results() if state in (None, result["state"]))
-
-    def _read(self, file: Path, number: int, columns: Mapping[str, str]) -> None:
-        with bar(f"Reading {file.name}") as show:
-            for item in read_books(
-                file, columns=columns, on_progress=lambda done, size: show(done, size, "")
-            ):
-                if isinstance(item, Update):
-                    item = item.as_record() or item
-                if isinstance(item, Record):
-                    self.spool.add_book(item.document, number, item.position)
-                elif isinstance(item, Deletion):
-                    self.deletions += 1
-                else:
-                    reason = item.reason if isinstance(item, Rejection) else _PARTIAL
-                    self.spool.add_rejection(
-                        {**self._sources[number], "position": item.position, "reason": reason}
-                    )
 
     def _keep(
         self, book: Document, answers: Mapping[str, Mapping[str, Any]], number: int = 0, /, **place: Any

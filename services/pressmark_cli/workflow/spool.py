@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from pressmark.document import Document
+from pressmark.document import FROM_SUBJECTS, Document
 from pressmark.formats.works import share_evidence, work_keys
 
 _MAX_FORMATS = 50
@@ -41,9 +41,10 @@ class Spool:
         return (key for (key,) in self._db.execute("SELECT DISTINCT key FROM works"))
 
     def _insert(self, book: Document, file: int | None, position: int | None) -> None:
-        body = orjson.dumps(
-            replace(book, subjects={}, metadata={}).to_json() | {"keys": sorted(work_keys(book))}
-        )
+        # Of the metadata, an answer depends only on which values were inferred from the record's codes.
+        inferred = [name for name in ("form", "audience", "age_range") if book.is_inferred(name)]
+        kept = replace(book, metadata={FROM_SUBJECTS: inferred} if inferred else {})
+        body = orjson.dumps(kept.to_json() | {"keys": sorted(work_keys(book))})
         row = self._db.execute(
             "INSERT INTO books VALUES (?, ?, ?, ?)", (file, position, book.id, body)
         ).lastrowid

@@ -168,6 +168,25 @@ class Client:
             route("classifiers", classifier, "evaluations"), corpus=corpus, scheme=scheme, **fields
         )
 
+    # Audits
+
+    def audit(self, classifier: str, corpus: str, scheme: str, **fields: Any) -> Job:
+        """Holds the books' codes of a scheme against their text. The job's file is a workbook."""
+        return self._start(route("classifiers", classifier, "audits"), corpus=corpus, scheme=scheme, **fields)
+
+    def findings(self, audit: str, *verdicts: str) -> Iterator[Json]:
+        """Those of the audit with this job id, the surest conflicts first. Without `verdicts`, all."""
+        return self.transport.pages(route("reports", audit, "findings"), verdict=list(verdicts) or None)
+
+    def review_findings(self, audit: str, subscription: str, **fields: Any) -> Job:
+        return self._start(route("reports", audit, "reviews"), subscription=subscription, **fields)
+
+    def correct_records(
+        self, audit: str, file: StrPath, *, on_progress: OnProgress | None = None, **fields: Any
+    ) -> Job:
+        """`file` is ONIX or MARC, and the job's file is that one with the audit's corrections."""
+        return self._upload(route("reports", audit, "corrections"), file, on_progress, **fields)
+
     # Answers
 
     def classify(

@@ -104,7 +104,11 @@ class Planner:
             document = replace(without_hints(document), subjects=remaining(document.subjects))
             stated = replace(stated, codes=remaining(stated.codes))
         plan = self._addition(document, offer, stated)
-        is_held = any(_is_held(scheme, each, stated.codes.get(scheme.key, ())) for scheme, each in offered)
+        is_held = any(
+            _is_held(scheme, each, stated.codes.get(scheme.key, ()))
+            for scheme, each in offered
+            if not notations.is_qualifier(scheme.key, each.code)
+        )
         return replace(plan, withdrawn=withdrawn) if plan.subject_count or is_held else None
 
     def _addition(self, document: Document, offer: Enrichment, stated: Stated) -> Plan:

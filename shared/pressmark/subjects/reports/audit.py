@@ -230,7 +230,7 @@ class Auditor:
     def _correction(self, finding: Finding, record: Document, chances: Floats | None) -> Correction | None:
         """Only accepted suggestions are added. No shelf mark, and no code that may be right, is removed."""
         accepted = [each for each in finding.answer.subjects if each.accepted]
-        add = tuple(map(_code, accepted))
+        add = _qualified(map(_code, accepted), finding.answer)
         faulty = [each for each in finding.existing if self._is_faulty(each, accepted, chances)]
         remove = tuple(each.code.id for each in faulty)
         agreeing = [each.code for each in finding.existing if each.verdict == "agrees"]
@@ -238,7 +238,8 @@ class Auditor:
             return self._in_thema(finding, record, add, remove)
         if finding.verdict == "missing":
             return Correction(add) if add else None
-        if not remove or (self.codes.notation and self.codes.notation.is_shelf_mark):
+        is_shelf_mark = self.codes.notation and self.codes.notation.is_shelf_mark
+        if finding.verdict == "agrees" or not remove or is_shelf_mark:
             return None
         add = (agreeing[0].id,) if agreeing else add
         return Correction(add, remove) if add else None
@@ -257,7 +258,7 @@ class Auditor:
             if each.verdict == "agrees" or (each.verdict == "too_general" and each.code.id not in faulty)
             if each.code.judged_as and len(each.code.judged_as) > 1
         ]
-        add = tuple(dict.fromkeys(twins)) or accepted
+        add = _qualified(twins, finding.answer) or accepted
         wrong = {each.code.id for each in finding.existing if each.verdict != "too_general"}
         return Correction(add, tuple(each for each in faulty if each in wrong)) if add else None
 
@@ -276,7 +277,12 @@ def _without_labels(classifier: Classifier) -> Classifier:
         return classifier
     untaught = replace(scorer, supervised=None)
     return Classifier(
-        classifier.method, classifier.hierarchy, classifier.reader, untaught, classifier.origins
+        classifier.method,
+        classifier.hierarchy,
+        classifier.reader,
+        untaught,
+        classifier.origins,
+        classifier.detail_settings,
     )
 
 
@@ -317,6 +323,12 @@ def _deciding(judged: list[JudgedCode]) -> JudgedCode:
 
 def _code(subject: Answer) -> str:
     return subject.notation or subject.id
+
+
+def _qualified(codes: Iterable[str], answer: Classification) -> tuple[str, ...]:
+    """The codes, if there are any, and then Thema's qualifiers, which some of them demand."""
+    distinct = tuple(dict.fromkeys(codes))
+    return distinct and (*distinct, *(each.id for each in answer.qualifiers or ()))
 
 
 def _explained(subject: Answer) -> str:

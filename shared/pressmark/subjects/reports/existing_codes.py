@@ -91,6 +91,10 @@ class CodeList:
         self._branch = cache(self._keyed_branch)
         self.place = lru_cache(maxsize=20_000)(self._place)
 
+    def heading(self, code: str) -> str | None:
+        """The scheme's own heading for a code, which only a vocabulary of that scheme has."""
+        return self._labels[self._numbers[code]] if self._is_own and code in self._numbers else None
+
     def _require_scheme(self, classifier: Classifier, notation: Notation) -> None:
         fitting = sum(bool(notation.read(code)) for code in self.codes)
         seems_so = not classifier.scheme and fitting >= _WELL_FORMED * len(self.codes)
