@@ -3,7 +3,6 @@
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
 from pressmark_classification.metrics import gauges
-from pressmark_classification.review.findings import AUDIT_CORRECTION, AUDIT_REVIEW
 from pressmark_classification.routes import (
     annif,
     audits,
@@ -30,6 +29,7 @@ from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK, BULK_LLM
 from pressmark_classification.tasks.enrichments import ENRICHMENT
 from pressmark_classification.tasks.evaluations import COMPARISON, EVALUATION, EVALUATION_LLM
 from pressmark_classification.tasks.exports import EXPORT
+from pressmark_classification.tasks.findings import AUDIT_CORRECTION, AUDIT_REVIEW
 from pressmark_classification.tasks.surveys import SURVEY, SURVEY_CHUNK
 from pressmark_classification.tasks.verdicts import VERDICT_EXPORT, VERDICT_IMPORT
 from pressmark_classification.tasks.webhooks import WEBHOOKS

@@ -13,13 +13,13 @@ from pressmark.runtime.http.schemas import JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.jobs.store import Job
 from pressmark.subjects.reports.audit import VERDICTS
-from pressmark_classification.review.findings import AUDIT_CORRECTION, AUDIT_REVIEW
 from pressmark_classification.schemas import audits as schemas
 from pressmark_classification.store import subscriptions
 from pressmark_classification.store.classifiers import versions
 from pressmark_classification.store.subscriptions import Subscription
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks import audits
+from pressmark_classification.tasks.findings import AUDIT_CORRECTION, AUDIT_REVIEW
 from pressmark_classification.tasks.reporting import origin
 
 blueprint = Blueprint(
