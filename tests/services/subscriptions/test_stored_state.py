@@ -59,6 +59,9 @@ def test_an_earlier_releases_results_are_exported_as_classify_answers(upgraded):
     )
     rows = [each for each in json.loads(api.download(report["url"])) if each["state"] != "confirmed"]
     books = {each["id"]: each for each in api.items("/v1/corpora/books/documents")}
+    # The fixture has taken one book's id away behind the subscription's back.
+    assert [ids(each) for each in rows if each["document"] not in books] == [[]]
+    rows = [each for each in rows if each["document"] in books]
     direct = api.classify(subscription["classifier"], *(books[each["document"]] for each in rows))
     assert len(rows) > 20
     assert [(each["state"], ids(each), each["facets"]) for each in rows] == [
