@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pressmark.subjects.vocabulary.crosswalks import broader_codes
 
-_BISAC_SECTIONS = (
+BISAC_SECTIONS = (
     "ANT|ARC|ART|BIB|BIO|BUS|CGN|CKB|COM|CRA|DES|DRA|EDU|FAM|FIC|FOR|GAM|GAR|HEA|HIS|HOM|HUM|JNF|JUV|LAN|LAW|"
     "LCO|LIT|MAT|MED|MUS|NAT|NON|OCC|PER|PET|PHI|PHO|POE|POL|PSY|REF|REL|SCI|SEL|SOC|SPO|STU|TEC|TRA|TRU|TRV|"
     "YAF|YAN"
@@ -81,7 +81,7 @@ _BIC = Notation(
 _BISAC = Notation(
     "bisac",
     "BISAC",
-    re.compile(rf"((?:{_BISAC_SECTIONS})(?:[0-9]{{6}})?)"),
+    re.compile(rf"((?:{BISAC_SECTIONS})(?:[0-9]{{6}})?)"),
     "the three letters of a section and six digits",
     lambda code: code[:3],
     lambda code: code[:6] if code[3:6].strip("0") else None,
