@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from pressmark.document import FROM_SUBJECTS as FROM_SUBJECTS
 from pressmark.document import Form
 from pressmark.subjects.vocabulary.thema import AGE_QUALIFIERS
 
