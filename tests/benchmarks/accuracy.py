@@ -1,110 +1,28 @@
-"""Accuracy in the three situations, beside Annif. It prints the tables of docs/accuracy.md.
+"""Accuracy on dev books, beside Annif. It prints the figures of docs/accuracy.md.
 
-    python -m tests.benchmarks.accuracy DATA [--encoder NAME] [--peers FOLDER | --no-annif] [--only TASK ...]
+    python -m tests.benchmarks.accuracy DATA [--encoder NAME|none] [--peers FOLDER | --no-annif] [--only TASK ...]
 
-DATA holds books/{en,de}-{train,dev}.jsonl.gz, whose books have labels of `lcc`, `ddc`, `gnd` and `domain`,
-and vocabularies/ with kallipos.csv, lcc.csv, openalex.csv, gnd.csv, as-published/thema_v1.6_en.json and
-domains.json, which says what `domain` makes each root right.
+labelled_books.py says what DATA holds.
 """
 
 import argparse
-import gzip
-import json
-import re
 import tempfile
 import time
-from dataclasses import replace
-from functools import cache, cached_property
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from pressmark.document import Document
-from pressmark.formats.vocabularies.csv_form import read_csv
-from pressmark.lda.settings import choose_settings
-from pressmark.lda.training import train
 from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
-from pressmark.subjects.builtin import general_classifier
-from pressmark.subjects.reports.evaluation import evaluate
-from pressmark.subjects.reports.metrics import auroc, calibration_error
-from pressmark.subjects.vocabulary.model import Subject, Vocabulary
-from pressmark.subjects.vocabulary.terms import vocabulary_terms
-from pressmark.text.analyser import Analyser
-from pressmark.text.bags import count_terms
+from pressmark.subjects.encoders.fetching import NONE, default_encoder
+from pressmark.subjects.reports.metrics import calibration_error
 from tests.benchmarks.annif_peer import Annif, text_of
+from tests.benchmarks.labelled_books import CUTS, TITLE, only, opened, usual
 
 SCHEMES = ("kallipos", "lcc", "thema", "openalex")
-CONTENTS, TITLE, BLURB = (
-    ("title", "subtitle", "toc"),
-    ("title", "subtitle"),
-    ("title", "subtitle", "description"),
-)
-CUTS = {
-    "thema": lambda code: code[0],
-    "lcc": lambda code: re.match("[A-Z]*", code)[0],
-    "ddc": lambda code: code[:2],
-}
-COLUMNS = ("books", "top-1 %", "F1@5", "AUROC", "calibration error", "build, CPU s")
-
-
-def only(books, fields):
-    return [Document(**{field: getattr(book, field) for field in fields}) for book in books]
-
-
-def depth_of(scheme):
-    return 2 if scheme == "lcc" else 1
-
-
-class Data:
-    def __init__(self, folder, language):
-        self.folder, self.language = folder, language
-        self.train, self.dev = self._books("train"), self._books("dev")
-        self.domains = json.loads((folder / "vocabularies/domains.json").read_text())
-        self.vocabulary = cache(self._vocabulary)
-
-    def _books(self, part):
-        with gzip.open(
-            self.folder / f"books/{self.language}-{part}.jsonl.gz", "rt", encoding="utf-8"
-        ) as lines:
-            return [Document.from_json(json.loads(line)) for line in lines]
-
-    def _vocabulary(self, name):
-        if name != "thema":
-            return Vocabulary(read_csv(self.folder / f"vocabularies/{name}.csv"))
-        published = json.loads((self.folder / "vocabularies/as-published/thema_v1.6_en.json").read_bytes())
-        return Vocabulary(
-            Subject(code["CodeValue"], code["CodeDescription"], tuple(filter(None, [code["CodeParent"]])))
-            for code in published["CodeList"]["ThemaCodes"]["Code"]
-            if str(code["CodeValue"])[0].isalpha()
-        )
-
-    def train_model(self, topics=None, vocabulary=None):
-        analyser = Analyser(self.language)
-        keep = vocabulary and vocabulary_terms(vocabulary, analyser)
-        bags = count_terms(only(self.train, CONTENTS), analyser, keep=keep)
-        return train(bags, analyser, choose_settings(bags, topics=topics, seed=1)).model
-
-    @cached_property
-    def model(self):
-        return self.train_model()
-
-    @cached_property
-    def subclasses(self):
-        lcc = self.vocabulary("lcc")
-        return {subject.id for subject, depth in zip(lcc.subjects, lcc.depths, strict=True) if depth == 2}
-
-    def right(self, book, scheme):
-        """The subjects that agree with the librarians' labels."""
-        labels = book.subjects.get(scheme, ())
-        if scheme == "lcc":
-            return set(map(CUTS["lcc"], labels)) & self.subclasses
-        if scheme in ("ddc", "gnd"):
-            return set(map(CUTS.get(scheme, str), labels))
-        domains = set(book.subjects.get("domain", ()))
-        return {root for root, fitting in self.domains[scheme].items() if domains.intersection(fitting)}
-
-    def judged(self, scheme):
-        return [book for book in self.dev if self.right(book, scheme)]
+ACADEMIC = ("books", "top-1 %", "F1@5", "by title", "calibration error", "by title", "accepted %", "precise %")
+TRADE = ("section %", "balanced", "in three", "specific", "accepted %", "precise %", "at level 2", "calibration error", "by title")
+COMMON_SECTION = 10
 
 
 def row(*cells):
@@ -117,131 +35,218 @@ def table(title, *columns):
     print("|---" * len(columns) + "|")
 
 
-def figures(data, scheme, books, found):
-    """The number of books, top-1 accuracy and, for GND, F1@5. A book without an answer counts as wrong."""
-    pairs = [(ids, data.right(book, scheme)) for ids, book in zip(found, books, strict=True)]
-    hits = [bool(ids) and ids[0] in right for ids, right in pairs]
-    f1 = mean(2 * len(right.intersection(ids)) / (len(ids) + len(right)) for ids, right in pairs)
-    return hits, (len(books), f"{100 * mean(hits):.1f}", f"{f1:.3f}" if scheme == "gnd" else None)
+def percent(flags):
+    flags = list(flags)
+    return round(100 * mean(flags), 1) if flags else None
 
 
-def score(data, name, classifier, scheme, *, seconds=None, fields=CONTENTS, books=None):
-    mapped = scheme in classifier.schemes
-    asked = {"scheme": scheme} if mapped else {"depth": depth_of(scheme)}
-    options = Options(limit=5 if scheme == "gnd" else 1, threshold=0, **asked)
-    books = books or data.judged(scheme)
-    answers = [
-        classifier.answer(each, options, explain=False).subjects
-        for each in classifier.score(only(books, fields))
-    ]
-    cut = CUTS[scheme] if mapped else str
-    hits, cells = figures(data, scheme, books, [[cut(each.id) for each in found] for found in answers])
-    confidences = [found[0].confidence if found else 0.0 for found in answers]
-    row(scheme, name, *cells, auroc(confidences, hits), calibration_error(confidences, hits), seconds)
+def depth_of(scheme):
+    return 2 if scheme == "lcc" else 1
 
 
-def score_short_records(data, name, classifier, scheme):
-    books = [book for book in data.judged(scheme) if book.description]
-    for what, fields in (("title", TITLE), ("title and blurb", BLURB)):
-        score(data, f"{name}, {what}", classifier, scheme, fields=fields, books=books)
+class Run:
+    def __init__(self, data, encoder, annif):
+        self.data, self._encoder, self.annif = data, encoder, annif
+
+    def build(self, name, language="en", **settings):
+        encoder = None if self._encoder == NONE else default_encoder(language, self._encoder)
+        return self.data.build(self.data.vocabulary(name), encoder, **settings)
+
+    def suggest(self, backend, scheme, examples, books, language="en"):
+        with tempfile.TemporaryDirectory() as folder:
+            project = self.annif.train(folder, backend, self.data.vocabulary(scheme), list(examples), language)
+            return project.suggest(usual(books), limit=5)
 
 
-def score_annif(data, annif, backend, scheme, examples):
-    books = data.judged(scheme)
-    with tempfile.TemporaryDirectory() as folder:
-        project = annif.train(folder, backend, data.vocabulary(scheme), examples, data.language)
-        found = project.suggest(only(books, CONTENTS), limit=5)
-    row(scheme, f"Annif {backend}", *figures(data, scheme, books, found)[1], None, None, None)
+def answers(classifier, books, *questions):
+    """For each of the options, every book's result."""
+    results = [[classifier.answer(book, each, explain=False) for each in questions] for book in classifier.score(books)]
+    return list(zip(*results, strict=True))
 
 
-def build(data, name, **settings):
-    settings.setdefault("model", data.model)
-    vocabulary, start = data.vocabulary(name), time.process_time()
-    return build_classifier(vocabulary, **settings)[0], round(time.process_time() - start)
+def calibration(results, hits):
+    pairs = [(each.subjects[0].confidence, hit) for each, hit in zip(results, hits, strict=True) if each.subjects]
+    return round(calibration_error(*zip(*pairs, strict=True)), 3)
 
 
-def built_in(data, encoder, annif):
-    classifier = general_classifier()
-    table("The built-in classifier", "scheme", "classifier", *COLUMNS)
-    for scheme in CUTS:
-        score(data, "general", classifier, scheme)
-        score_short_records(data, "general", classifier, scheme)
-    table("Its default answers", "scheme", "answers a book", "precision", "of the main one", "mean depth")
-    books = [
-        replace(text, subjects=book.subjects)
-        for text, book in zip(only(data.dev, CONTENTS), data.dev, strict=True)
-    ]
-    for scheme in ("lcc", "ddc"):
-        row(scheme, *evaluate(classifier, books, scheme)["answers"].values())
+def acceptance(results, hits):
+    taken = [hit for each, hit in zip(results, hits, strict=True) if each.state == "accepted"]
+    return round(100 * len(taken) / len(results), 1), percent(taken)
 
 
-def no_labels(data, encoder, annif):
-    table("Without labels", "scheme", "classifier", *COLUMNS)
-    for scheme in SCHEMES:
-        vocabulary = data.vocabulary(scheme)
-        score(data, "terms", build_classifier(vocabulary, method="terms")[0], scheme)
-        score(
-            data,
-            "topics",
-            build(data, scheme, method="topics", model=data.train_model(35, vocabulary))[0],
-            scheme,
-        )
-        classifier, seconds = build(data, scheme)
-        score(data, "blend", classifier, scheme, seconds=seconds)
-        score_short_records(data, "blend", classifier, scheme)
-        if encoder:
-            classifier, seconds = build(data, scheme, encoder=encoder)
-            score(data, "blend, encoder", classifier, scheme, seconds=seconds)
-        if annif:
-            score_annif(data, annif, "tfidf", scheme, _vocabulary_as_examples(vocabulary, depth_of(scheme)))
+def f1(found, rights):
+    return round(mean(2 * len(right.intersection(ids)) / (len(ids) + len(right)) for ids, right in zip(found, rights, strict=True)), 3)
 
 
-def _vocabulary_as_examples(vocabulary, depth):
+def score_academic(data, name, classifier, scheme, source="books/en-dev"):
+    """Top-1 is asked for at the depth that is judged. Acceptance is that of the default answer."""
+    books, is_mapped = data.judged(source, scheme), scheme in classifier.schemes
+    rights, asked = [data.right(book, scheme) for book in books], {"scheme": scheme} if is_mapped else {}
+    ranked = Options(limit=5, threshold=0, depth=None if is_mapped else depth_of(scheme), **asked)
+
+    def hits(results):
+        paths = (each.subjects[0].path if each.subjects else () for each in results)
+        return [bool(right.intersection(map(CUTS[scheme] if is_mapped else str, path))) for path, right in zip(paths, rights, strict=True)]
+
+    top, default = answers(classifier, usual(books), ranked, Options(**asked))
+    (titles,) = answers(classifier, only(books, TITLE), ranked)
+    found = [[answer.id for answer in each.subjects] for each in top]
+    row(
+        *(scheme, name, len(books), percent(hits(top)), f1(found, rights) if scheme == "gnd" else None, percent(hits(titles))),
+        *(calibration(top, hits(top)), calibration(titles, hits(titles)), *acceptance(default, hits(default))),
+    )
+
+
+def score_annif(run, backend, scheme, examples, language="en"):
+    books = run.data.judged(f"books/{language}-dev", scheme)
+    found, rights = run.suggest(backend, scheme, examples, books, language), [run.data.right(book, scheme) for book in books]
+    hits = (bool(ids) and ids[0] in right for ids, right in zip(found, rights, strict=True))
+    row(scheme, f"Annif {backend}", len(books), percent(hits), f1(found, rights) if scheme == "gnd" else None, *[None] * 5)
+
+
+def vocabulary_as_examples(vocabulary, depth=None):
     for number, subject in enumerate(vocabulary.subjects):
-        if len(path := vocabulary.path(number)) >= depth:
-            yield ". ".join([subject.label, *subject.terms]), [vocabulary.subjects[path[depth - 1]].id]
+        if len(path := vocabulary.path(number)) >= (depth or 1):
+            labels = [subject.label] if depth else [vocabulary.subjects[each].label for each in path]
+            yield ". ".join([*labels, *subject.terms]), [vocabulary.subjects[path[depth - 1] if depth else number].id]
 
 
-def labels(data, encoder, annif):
-    table(f"With labels ({data.language})", "scheme", "classifier", *COLUMNS)
+def built_in(run):
+    table("Academic books: the built-in classifier", "scheme", "classifier", *ACADEMIC)
+    classifier = run.build("general")
+    for scheme in ("thema", "lcc", "ddc"):
+        score_academic(run.data, "general", classifier, scheme)
+
+
+def no_labels(run):
+    table("Academic books: without labels", "scheme", "classifier", *ACADEMIC)
+    for scheme in SCHEMES:
+        score_academic(run.data, "blend", run.build(scheme, model=run.data.model("books/en-train")), scheme)
+        if run.annif:
+            score_annif(run, "tfidf", scheme, vocabulary_as_examples(run.data.vocabulary(scheme), depth_of(scheme)))
+
+
+def published(run):
+    table("Academic books: the published methods", "scheme", "classifier", *ACADEMIC)
+    for scheme in SCHEMES:
+        vocabulary = run.data.vocabulary(scheme)
+        score_academic(run.data, "terms", build_classifier(vocabulary, method="terms")[0], scheme)
+        model = run.data.train_model("books/en-train", 35, vocabulary)
+        score_academic(run.data, "topics", build_classifier(vocabulary, method="topics", model=model)[0], scheme)
+
+
+def labels(run, language="en"):
+    table(f"Academic books: with labels ({language})", "scheme", "classifier", *ACADEMIC)
+    source = f"books/{language}-train"
     for scheme in ("lcc", "gnd"):
-        books = [
-            replace(text, subjects={scheme: tuple(sorted(data.right(book, scheme)))})
-            for text, book in zip(only(data.train, CONTENTS), data.train, strict=True)
-        ]
-        classifier, seconds = build(data, scheme, labelled=books, scheme=scheme)
-        score(data, "blend", classifier, scheme, seconds=seconds)
-        score_short_records(data, "blend", classifier, scheme)
-        if encoder and data.language == "en":
-            classifier, seconds = build(data, scheme, labelled=books, scheme=scheme, encoder=encoder)
-            score(data, "blend, encoder", classifier, scheme, seconds=seconds)
-        for backend in ("svc", "omikuji") if annif else ():
+        books, start = run.data.labelled(source, scheme), time.process_time()
+        classifier = run.build(scheme, language, model=run.data.model(source), labelled=books, scheme=scheme)
+        name = f"blend, built in {time.process_time() - start:.0f} CPU s"
+        score_academic(run.data, name, classifier, scheme, f"books/{language}-dev")
+        for backend in ("svc", "omikuji") if run.annif else ():
             if (backend, scheme) != ("svc", "gnd"):  # svc takes one label a book
-                score_annif(data, annif, backend, scheme, ((text_of(b), b.subjects[scheme]) for b in books))
+                score_annif(run, backend, scheme, ((text_of(b), b.subjects[scheme]) for b in books), language)
+
+
+class TradeBooks:
+    """`deep` are the books whose seller gave a code below a section."""
+
+    def __init__(self, data, scheme):
+        self.vocabulary, is_bisac = data.vocabulary(scheme), scheme == "bisac"
+        self.books = data.books("trade/en-dev" if is_bisac else "trade/de-dev")
+        self.rights = [data.right(book, scheme) for book in self.books]
+        sections = {self.vocabulary.subjects[each].id for each in range(len(self.vocabulary)) if not self.vocabulary.parents[each]}
+        coded = ((book, set(book.subjects["bisac" if is_bisac else "genre"]) - sections) for book in (data.books("trade/deep-dev") if is_bisac else self.books))
+        self.deep, self.codes = zip(*((book, codes) for book, codes in coded if codes), strict=True)
+        self._cut = CUTS.get(scheme, str)
+
+    def path(self, code):
+        return self.vocabulary.path(self.vocabulary.index[code])
+
+    def hits(self, found):
+        roots = (ids and self._cut(self.vocabulary.subjects[self.path(ids[0])[0]].id) for ids in found)
+        return [bool(root) and root in right for root, right in zip(roots, self.rights, strict=True)]
+
+    def figures(self, found, three, default):
+        hits, by_section = self.hits(found), defaultdict(list)
+        for hit, right in zip(hits, self.rights, strict=True):
+            by_section[min(right)].append(hit)
+        balanced = mean(percent(each) for each in by_section.values() if len(each) >= COMMON_SECTION)
+        in_three = percent(bool(codes.intersection(ids[:3])) for ids, codes in zip(three, self.codes, strict=True))
+        return percent(hits), round(balanced, 1), in_three, percent(bool(ids) and len(self.path(ids[0])) > 1 for ids in default)
+
+
+def ids_of(results):
+    return [[answer.id for answer in each.subjects] for each in results]
+
+
+def score_trade(books, name, classifier, **asked):
+    by_section = Options(depth=1, **asked)
+    default, sections = answers(classifier, usual(books.books), Options(**asked), by_section)
+    (titles,) = answers(classifier, only(books.books, TITLE), by_section)
+    three, deep = answers(classifier, usual(books.deep), Options(limit=3, threshold=0, **asked), Options(**asked))
+    second = percent(
+        books.path(each.subjects[0].id)[:2] in [books.path(code)[:2] for code in codes if code in books.vocabulary.index]
+        for each, codes in zip(deep, books.codes, strict=True)
+        if each.state == "accepted"
+    )
+    row(
+        *(name, *books.figures(*map(ids_of, (default, three, deep))), *acceptance(default, books.hits(ids_of(default))), second),
+        *(calibration(each, books.hits(ids_of(each))) for each in (sections, titles)),
+    )
+
+
+def score_trade_annif(run, books, name, backend, scheme, examples, language="en"):
+    found = run.suggest(backend, scheme, examples, [*books.books, *books.deep], language)
+    deep = found[len(books.books) :]
+    row(f"{name}: Annif {backend}", *books.figures(found[: len(books.books)], deep, deep), *[None] * 5)
+
+
+def trade(run):
+    table("Trade books, in BISAC", "classifier", *TRADE)
+    data = run.data
+    books, model, labelled = TradeBooks(data, "bisac"), data.model("trade/en-train"), data.labelled("trade/en-train", "bisac")
+    score_trade(books, "general", run.build("general"), scheme="bisac")
+    score_trade(books, "no labels", run.build("bisac", model=model))
+    score_trade(books, "labels", run.build("bisac", model=model, labelled=labelled, scheme="bisac"))
+    if run.annif:
+        score_trade_annif(run, books, "no labels", "tfidf", "bisac", vocabulary_as_examples(books.vocabulary))
+        examples = [(text_of(book), book.subjects["bisac"]) for book in labelled]
+        for backend in ("svc", "omikuji", "mllm", "ensemble"):
+            score_trade_annif(run, books, "labels", backend, "bisac", examples)
+
+
+def german_trade(run):
+    table("German trade books, in their publisher's genres", "classifier", *TRADE)
+    books = TradeBooks(run.data, "genres")
+    score_trade(books, "no labels", run.build("genres", "de", model=run.data.model("trade/de-unlabelled")))
+    if run.annif:
+        score_trade_annif(run, books, "no labels", "tfidf", "genres", vocabulary_as_examples(books.vocabulary), "de")
 
 
 TASKS = {
-    "built-in": (built_in, "en"),
-    "no-labels": (no_labels, "en"),
-    "labels": (labels, "en"),
-    "german": (labels, "de"),
+    "trade": trade,
+    "german-trade": german_trade,
+    "built-in": built_in,
+    "no-labels": no_labels,
+    "published": published,
+    "labels": labels,
+    "german": lambda run: labels(run, "de"),
 }
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--encoder", help="a hub name or a folder, such as Xenova/all-MiniLM-L6-v2")
+    parser.add_argument("--encoder", help="a hub name, a folder or none; by default, the language's")
     parser.add_argument("--peers", type=Path, default=Path(".venv-peers"), help="where Annif is installed")
     parser.add_argument("--no-annif", action="store_true")
     parser.add_argument("--only", nargs="+", choices=TASKS, default=list(TASKS))
     arguments = parser.parse_args()
-    annif = None if arguments.no_annif else Annif.install(arguments.peers)
-    data = cache(lambda language: Data(arguments.data, language))
-    for task, language in map(TASKS.get, arguments.only):
-        task(data(language), arguments.encoder, annif)
+    with opened(arguments.data) as data:
+        run = Run(data, arguments.encoder, None if arguments.no_annif else Annif.install(arguments.peers))
+        for name in arguments.only:
+            TASKS[name](run)
 
 
 if __name__ == "__main__":

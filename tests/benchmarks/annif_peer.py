@@ -19,13 +19,15 @@ from pathlib import Path
 import httpx
 
 REQUIREMENTS = ("annif[omikuji]==1.5.*", "uvicorn")
-BACKENDS = ("tfidf", "svc", "omikuji")
 _LANGUAGES = {"en": "english", "de": "german"}
 _SETTINGS = {
     "tfidf": "",
     "svc": "ngram=2\nmin_df=2\n",
     "omikuji": "ngram=2\nmin_df=2\ncluster_balanced=False\ncluster_k=100\nmax_depth=3\n",  # Bonsai
+    "mllm": "",
 }
+_ENSEMBLE = {"svc": 2, "omikuji": 2, "mllm": 1}
+"""The backends that `ensemble` joins, with their weights."""
 _URI = "http://example.org/subject/"
 
 # Annif would download NLTK's sentence models. These backends use bags of words, so blank models do as well.
@@ -89,13 +91,16 @@ class Annif:
                     file.write(f"{' '.join(text.split())}\t{' '.join(f'<{_URI}{n}>' for n in numbers)}\n")
         labels = (f"<{_URI}{n}>\t{' '.join(vocabulary.subjects[n].label.split())}\n" for n in sorted(used))
         (folder / "subjects.tsv").write_text("".join(labels), encoding="utf-8")
-        (folder / "projects.cfg").write_text(
-            f"[peer]\nname=Peer\nlanguage={language}\nbackend={backend}\nvocab=subjects\nlimit=100\n"
-            f"analyzer=snowball({_LANGUAGES[language]})\n{_SETTINGS[backend]}"
-        )
+        parts = {name: name for name in _ENSEMBLE} if backend == "ensemble" else {"peer": backend}
+        sections = {name: f"backend={each}\n{_SETTINGS[each]}" for name, each in parts.items()}
+        sources = ",".join(f"{name}:{weight}" for name, weight in _ENSEMBLE.items())
+        sections.setdefault("peer", f"backend=ensemble\nsources={sources}\n")
+        common = f"language={language}\nvocab=subjects\nlimit=100\nanalyzer=snowball({_LANGUAGES[language]})\n"
+        (folder / "projects.cfg").write_text("".join(f"[{name}]\nname={name}\n{common}{rest}" for name, rest in sections.items()))
         project = Project(self.home, folder.resolve(), [subject.id for subject in vocabulary.subjects])
         project.run("annif", "load-vocab", "--force", "--language", language, "subjects", "subjects.tsv")
-        project.run("annif", "train", "--jobs", "1", "peer", "train.tsv")
+        for name in parts:
+            project.run("annif", "train", "--jobs", "1", name, "train.tsv")
         return project
 
 

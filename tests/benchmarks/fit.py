@@ -28,6 +28,8 @@ TRADE, ACADEMIC, GERMAN = "trade/en-train", "books/en-train", "books/de-train"
 HELD = ("record",)
 """No training book has a record's claims, so these weights stay as they are."""
 TITLE_EVERY = 4
+NOISE = 0.05
+"""Sellers' and librarians' labels are often wrong."""
 RARITY = 0.25
 """A trade book weighs its section's share to this negative power: catalogues differ in how much is fiction.
 """
@@ -100,8 +102,9 @@ def with_ranker(classifier, ranker, **reading):
     )
 
 
-def ranker_of(classifier):
-    return classifier.scorer.ranker or classifier.scorer.general.ranker
+def with_weights(classifier, weights):
+    blend = classifier.scorer
+    return with_ranker(classifier, replace(blend.ranker or blend.general.ranker, weights=weights))
 
 
 def judged_parts(classifier, scheme):
@@ -157,31 +160,14 @@ def outcomes(one):
 
 def fit(tasks, weights, confidence):
     names = list(weights)
-    weights = fit_choices([each for one in tasks for each in choices(one, names)], weights, prior=0.5)
+    weights = fit_choices([each for one in tasks for each in choices(one, names)], weights, prior=0.5, noise=NOISE)
     weights |= dict.fromkeys(HELD, 1.0)
-    found = []
-    for one in tasks:
-        one = one._replace(
-            classifier=with_ranker(one.classifier, replace(ranker_of(one.classifier), weights=weights))
-        )
-        found.append(list(outcomes(one)))
+    weighted = (one._replace(classifier=with_weights(one.classifier, weights)) for one in tasks)
+    found = [outcome for one in weighted for outcome in outcomes(one)]
     start = {name: 0.0 for name in confidence if name not in HELD}
     confidence = confidence | fit_outcomes(
-        [each for some in found for each in some], start, 1.0, ("share", "evidence", "agreement")
+        found, start, 1.0, ("share", "evidence", "agreement")
     )
-    for one, some in zip(tasks, found, strict=True):
-        firsts = [
-            each.right
-            for each, before in zip(some, [None, *some], strict=False)
-            if not before or each.weight > 0.2 * before.weight * 1.01
-        ]
-        reader = one.classifier.reader
-        encoder = reader.encoder and Path(reader.encoder.card.name).name
-        print(
-            f"{one.scheme}, known {one.classifier.scorer.by_codes}, topics {bool(reader.model)}, "
-            f"{encoder}: {100 * np.mean(firsts):.1f}%",
-            flush=True,
-        )
     return weights, confidence
 
 
@@ -209,6 +195,7 @@ def main():
                 tables = f"{name}_weights", f"{name}_confidence"
                 fitted = fit(list(tasks(data, parameters)), *(getattr(parameters, each) for each in tables))
                 write(parameters := replace(parameters, **dict(zip(tables, fitted, strict=True))))
+                print(*fitted, sep="\n", flush=True)
 
 
 if __name__ == "__main__":

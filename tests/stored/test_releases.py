@@ -10,6 +10,7 @@ import pytest
 from tests.harness.api import eventually
 from tests.harness.holdings import holdings
 from tests.harness.suite import Suite
+from tests.stored.mixed_books import first_answers
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/data.tar.xz"))
 
@@ -41,6 +42,10 @@ def test_a_releases_data_folder_opens_and_goes_on_working(release, tmp_path):
         assert_still_there(
             json.loads(gzip.decompress((release / "shown.json.gz").read_bytes())), holdings(api)
         )
+        if (answers := release / "answers.json").exists():
+            now = first_answers(api)
+            for name, then in json.loads(answers.read_text()).items():
+                assert sum(old == new for old, new in zip(then, now[name], strict=True)) >= 95, name
         api.post("/v1/corpora/books/documents", {"documents": [{"id": "new", "title": "Lava"}]})
         eventually(lambda: api.items("/v1/subscriptions/arrivals/results", document="new"))
         assert api.result(api.post("/v1/models/topics/updates", {}))["documents"] == 26

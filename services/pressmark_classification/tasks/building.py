@@ -105,4 +105,4 @@ def _supply_encoder() -> bool:
 
 
 BUILDING = JobKind("classifier", _QUEUE, _build, result=BuiltClassifierSchema)
-SUPPLYING = Chore(_QUEUE, _supply_encoder, poll_seconds=120)
+SUPPLYING = Chore(_QUEUE, _supply_encoder, poll_seconds=60)

@@ -37,7 +37,7 @@ from pressmark.text.analyser import Analyser
 from pressmark.text.keys import keys_of
 from pressmark.text.words import SPELT
 
-METHOD = 1
+METHOD = 2
 """Raise it with a change of code that changes what is learnt from the same data and parameters."""
 _NO_WEIGHTS: Any = {}
 _BOOKISH = (

@@ -7,6 +7,7 @@ import numpy as np
 
 from pressmark.artefact import Artefact
 from pressmark.subjects.arrays.kernels import Floats
+from pressmark.subjects.facets.form import FORM
 from pressmark.subjects.parameters import Parameters
 from pressmark.subjects.reading import Batch
 from pressmark.subjects.views.view import Feature, Opinion, Sources, Support
@@ -17,13 +18,14 @@ from pressmark.subjects.vocabulary.hierarchy import Hierarchy, Shape
 class PriorView:
     name: ClassVar[str] = "prior"
     priors: dict[str, Floats]
-    """Logarithms: by the `size` of the subject's branches, and by its `popularity` among the examples."""
+    """The logs of its branches' `size` and, with examples, of its `popularity` among them; and its form."""
 
     @classmethod
     def build(cls, sources: Sources) -> Self:
         priors = {"size": size_prior(sources.hierarchy, sources.reader.parameters)}
         if sources.examples:
             priors["popularity"] = np.log(sources.examples.labels.sum(axis=1) + 0.5).astype(np.float32)
+            priors |= dict(zip(FORM.classes, np.ascontiguousarray(sources.facets[FORM.name].T), strict=True))
         return cls(priors)
 
     def score(self, batch: Batch) -> Opinion:
