@@ -1,6 +1,7 @@
 """Accuracy on dev books, beside Annif. It prints the figures of docs/accuracy.md.
 
-    python -m tests.benchmarks.accuracy DATA [--encoder NAME|none] [--peers FOLDER | --no-annif] [--only TASK ...]
+    python -m tests.benchmarks.accuracy DATA [--encoder NAME|none] [--peers FOLDER | --no-annif] [--only TASK
+    ...]
 
 labelled_books.py says what DATA holds.
 """
@@ -20,8 +21,27 @@ from tests.benchmarks.annif_peer import Annif, text_of
 from tests.benchmarks.labelled_books import CUTS, TITLE, only, opened, usual
 
 SCHEMES = ("kallipos", "lcc", "thema", "openalex")
-ACADEMIC = ("books", "top-1 %", "F1@5", "by title", "calibration error", "by title", "accepted %", "precise %")
-TRADE = ("section %", "balanced", "in three", "specific", "accepted %", "precise %", "at level 2", "calibration error", "by title")
+ACADEMIC = (
+    "books",
+    "top-1 %",
+    "F1@5",
+    "by title",
+    "calibration error",
+    "by title",
+    "accepted %",
+    "precise %",
+)
+TRADE = (
+    "section %",
+    "balanced",
+    "in three",
+    "specific",
+    "accepted %",
+    "precise %",
+    "at level 2",
+    "calibration error",
+    "by title",
+)
 COMMON_SECTION = 10
 
 
@@ -54,18 +74,25 @@ class Run:
 
     def suggest(self, backend, scheme, examples, books, language="en"):
         with tempfile.TemporaryDirectory() as folder:
-            project = self.annif.train(folder, backend, self.data.vocabulary(scheme), list(examples), language)
+            project = self.annif.train(
+                folder, backend, self.data.vocabulary(scheme), list(examples), language
+            )
             return project.suggest(usual(books), limit=5)
 
 
 def answers(classifier, books, *questions):
     """For each of the options, every book's result."""
-    results = [[classifier.answer(book, each, explain=False) for each in questions] for book in classifier.score(books)]
+    results = [
+        [classifier.answer(book, each, explain=False) for each in questions]
+        for book in classifier.score(books)
+    ]
     return list(zip(*results, strict=True))
 
 
 def calibration(results, hits):
-    pairs = [(each.subjects[0].confidence, hit) for each, hit in zip(results, hits, strict=True) if each.subjects]
+    pairs = [
+        (each.subjects[0].confidence, hit) for each, hit in zip(results, hits, strict=True) if each.subjects
+    ]
     return round(calibration_error(*zip(*pairs, strict=True)), 3)
 
 
@@ -75,7 +102,13 @@ def acceptance(results, hits):
 
 
 def f1(found, rights):
-    return round(mean(2 * len(right.intersection(ids)) / (len(ids) + len(right)) for ids, right in zip(found, rights, strict=True)), 3)
+    return round(
+        mean(
+            2 * len(right.intersection(ids)) / (len(ids) + len(right))
+            for ids, right in zip(found, rights, strict=True)
+        ),
+        3,
+    )
 
 
 def score_academic(data, name, classifier, scheme, source="books/en-dev"):
@@ -86,29 +119,56 @@ def score_academic(data, name, classifier, scheme, source="books/en-dev"):
 
     def hits(results):
         paths = (each.subjects[0].path if each.subjects else () for each in results)
-        return [bool(right.intersection(map(CUTS[scheme] if is_mapped else str, path))) for path, right in zip(paths, rights, strict=True)]
+        return [
+            bool(right.intersection(map(CUTS[scheme] if is_mapped else str, path)))
+            for path, right in zip(paths, rights, strict=True)
+        ]
 
     top, default = answers(classifier, usual(books), ranked, Options(**asked))
     (titles,) = answers(classifier, only(books, TITLE), ranked)
     found = [[answer.id for answer in each.subjects] for each in top]
     row(
-        *(scheme, name, len(books), percent(hits(top)), f1(found, rights) if scheme == "gnd" else None, percent(hits(titles))),
-        *(calibration(top, hits(top)), calibration(titles, hits(titles)), *acceptance(default, hits(default))),
+        *(
+            scheme,
+            name,
+            len(books),
+            percent(hits(top)),
+            f1(found, rights) if scheme == "gnd" else None,
+            percent(hits(titles)),
+        ),
+        *(
+            calibration(top, hits(top)),
+            calibration(titles, hits(titles)),
+            *acceptance(default, hits(default)),
+        ),
     )
 
 
 def score_annif(run, backend, scheme, examples, language="en"):
     books = run.data.judged(f"books/{language}-dev", scheme)
-    found, rights = run.suggest(backend, scheme, examples, books, language), [run.data.right(book, scheme) for book in books]
+    found, rights = (
+        run.suggest(backend, scheme, examples, books, language),
+        [run.data.right(book, scheme) for book in books],
+    )
     hits = (bool(ids) and ids[0] in right for ids, right in zip(found, rights, strict=True))
-    row(scheme, f"Annif {backend}", len(books), percent(hits), f1(found, rights) if scheme == "gnd" else None, *[None] * 5)
+    row(
+        scheme,
+        f"Annif {backend}",
+        len(books),
+        percent(hits),
+        f1(found, rights) if scheme == "gnd" else None,
+        *[None] * 5,
+    )
 
 
 def vocabulary_as_examples(vocabulary, depth=None):
     for number, subject in enumerate(vocabulary.subjects):
         if len(path := vocabulary.path(number)) >= (depth or 1):
             labels = [subject.label] if depth else [vocabulary.subjects[each].label for each in path]
-            yield ". ".join([*labels, *subject.terms]), [vocabulary.subjects[path[depth - 1] if depth else number].id]
+            yield (
+                ". ".join([*labels, *subject.terms]),
+                [vocabulary.subjects[path[depth - 1] if depth else number].id],
+            )
 
 
 def built_in(run):
@@ -123,7 +183,9 @@ def no_labels(run):
     for scheme in SCHEMES:
         score_academic(run.data, "blend", run.build(scheme, model=run.data.model("books/en-train")), scheme)
         if run.annif:
-            score_annif(run, "tfidf", scheme, vocabulary_as_examples(run.data.vocabulary(scheme), depth_of(scheme)))
+            score_annif(
+                run, "tfidf", scheme, vocabulary_as_examples(run.data.vocabulary(scheme), depth_of(scheme))
+            )
 
 
 def published(run):
@@ -132,7 +194,9 @@ def published(run):
         vocabulary = run.data.vocabulary(scheme)
         score_academic(run.data, "terms", build_classifier(vocabulary, method="terms")[0], scheme)
         model = run.data.train_model("books/en-train", 35, vocabulary)
-        score_academic(run.data, "topics", build_classifier(vocabulary, method="topics", model=model)[0], scheme)
+        score_academic(
+            run.data, "topics", build_classifier(vocabulary, method="topics", model=model)[0], scheme
+        )
 
 
 def labels(run, language="en"):
@@ -155,8 +219,15 @@ class TradeBooks:
         self.vocabulary, is_bisac = data.vocabulary(scheme), scheme == "bisac"
         self.books = data.books("trade/en-dev" if is_bisac else "trade/de-dev")
         self.rights = [data.right(book, scheme) for book in self.books]
-        sections = {self.vocabulary.subjects[each].id for each in range(len(self.vocabulary)) if not self.vocabulary.parents[each]}
-        coded = ((book, set(book.subjects["bisac" if is_bisac else "genre"]) - sections) for book in (data.books("trade/deep-dev") if is_bisac else self.books))
+        sections = {
+            self.vocabulary.subjects[each].id
+            for each in range(len(self.vocabulary))
+            if not self.vocabulary.parents[each]
+        }
+        coded = (
+            (book, set(book.subjects["bisac" if is_bisac else "genre"]) - sections)
+            for book in (data.books("trade/deep-dev") if is_bisac else self.books)
+        )
         self.deep, self.codes = zip(*((book, codes) for book, codes in coded if codes), strict=True)
         self._cut = CUTS.get(scheme, str)
 
@@ -172,8 +243,15 @@ class TradeBooks:
         for hit, right in zip(hits, self.rights, strict=True):
             by_section[min(right)].append(hit)
         balanced = mean(percent(each) for each in by_section.values() if len(each) >= COMMON_SECTION)
-        in_three = percent(bool(codes.intersection(ids[:3])) for ids, codes in zip(three, self.codes, strict=True))
-        return percent(hits), round(balanced, 1), in_three, percent(bool(ids) and len(self.path(ids[0])) > 1 for ids in default)
+        in_three = percent(
+            bool(codes.intersection(ids[:3])) for ids, codes in zip(three, self.codes, strict=True)
+        )
+        return (
+            percent(hits),
+            round(balanced, 1),
+            in_three,
+            percent(bool(ids) and len(self.path(ids[0])) > 1 for ids in default),
+        )
 
 
 def ids_of(results):
@@ -184,14 +262,22 @@ def score_trade(books, name, classifier, **asked):
     by_section = Options(depth=1, **asked)
     default, sections = answers(classifier, usual(books.books), Options(**asked), by_section)
     (titles,) = answers(classifier, only(books.books, TITLE), by_section)
-    three, deep = answers(classifier, usual(books.deep), Options(limit=3, threshold=0, **asked), Options(**asked))
+    three, deep = answers(
+        classifier, usual(books.deep), Options(limit=3, threshold=0, **asked), Options(**asked)
+    )
     second = percent(
-        books.path(each.subjects[0].id)[:2] in [books.path(code)[:2] for code in codes if code in books.vocabulary.index]
+        books.path(each.subjects[0].id)[:2]
+        in [books.path(code)[:2] for code in codes if code in books.vocabulary.index]
         for each, codes in zip(deep, books.codes, strict=True)
         if each.state == "accepted"
     )
     row(
-        *(name, *books.figures(*map(ids_of, (default, three, deep))), *acceptance(default, books.hits(ids_of(default))), second),
+        *(
+            name,
+            *books.figures(*map(ids_of, (default, three, deep))),
+            *acceptance(default, books.hits(ids_of(default))),
+            second,
+        ),
         *(calibration(each, books.hits(ids_of(each))) for each in (sections, titles)),
     )
 
@@ -205,7 +291,11 @@ def score_trade_annif(run, books, name, backend, scheme, examples, language="en"
 def trade(run):
     table("Trade books, in BISAC", "classifier", *TRADE)
     data = run.data
-    books, model, labelled = TradeBooks(data, "bisac"), data.model("trade/en-train"), data.labelled("trade/en-train", "bisac")
+    books, model, labelled = (
+        TradeBooks(data, "bisac"),
+        data.model("trade/en-train"),
+        data.labelled("trade/en-train", "bisac"),
+    )
     score_trade(books, "general", run.build("general"), scheme="bisac")
     score_trade(books, "no labels", run.build("bisac", model=model))
     score_trade(books, "labels", run.build("bisac", model=model, labelled=labelled, scheme="bisac"))
@@ -221,7 +311,9 @@ def german_trade(run):
     books = TradeBooks(run.data, "genres")
     score_trade(books, "no labels", run.build("genres", "de", model=run.data.model("trade/de-unlabelled")))
     if run.annif:
-        score_trade_annif(run, books, "no labels", "tfidf", "genres", vocabulary_as_examples(books.vocabulary), "de")
+        score_trade_annif(
+            run, books, "no labels", "tfidf", "genres", vocabulary_as_examples(books.vocabulary), "de"
+        )
 
 
 TASKS = {
@@ -236,7 +328,9 @@ TASKS = {
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("--encoder", help="a hub name, a folder or none; by default, the language's")
     parser.add_argument("--peers", type=Path, default=Path(".venv-peers"), help="where Annif is installed")

@@ -95,8 +95,12 @@ class Annif:
         sections = {name: f"backend={each}\n{_SETTINGS[each]}" for name, each in parts.items()}
         sources = ",".join(f"{name}:{weight}" for name, weight in _ENSEMBLE.items())
         sections.setdefault("peer", f"backend=ensemble\nsources={sources}\n")
-        common = f"language={language}\nvocab=subjects\nlimit=100\nanalyzer=snowball({_LANGUAGES[language]})\n"
-        (folder / "projects.cfg").write_text("".join(f"[{name}]\nname={name}\n{common}{rest}" for name, rest in sections.items()))
+        common = (
+            f"language={language}\nvocab=subjects\nlimit=100\nanalyzer=snowball({_LANGUAGES[language]})\n"
+        )
+        (folder / "projects.cfg").write_text(
+            "".join(f"[{name}]\nname={name}\n{common}{rest}" for name, rest in sections.items())
+        )
         project = Project(self.home, folder.resolve(), [subject.id for subject in vocabulary.subjects])
         project.run("annif", "load-vocab", "--force", "--language", language, "subjects", "subjects.tsv")
         for name in parts:

@@ -1,6 +1,6 @@
 """Fits the weights that join and calibrate the views, and writes them into the default parameters.
 
-    python -m tests.benchmarks.fit DATA [--only general|vocabulary]
+    python -m tests.benchmarks.fit DATA [--only general|vocabulary] [--confidence]
 
 It opens training books only. labelled_books.py says what DATA holds. The weights to fit are those that the
 parameters' file names, so a new feature is fitted once it has a line there.
@@ -10,6 +10,7 @@ import argparse
 import json
 import random
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ TRADE, ACADEMIC, GERMAN = "trade/en-train", "books/en-train", "books/de-train"
 HELD = ("record",)
 """No training book has a record's claims, so these weights stay as they are."""
 TITLE_EVERY = 4
-NOISE = 0.05
+NOISE = 0.02
 """Sellers' and librarians' labels are often wrong."""
 RARITY = 0.25
 """A trade book weighs its section's share to this negative power: catalogues differ in how much is fiction.
@@ -74,6 +75,7 @@ def vocabulary_tasks(data, parameters):
     plans = [("bisac", TRADE, True, 1200), ("bisac", TRADE, False, 1200)]
     plans += [(name, ACADEMIC, True, 400) for name in ("kallipos", "lcc", "thema", "openalex")]
     plans += [(name, ACADEMIC, False, 300) for name in ("lcc", "thema")]
+    plans += [("gnd", ACADEMIC, False, 600)]
     builds = [(*plan, ENGLISH) for plan in plans] + [(*plan[:3], plan[3] // 2, None) for plan in plans]
     builds += [("bisac", TRADE, False, 600, MULTILINGUAL), ("thema", GERMAN, False, 300, MULTILINGUAL)]
     for name, source, is_known, count, encoder in builds:
@@ -138,36 +140,36 @@ def choices(one, names):
 
 
 def outcomes(one):
-    """The two likeliest answers at the depth that is judged, and for LCC and DDC the likeliest one further
-    down.
-    """
+    """How the two likeliest answers fare at the depth that is judged."""
     classifier, scheme = one.classifier, one.scheme
     question = classifier.question(Options(scheme=scheme if scheme in classifier.schemes else None))
     hierarchy = question.answered_in
     level = hierarchy.levels[scheme == "lcc" and scheme not in classifier.schemes]
     cut = CUTS[scheme] if scheme == "bisac" or scheme in classifier.schemes else str
-    for book, right, weight in zip(classifier.score(one.books), one.rights, one.weights, strict=True):
+    below = cache(lambda code: classifier.crosswalk(scheme).subjects_below(code))
+    for book, right in zip(classifier.score(one.books), one.rights, strict=True):
         if book.scores:
             shares = question.shares(book.scores)
             for rank, place in enumerate(greatest(shares[level], 2)[0]):
                 answer = subject = int(level[place])
                 name, root = hierarchy.vocabulary.subjects[answer].id, hierarchy.vocabulary.path(answer)[0]
                 if scheme in classifier.schemes:
-                    subject = classifier.crosswalk(scheme).source_of(answer, book.scores.shares)
+                    subject = max(below(name), key=book.scores.own.item)
                 signs = book.scores.signs(shares.item(answer), shares.item(root), subject)
-                yield Outcome(signs, cut(name) in right, weight * (0.2 if rank else 1))
+                yield Outcome({**signs, f"in {question.scheme}": 1.0}, cut(name) in right, 0.2 if rank else 1)
 
 
-def fit(tasks, weights, confidence):
-    names = list(weights)
-    weights = fit_choices([each for one in tasks for each in choices(one, names)], weights, prior=0.5, noise=NOISE)
-    weights |= dict.fromkeys(HELD, 1.0)
+def fit(tasks, weights, confidence, only_confidence):
+    if not only_confidence:
+        names = list(weights)
+        found = [each for one in tasks for each in choices(one, names)]
+        weights = fit_choices(found, weights, prior=2.0, positive=names, noise=NOISE) | dict.fromkeys(
+            HELD, 1.0
+        )
     weighted = (one._replace(classifier=with_weights(one.classifier, weights)) for one in tasks)
     found = [outcome for one in weighted for outcome in outcomes(one)]
     start = {name: 0.0 for name in confidence if name not in HELD}
-    confidence = confidence | fit_outcomes(
-        found, start, 1.0, ("share", "evidence", "agreement")
-    )
+    confidence = confidence | fit_outcomes(found, start, 1.0, ("share", "evidence", "agreement"))
     return weights, confidence
 
 
@@ -186,6 +188,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path)
+    parser.add_argument("--confidence", action="store_true", help="keep the views' weights")
     parser.add_argument("--only", choices=("general", "vocabulary"))
     arguments = parser.parse_args()
     parameters = default_parameters()
@@ -193,7 +196,11 @@ def main():
         for name, tasks in (("general", general_tasks), ("vocabulary", vocabulary_tasks)):
             if arguments.only in (name, None):
                 tables = f"{name}_weights", f"{name}_confidence"
-                fitted = fit(list(tasks(data, parameters)), *(getattr(parameters, each) for each in tables))
+                fitted = fit(
+                    list(tasks(data, parameters)),
+                    *(getattr(parameters, each) for each in tables),
+                    arguments.confidence,
+                )
                 write(parameters := replace(parameters, **dict(zip(tables, fitted, strict=True))))
                 print(*fitted, sep="\n", flush=True)
 

@@ -16,7 +16,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from pressmark import artefact
+from pressmark.client.files import replacing
 from pressmark.document import Document
 from pressmark.formats.vocabularies import read_vocabulary
 from pressmark.lda.model import TopicModel
@@ -140,8 +143,16 @@ class Data:
     def keep_vectors(self):
         for encoder, memo in self._memos.items():
             if memo.encoded:
-                artefact.write(memo.to_artefact(unused_too=True), "vectors", draft := CACHE / "draft")
-                draft.replace(_vectors(encoder))
+                kept, path = memo.to_artefact(), _vectors(encoder)
+                parts = [kept.arrays, *([artefact.read("vectors", path).arrays] if path.exists() else [])]
+                keys, vectors = (
+                    np.concatenate([part[name] for part in parts]) for name in ("keys", "vectors")
+                )
+                keys, firsts = np.unique(keys, return_index=True)
+                with replacing(path) as draft:
+                    artefact.write(
+                        replace(kept, arrays={"keys": keys, "vectors": vectors[firsts]}), "vectors", draft
+                    )
 
 
 def _vectors(encoder):

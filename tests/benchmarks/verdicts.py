@@ -2,8 +2,9 @@
 
     python -m tests.benchmarks.verdicts DATA [--only lcc|bisac] [--counts N ...]
 
-The verdicts are the right labels of training books: drawn at random, the least sure first, or all of one common
-subject. It exits with 1 if accuracy ever falls by more than a point. labelled_books.py says what DATA holds.
+The verdicts are the right labels of training books: drawn at random, the least sure first, or all of one
+common subject. It exits with 1 if accuracy ever falls by more than a point. labelled_books.py says what DATA
+holds.
 """
 
 import argparse
@@ -12,8 +13,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from pressmark.subjects import learning
 from pressmark.subjects.answers.options import Options
+from pressmark.subjects.build import SAMPLED_BOOKS
+from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.encoders.fetching import ENGLISH
+from pressmark.subjects.vocabulary.labels import LabelReader
 from tests.benchmarks.accuracy import answers, depth_of, percent, row, table
 from tests.benchmarks.labelled_books import CUTS, opened, usual
 
@@ -28,14 +33,26 @@ def curves(data, scheme, counts):
     known = [book for book in catalogue if book.subjects[scheme]]
     random.Random(0).shuffle(known)
 
-    def build(**settings):
-        return data.build(data.vocabulary(scheme), ENGLISH, model=data.model(train), **settings)
+    first = data.build(data.vocabulary(scheme), ENGLISH, model=data.model(train))
+    labels, sample = (
+        LabelReader(first.vocabulary, scheme),
+        random.Random(1).sample(usual(catalogue), SAMPLED_BOOKS),
+    )
+
+    def taught(books):
+        """As a build does it, but from the views that the first classifier has already."""
+        labelled = (learning.Labelled(book, labels.read(book)) for book in books)
+        examples = learning.read_examples(first.scorer, first.reader, labelled, lambda: None)
+        blend = learning.learn(first.scorer, first.reader, examples, sample, lambda _: None).blend
+        return Classifier("blend", first.hierarchy, first.reader, blend, first.origins)
 
     def accuracy(classifier):
         pairs = zip(answers(classifier, usual(dev), options)[0], dev, strict=True)
-        return percent(bool(each.subjects) and CUTS[scheme](each.subjects[0].id) in data.right(book, scheme) for each, book in pairs)
+        return percent(
+            bool(each.subjects) and CUTS[scheme](each.subjects[0].id) in data.right(book, scheme)
+            for each, book in pairs
+        )
 
-    first = build()
     before, (results,) = accuracy(first), answers(first, usual(known), options)
     sureness = [each.subjects[0].confidence if each.subjects else 0 for each in results]
     commonest = Counter(book.subjects[scheme] for book in known).most_common(1)[0][0]
@@ -45,13 +62,15 @@ def curves(data, scheme, counts):
         f"all {commonest[0]}": [book for book in known if book.subjects[scheme] == commonest],
     }
     for name, books in orders.items():
-        after = [accuracy(build(labelled=books[:count], scheme=scheme, catalogue=usual(catalogue))) for count in counts]
+        after = [accuracy(taught(books[:count])) for count in counts]
         row(scheme, name, before, *after)
         yield min(after) >= before - MOST_LOSS
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=SOURCES, default=list(SOURCES))
     parser.add_argument("--counts", nargs="+", type=int, default=COUNTS)

@@ -14,8 +14,16 @@ DEFAULT = "Xenova/all-MiniLM-L6-v2"
 
 def test_blend_has_the_default_encoder_unless_it_is_refused(api):
     vocabulary = api.vocabulary(THEME_VOCABULARY)
-    built = [api.build("classifiers", vocabulary=vocabulary, **more) for more in ({}, {"encoder": "none"}, {"method": "terms"})]
-    assert [api.get(f"/v1/classifiers/{name}")["encoder"] for name in ("general", *built)] == [DEFAULT, DEFAULT, None, None]
+    built = [
+        api.build("classifiers", vocabulary=vocabulary, **more)
+        for more in ({}, {"encoder": "none"}, {"method": "terms"})
+    ]
+    assert [api.get(f"/v1/classifiers/{name}")["encoder"] for name in ("general", *built)] == [
+        DEFAULT,
+        DEFAULT,
+        None,
+        None,
+    ]
 
 
 @pytest.mark.one_machine
@@ -35,7 +43,10 @@ def test_without_the_hub_a_suite_answers_says_so_and_takes_the_encoder_up_later(
     lend("knowledge", "vectors")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        away = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HOME": str(tmp_path / "hub")}
+        away = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
+            "HF_HOME": str(tmp_path / "hub"),
+        }
         with Suite(tmp_path, XDG_CACHE_HOME=str(cache.parent), **away) as suite:
             general = suite.api.get("/v1/classifiers/general")
             assert general["encoder"] is None

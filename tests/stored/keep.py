@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from pressmark import __version__
+from tests.harness.encoders import tiny_encoder
 from tests.harness.holdings import holdings, stock
 from tests.harness.suite import Suite
-from tests.harness.encoders import tiny_encoder
 from tests.stored.mixed_books import WORDS, first_answers
 
 if __name__ == "__main__":

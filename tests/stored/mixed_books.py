@@ -14,5 +14,11 @@ def mixed_books():
 
 
 def first_answers(api):
-    results = {name: api.post(f"/v1/classifiers/{name}/classify", {"documents": mixed_books()})["results"] for name in CLASSIFIERS}
-    return {name: [each["subjects"][0]["id"] if each["subjects"] else None for each in found] for name, found in results.items()}
+    results = {
+        name: api.post(f"/v1/classifiers/{name}/classify", {"documents": mixed_books()})["results"]
+        for name in CLASSIFIERS
+    }
+    return {
+        name: [each["subjects"][0]["id"] if each["subjects"] else None for each in found]
+        for name, found in results.items()
+    }

@@ -23,7 +23,9 @@ POOLING = "1_Pooling/config.json"
 
 @pytest.mark.parametrize("labelled", [None, catalogue(12, seed=1)])
 def test_the_encoder_is_stored_apart_and_shared(encoder, reloaded, labelled):
-    classifier, report = build_classifier(SCIENCES, encoder=VectorMemo(encoder), labelled=labelled, scheme="own")
+    classifier, report = build_classifier(
+        SCIENCES, encoder=VectorMemo(encoder), labelled=labelled, scheme="own"
+    )
     result = classify(classifier, "The eruption of Vesuvius and its lava")
     assert (result.subjects[0].id, report["encoder"]) == ("geology", "Xenova/all-MiniLM-L6-v2")
     assert 0.2 < result.subjects[0].evidence.similarity < 1
@@ -56,7 +58,11 @@ def test_the_next_version_encodes_only_new_books(encoder):
         ("plain", {}, ["lava", "bread"]),
         ("first", {POOLING: {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}}, ["lava"]),
         ("newer", {POOLING: {"pooling_mode": "cls"}}, ["lava"]),
-        ("prompted", {"config_sentence_transformers.json": {"prompts": {"query": "query "}}}, ["query", "lava", "bread"]),
+        (
+            "prompted",
+            {"config_sentence_transformers.json": {"prompts": {"query": "query "}}},
+            ["query", "lava", "bread"],
+        ),
         ("e5-tiny", {}, ["query", ":", "lava", "bread"]),
     ],
 )
@@ -90,16 +96,23 @@ def test_a_converted_bert_gives_the_vectors_of_the_plain_formula(tmp_path):
     shapes = {"embeddings.word_embeddings": (5, size), "embeddings.position_embeddings": (128, size)}
     shapes["embeddings.token_type_embeddings"] = (2, size)
     layer = "encoder.layer.0."
-    shapes |= {f"{layer}attention.{name}": (size, size) for name in ("self.query", "self.key", "self.value", "output.dense")}
+    shapes |= {
+        f"{layer}attention.{name}": (size, size)
+        for name in ("self.query", "self.key", "self.value", "output.dense")
+    }
     shapes |= {f"{layer}intermediate.dense": (64, size), f"{layer}output.dense": (size, 64)}
-    shapes |= {f"{name}.LayerNorm": (size,) for name in ("embeddings", f"{layer}attention.output", f"{layer}output")}
+    shapes |= {
+        f"{name}.LayerNorm": (size,) for name in ("embeddings", f"{layer}attention.output", f"{layer}output")
+    }
     weights = {f"{name}.weight": random.normal(len(shape) == 1, 0.2, shape) for name, shape in shapes.items()}
     weights |= {f"{name}.bias": random.normal(0, 0.2, shape[0]) for name, shape in shapes.items()}
     config = {"model_type": "bert", "hidden_act": "gelu", "hidden_size": size, "layer_norm_eps": 1e-12}
     config |= {"num_hidden_layers": 1, "num_attention_heads": 1}
     tiny_encoder(tmp_path, WORDS, {"config.json": config, POOLING: {"pooling_mode_mean_tokens": True}})
     (tmp_path / "model.onnx").unlink()
-    save_file({name: each.astype(np.float32) for name, each in weights.items()}, tmp_path / "model.safetensors")
+    save_file(
+        {name: each.astype(np.float32) for name, each in weights.items()}, tmp_path / "model.safetensors"
+    )
 
     def dense(name, x):
         return x @ weights[f"{layer}{name}.weight"].T + weights[f"{layer}{name}.bias"]
@@ -109,10 +122,15 @@ def test_a_converted_bert_gives_the_vectors_of_the_plain_formula(tmp_path):
         return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
     numbers = json.loads((tmp_path / "tokenizer.json").read_text())["model"]["vocab"]
-    words, places, types = (weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type"))
+    words, places, types = (
+        weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
+    )
     x = norm("embeddings", words[[numbers[word] for word in WORDS[:3]]] + places[:3] + types[0])
     query, key, value = (dense(f"attention.self.{name}", x) for name in ("query", "key", "value"))
-    x = norm(f"{layer}attention.output", x + dense("attention.output.dense", softmax(query @ key.T / size**0.5, axis=1) @ value))
+    x = norm(
+        f"{layer}attention.output",
+        x + dense("attention.output.dense", softmax(query @ key.T / size**0.5, axis=1) @ value),
+    )
     wide = dense("intermediate.dense", x)
     x = norm(f"{layer}output", x + dense("output.dense", wide * (1 + erf(wide / 2**0.5)) / 2))
     assert fetch_encoder(str(tmp_path)).encode([" ".join(WORDS[:3])])[0] @ unit(x.mean(axis=0)) > 0.999
@@ -127,12 +145,28 @@ def test_an_english_classifier_says_how_to_read_another_language(general):
 def test_the_multilingual_encoder_reads_a_mixed_feed():
     memo = VectorMemo(fetch_encoder(MULTILINGUAL))
     books = [
-        Document(title="Brot backen", description="Sechzig Rezepte für Sauerteig, Roggenbrot und Brötchen aus dem eigenen Ofen.", language="de"),
-        Document(title="Faire son pain", description="Soixante recettes de pains au levain et de baguettes à cuire chez soi.", language="fr"),
-        Document(title="Slow Loaves", description="Sixty recipes for sourdough and rye bread to bake at home.", language="en"),
+        Document(
+            title="Brot backen",
+            description="Sechzig Rezepte für Sauerteig, Roggenbrot und Brötchen aus dem eigenen Ofen.",
+            language="de",
+        ),
+        Document(
+            title="Faire son pain",
+            description="Soixante recettes de pains au levain et de baguettes à cuire chez soi.",
+            language="fr",
+        ),
+        Document(
+            title="Slow Loaves",
+            description="Sixty recipes for sourdough and rye bread to bake at home.",
+            language="en",
+        ),
     ]
     general, report = build_classifier(general_vocabulary(), language="de", encoder=memo)
     assert report["warnings"] == []
-    assert [(ids(general, book, scheme="bisac")[0][:3], classify(general, book).warnings) for book in books] == [("CKB", ())] * 3
-    house, _ = build_classifier(vocabulary("k | | Kochen", "r | | Romane", "w | | Wissenschaft", language="de"), encoder=memo)
+    assert [
+        (ids(general, book, scheme="bisac")[0][:3], classify(general, book).warnings) for book in books
+    ] == [("CKB", ())] * 3
+    house, _ = build_classifier(
+        vocabulary("k | | Kochen", "r | | Romane", "w | | Wissenschaft", language="de"), encoder=memo
+    )
     assert [ids(house, book)[0] for book in books] == ["k"] * 3

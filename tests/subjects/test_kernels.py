@@ -145,7 +145,7 @@ def test_labels_revise_the_groups_and_leave_the_shares_within_them(random):
         floats(random, 4) + 0.01,
     )
     supervised = Supervised(
-        model, groups, novelty, None, {"margin": 2, "share": 0.5, "new": 1}, {}, PARAMETERS
+        model, groups, novelty, novelty, None, {"margin": 2, "share": 0.5, "new": 1}, {}, PARAMETERS
     )
     before = np.bincount(groups, own[0])
     expected = scipy.special.softmax(2 * np.append(row @ weights, 0) + 0.5 * np.log(before) + novelty)

@@ -15,7 +15,8 @@ from tests.subjects.invented import classify, ids, vocabulary
 
 CHEMISTRY = Document(
     title="Organic Chemistry",
-    description="A textbook of alkanes, alkenes and aromatic compounds, with reaction mechanisms, stereochemistry, "
+    description="A textbook of alkanes, alkenes and aromatic compounds, with reaction mechanisms, "
+    "stereochemistry, "
     "spectroscopy and synthesis. Each chapter ends with problems.",
 )
 BREAD = Document(
@@ -25,12 +26,15 @@ BREAD = Document(
 )
 WAR_NOVEL = Document(
     title="The Ferryman's Winter",
-    description="Stalingrad, 1942. When Katya finds a wounded German hiding in her cellar, she knows she should "
-    "give him up. But as the siege tightens, she must decide whom she can trust. A sweeping novel of love and war.",
+    description="Stalingrad, 1942. When Katya finds a wounded German hiding in her cellar, "
+    "she knows she should "
+    "give him up. But as the siege tightens, she must decide whom she can trust. A sweeping novel of "
+    "love and war.",
 )
 WAR_HISTORY = Document(
     title="The Battle for Stalingrad",
-    description="Drawing on newly opened Soviet archives, this history examines the strategy and logistics of the "
+    description="Drawing on newly opened Soviet archives, this history examines the "
+    "strategy and logistics of the "
     "Red Army and the Wehrmacht in the decisive campaign of the Second World War. With maps and notes.",
 )
 PICTURE_BOOK = Document(
@@ -45,7 +49,8 @@ LIFE = Document(
 )
 COSY = Document(
     title="Scones and Suspects",
-    description="When the village busybody is found dead in her tea shop, amateur sleuth Posy and her cat must "
+    description="When the village busybody is found dead in her tea shop, amateur "
+    "sleuth Posy and her cat must "
     "find the killer before the church fete. The third cozy mystery in the series.",
 )
 
@@ -67,7 +72,10 @@ def warnings_of(result):
 def test_books_on_one_theme_are_told_apart_by_their_kind(general, book, section, form, audience):
     result = classify(general, book, scheme="bisac")
     assert result.subjects[0].id[:3] == section
-    assert [(each.value, each.source) for each in map(result.facets.get, ("form", "audience"))] == [(form, "text"), (audience, "text")]
+    assert [(each.value, each.source) for each in map(result.facets.get, ("form", "audience"))] == [
+        (form, "text"),
+        (audience, "text"),
+    ]
 
 
 @pytest.mark.parametrize(("scheme", "code"), [("bisac", "FIC022070"), ("thema", "FFJ")])
@@ -76,12 +84,20 @@ def test_trade_schemes_give_up_to_three_specific_codes(general, scheme, code):
     assert result.subjects[0].id[:6] == code[:6]
     assert len(result.subjects) <= 3
     assert all(len(each.path) > 1 for each in result.subjects)
-    assert [each.score for each in result.subjects] == sorted((each.score for each in result.subjects), reverse=True)
+    assert [each.score for each in result.subjects] == sorted(
+        (each.score for each in result.subjects), reverse=True
+    )
 
 
 def test_a_sure_section_without_a_clear_code_goes_to_review(general):
     strict = replace(general.reader.parameters, clear_code_lead=1e6)
-    undecided = type(general)("blend", general.hierarchy, replace(general.reader, parameters=strict), general.scorer, general.origins)
+    undecided = type(general)(
+        "blend",
+        general.hierarchy,
+        replace(general.reader, parameters=strict),
+        general.scorer,
+        general.origins,
+    )
     assert classify(general, BREAD, scheme="bisac").state == "accepted"
     assert classify(undecided, BREAD, scheme="bisac").state == "needs_review"
 
@@ -101,7 +117,8 @@ def test_a_textbook_stays_chemistry_whatever_audience_its_record_states(general,
 def test_an_erotic_novel_from_seventeen_is_for_adults(general):
     book = Document(
         title="His to Command",
-        description="She signed the contract. Now every night in his penthouse is a lesson in desire. An explicit, steamy romance.",
+        description="She signed the contract. Now every night in his penthouse is a lesson in "
+        "desire. An explicit, steamy romance.",
         audience="general adult",
         age_range="17+",
     )
@@ -110,21 +127,30 @@ def test_an_erotic_novel_from_seventeen_is_for_adults(general):
 
 def test_a_wrong_old_code_is_overruled_and_named(general):
     result = classify(general, replace(BREAD, form="fiction", metadata={"from_subjects": ["form"]}))
-    assert (result.subjects[0].path[0], result.state, warnings_of(result)) == ("food-and-drink", "needs_review", ["record_conflict"])
+    assert (result.subjects[0].path[0], result.state, warnings_of(result)) == (
+        "food-and-drink",
+        "needs_review",
+        ["record_conflict"],
+    )
     assert "codes imply the form 'fiction', but the text reads as 'non-fiction'" in result.warnings[0].message
     assert result.facets["form"].source == "text"
 
 
 def test_a_stated_form_decides_where_the_text_allows_both(general):
     book = Document(title="The Siege", description="Leningrad in the winter of 1941.")
-    results = [classify(general, replace(book, form=form), scheme="bisac") for form in ("fiction", "non-fiction")]
+    results = [
+        classify(general, replace(book, form=form), scheme="bisac") for form in ("fiction", "non-fiction")
+    ]
     assert [each.subjects[0].id[:3] == "FIC" for each in results] == [True, False]
     assert [each.facets["form"].source for each in results] == ["record", "record"]
 
 
 @pytest.mark.parametrize("scheme", [None, "bisac", "thema", "lcc", "ddc"])
 def test_a_title_and_a_form_are_too_little_to_accept(general, scheme):
-    assert classify(general, Document(title="Sense and sensibility", form="fiction"), scheme=scheme).state == "needs_review"
+    assert (
+        classify(general, Document(title="Sense and sensibility", form="fiction"), scheme=scheme).state
+        == "needs_review"
+    )
 
 
 def test_striking_out_branches_makes_nothing_look_sure(general):
@@ -132,7 +158,9 @@ def test_striking_out_branches_makes_nothing_look_sure(general):
 
 
 def test_headings_of_other_schemes_are_evidence_but_not_in_an_evaluation(general):
-    book = Document(title="Selected papers", subjects={"lcsh": ("Volcanoes--Iceland", "Magmas"), "lcc": ("QE",)})
+    book = Document(
+        title="Selected papers", subjects={"lcsh": ("Volcanoes--Iceland", "Magmas"), "lcc": ("QE",)}
+    )
     assert ids(general, book, scheme="lcc")[0] == "QE"
     assert evaluate(general, [book], "lcc")["precision_at_1"] == 0
     own = Document(title="Selected papers", subjects={"lcc": ("Volcanoes",), "any": ("food-and-drink",)})
@@ -162,23 +190,41 @@ def test_a_code_says_no_more_than_the_book_does(general, text, scheme, wrong):
 
 
 def test_genres_are_given_no_nationality():
-    genres = [each for each in general_vocabulary().subjects if each.id.startswith(("fiction.crime", "fiction.romance", "fiction.fantasy"))]
+    genres = [
+        each
+        for each in general_vocabulary().subjects
+        if each.id.startswith(("fiction.crime", "fiction.romance", "fiction.fantasy"))
+    ]
     assert genres
-    assert [each.id for each in genres if each.mappings["lcc"][0] in ("PS", "PR") or each.mappings["ddc"][0][:2] in ("81", "82")] == []
+    assert [
+        each.id
+        for each in genres
+        if each.mappings["lcc"][0] in ("PS", "PR") or each.mappings["ddc"][0][:2] in ("81", "82")
+    ] == []
 
 
 BISAC = Vocabulary(
     Subject(code, label, (code[:3] + "000000",) * (code[3:] != "000000"))
     for code, label in {
-        **{"FIC000000": "Section one", "FIC022070": "Shelf a", "FIC032000": "Shelf b", "FIC009000": "Shelf c"},
-        **{"CKB000000": "Section two", "CKB009000": "Shelf d", "CKB086000": "Shelf e"},
-        **{"HIS000000": "Section three", "HIS027100": "Shelf f"},
+        "FIC000000": "Section one",
+        "FIC022070": "Shelf a",
+        "FIC032000": "Shelf b",
+        "FIC009000": "Shelf c",
+        "CKB000000": "Section two",
+        "CKB009000": "Shelf d",
+        "CKB086000": "Shelf e",
+        "HIS000000": "Section three",
+        "HIS027100": "Shelf f",
     }.items()
 )
 
 
 def test_an_uploaded_bisac_is_known_by_its_codes_and_section_labels_do_not_flatten_it():
-    books = [replace(book, id=str(n), title=f"{book.title} {n}", subjects={"bisac": (code,)}) for n in range(12) for book, code in ((COSY, "FIC000000"), (BREAD, "CKB000000"))]
+    books = [
+        replace(book, id=str(n), title=f"{book.title} {n}", subjects={"bisac": (code,)})
+        for n in range(12)
+        for book, code in ((COSY, "FIC000000"), (BREAD, "CKB000000"))
+    ]
     for labelled in (None, books):
         classifier, _ = build_classifier(BISAC, labelled=labelled, scheme="bisac")
         found = classifier.classify([COSY, BREAD, WAR_HISTORY], Options(scheme="bisac"))

@@ -1,6 +1,6 @@
 """Pressmark's own method: every view of a book adds to the log-odds of each subject."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -17,6 +17,7 @@ from pressmark.subjects.linear.features import Inputs
 from pressmark.subjects.parameters import Parameters, Weights
 from pressmark.subjects.ranking.calibration import Situation, signs
 from pressmark.subjects.ranking.joining import Ranker, Ranking
+from pressmark.subjects.ranking.second_subject import remainders
 from pressmark.subjects.ranking.supervised import Revision, Supervised
 from pressmark.subjects.reading import Batch
 from pressmark.subjects.results import FacetValue, Flag
@@ -36,6 +37,15 @@ class _Steps(NamedTuple):
     own: Floats
     shares: Floats
     evidence: Floats
+    seconds: Mapping[int, "_Second"]
+    """By the books that have a second subject."""
+
+
+class _Second(NamedTuple):
+    part: float
+    ranking: Ranking
+    book: int
+    """Its place in that ranking."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +62,17 @@ class Blend:
     def score(self, batch: Batch) -> list[Scores | None]:
         judgement, ranking = self.rank(batch)
         own, evidence, revision = ranking.shares, ranking.evidence, None
+        seconds: dict[int, _Second] = {}
         if self.supervised:
             revision = self.supervised.revise(Inputs.of(judgement.batch if judgement else batch), own)
             own, evidence = revision.shares, np.maximum(evidence, revision.evidence)
-        steps = _Steps(judgement, ranking, revision, own, self.hierarchy.add_up(own), evidence)
+        elif rest := remainders(
+            [judgement.ranking, ranking] if judgement else [ranking], self.parameters.second_subject
+        ):
+            again, own = self.rank(rest.batch)[1], own.copy()
+            own[rest.books] += rest.parts[:, None] * (again.shares - own[rest.books])
+            seconds = {book: _Second(rest.parts.item(n), again, n) for n, book in enumerate(rest.books)}
+        steps = _Steps(judgement, ranking, revision, own, self.hierarchy.add_up(own), evidence, seconds)
         return [self._scores(steps, book) if evidence[book] else None for book in range(len(batch))]
 
     def rank(self, batch: Batch) -> tuple[Judgement | None, Ranking]:
@@ -84,6 +101,8 @@ class Blend:
             by_codes=self.by_codes,
             has_encoder=bool(batch.vectors.shape[1]),
         )
+        # That a book has two subjects is less of a reason to doubt either than a rival would be.
+        scale = 1 / (1 - steps.seconds[book].part / 2) if book in steps.seconds else 1.0
         terms = batch.terms
         return Scores(
             shares=steps.shares[book],
@@ -92,7 +111,7 @@ class Blend:
             terms=terms.tokens[terms.offsets.item(book) : terms.offsets.item(book + 1)],
             explain=lambda subject: self._explain(steps, book, subject),
             signs=lambda share, root_share, subject: signs(
-                situation, share, root_share, ranking.agreement(book, subject)
+                situation, scale * share, scale * root_share, ranking.signs(book, subject)
             ),
             calibration=self.calibration,
             flags=tuple(self._flags(steps, book, claims)),
@@ -102,6 +121,10 @@ class Blend:
 
     def _explain(self, steps: _Steps, book: int, subject: int) -> Support:
         support = steps.ranking.explain(book, subject)
+        if second := steps.seconds.get(book):
+            first_share = self.hierarchy.add_up(steps.ranking.shares[book]).item(subject)
+            if 2 * (1 - second.part) * first_share < steps.shares[book].item(subject):
+                support.terms = second.ranking.explain(second.book, subject).terms
         if self.supervised and steps.revision:
             branches = self.hierarchy.branches
             members = branches.indices[branches.indptr[subject] : branches.indptr[subject + 1]]

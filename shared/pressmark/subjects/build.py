@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 _STEPS = 1000
 _CALLS_PER_REPORT = 20
-_SAMPLED_BOOKS = 1500
+SAMPLED_BOOKS = 1000
 _WELL_CALIBRATED = 300
 
 
@@ -182,11 +182,11 @@ def _sample(books: Iterable[Document], prints: "array[int]", pace: "_Progress") 
     count, sample, chance = 0, [], random.Random(0)
     for count, book in enumerate(books, 1):
         prints.extend(fingerprints(book))
-        if count <= _SAMPLED_BOOKS:
+        if count <= SAMPLED_BOOKS:
             sample.append(without_hints(book))
-        elif (place := chance.randrange(count)) < _SAMPLED_BOOKS:
+        elif (place := chance.randrange(count)) < SAMPLED_BOOKS:
             sample[place] = without_hints(book)
-        if count % _SAMPLED_BOOKS == 0:
+        if count % SAMPLED_BOOKS == 0:
             pace.wait()
     return count, sample
 
@@ -232,7 +232,7 @@ def _learn(
         for book in documents:
             if subjects := labels.read(book):
                 yield learning.Labelled(without_hints(book), subjects)
-            elif len(unlabelled) < _SAMPLED_BOOKS:
+            elif len(unlabelled) < SAMPLED_BOOKS:
                 unlabelled.append(book)
 
     # The number of books is not known until they have been read.

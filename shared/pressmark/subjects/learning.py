@@ -36,13 +36,13 @@ _BY_TITLE = "\0"
 """The id of a held-out book that comes a second time, by its title alone."""
 _COMPARED_BOOKS, _MOST_ROOTS = 300, 100
 _LEAST_CONTRASTS = 300
-_PLAUSIBLE_SHARE = 0.1
+_WINNING_LEAD, _GREATEST_GAP = 2.0, 25.0
+_PLAUSIBLE_SHARE = 0.3
 """An unlabelled book with this share of a subject is no counter-example of it."""
 _JUDGED_GROUPS = 4
 _WEIGHTS_PRIOR, _CONFIDENCE_PRIOR = 10.0, 20.0
 _FITTED_START = {
     "margin": 1.0,
-    "look-alike": 0.0,
     "share": 0.5,
     "share if few": 0.4,
     "share if new": 0.0,
@@ -128,14 +128,17 @@ def learn(
         if blend.general and (lacking := _LEAST_CONTRASTS - len(contrasts)) > 0:
             contrasts += [each.book for each in shelf()[:: len(shelf()) // lacking]]
         trainer.contrast_with(contrasts)
-        return Learnt(replace(blend, supervised=trainer.train(None)), report, [])
+        supervised = trainer.train(None)
+        supervised = replace(supervised, shortfall=_shortfall(blend, reader, examples, supervised))
+        return Learnt(replace(blend, supervised=supervised), report, [])
     if not (cases := list(trainer.cases())):
         return Learnt(replace(blend, supervised=trainer.train(None)), report, [])
     weights = fit_choices(list(_choices(blend, cases, tick)), _FITTED_START, _WEIGHTS_PRIOR, _NEVER_AGAINST)
     outcomes, judged = _outcomes(
         blend, [each._replace(supervised=replace(each.supervised, weights=weights)) for each in cases], tick
     )
-    start = {**blend.calibration, "behind": 0.0, "margin": 0.0}
+    start = {name: weight for name, weight in blend.calibration.items() if not name.startswith("in ")}
+    start |= {"behind": 0.0, "margin": 0.0}
     confidence = fit_outcomes(outcomes, start, _CONFIDENCE_PRIOR, _NEVER_AGAINST) if outcomes else start
     report |= {
         "held_out": trainer.held_out,
@@ -201,6 +204,7 @@ class _Trainer:
             model,
             self._groups,
             novelty,
+            np.zeros_like(novelty),
             self._settled,
             parameters.label_weights,
             blend.calibration,
@@ -254,6 +258,26 @@ def _is_fair_sample(blend: Blend, reader: Reader, examples: Examples, catalogue:
     )
     overlap = np.minimum(ours, all_books).sum() if len(ours) <= _MOST_ROOTS else 1
     return bool(overlap >= least["overlap"] and our_sureness >= least["sureness"] * sureness)
+
+
+def _shortfall(blend: Blend, reader: Reader, examples: Examples, supervised: Supervised) -> Floats:
+    """For each group, the mean log-odds by which its examples lost, times the part of them that did.
+
+    So verdicts that the views agreed with change nothing.
+    """
+    labelled = [each for fold in examples.folds for each in fold.values()]
+    subjects, (books, lost, gaps) = (
+        (each.subjects for each in labelled),
+        np.zeros((3, len(supervised.novelty))),
+    )
+    for batch in reader.read((each.book for each in labelled), blend.hierarchy.size):
+        for logs in np.log(supervised.group_shares(blend.rank(batch)[1].shares)):
+            groups = np.unique(supervised.groups[next(subjects)])
+            gap = np.delete(logs, groups).max(initial=logs.min()) - logs[groups] + _WINNING_LEAD
+            books[groups] += 1
+            lost[groups] += gap > 0
+            gaps[groups] += np.clip(gap, 0, _GREATEST_GAP)
+    return np.asarray(gaps * lost / np.maximum(books, 1) ** 2, np.float32)
 
 
 def _impression(blend: Blend, reader: Reader, books: Sequence[Document]) -> tuple[Floats, float]:

@@ -23,6 +23,8 @@ _PARAMETERS: dict[str, Any] = {
     "half_evidence": 0.5, "little_evidence": 1.8, "usual_evidence": 15.0, "familiar_tokens": 0.4,
     "near_concepts": 0.4, "least_facet": 0.0, "many_examples": 10.0,
     "block_lengths": {"concepts": 0.4, "topics": 0.35, "encoder": 1.2},
+    "second_subject": {"entries": 0, "terms": 3, "faint": 0.35, "plain": 0.55, "most": 0.42},
+    "trade_schemes": [], "class_schemes": [], "least_depth": 0,
     "rival_share": 0.25, "clear_share": 0.75, "leading_share": 0.4, "supported_share": 0.35,
     "general_weights": {"size": 1.0, "any words": 6.0, "form": 1.0, "audience": 1.0, "record": 1.0},
     # Without topics, the words and the concepts counted 35% more.
@@ -37,32 +39,35 @@ _PARAMETERS: dict[str, Any] = {
     # Those releases had none of these, or needed them only to build.
     "word_evidence": 0.2, "legible_bytes": 3.6, "conflicting_chance": 0.002, "general_code_lead": 20.0,
     "record_doubts": {"form": 1e-6, "audience": 1e-6, "age_range": 1e-6, "inferred": 1e-6},
-    "clear_code_lead": 1.3, "rival_code_share": 0.1, "accept_confidence": 0.8, "look_alike_margin": 0.0,
+    "clear_code_lead": 1.3, "rival_code_share": 0.1, "accept_confidence": 0.84, "look_alike_margin": 0.0,
     "encoded_passages": 0, "label_weight": 1.5, "note_weight": 0.25, "word_of_phrase_weight": 0.35,
     "spelling_weight": 0.5, "biword_weight": 0.85, "bookish_weight": 0.3, "size_power": 0.75,
     "half_trusted_tokens": 5000.0, "svm_cost": 0.25, "facet_cost": 0.0, "settling_books": 10,
     "least_link": 0.0, "likeness": {}, "fair_sample": {}, "label_weights": {},
 }  # fmt: skip
 _STORY_CUES = {
-    0.7: "he she him her his himself herself",
-    1.0: """he's she's he'll she'll they're they'll can't doesn't isn't won't couldn't when until suddenly
+    10.1: "he she him her his himself herself he's she's he'll she'll",
+    8.6: """he's she's he'll she'll they're they'll can't doesn't isn't won't couldn't when until suddenly
         soon meets finds discovers decides arrives knows wants realises realizes must someone something nobody
         nothing novel tale adventure adventures mysterious strange secret villain hero heroine mum mom dad""",
-    -1.5: """guide handbook textbook chapter chapters edition provides presents covers includes including
+    -14.1: """guide handbook textbook chapter chapters edition provides presents covers includes including
         examines explains offers practical research analysis study studies theory methods techniques students
         information advice history biography memoir autobiography account career interviews essays poems
         recipes photographs tips such these its your""",
-    -0.5: "was were became born died wrote",
+    -7.5: "was were became born died wrote",
 }
 _YOUNG_CUES = {
-    2.0: """! children children's kids youngsters toddlers preschoolers ages olds mum mom dad mummy mommy
+    20.9: """! children children's kids youngsters toddlers preschoolers ages olds mum mom dad mummy mommy
         daddy grandma granny grandpa grandad classmates homework pupils fun silly naughty scary bully
         friends""",
-    -1.0: """husband wife marriage married divorce lover affair sex sexual erotic career novel thriller woman
+    -8.9: """husband wife marriage married divorce lover affair sex sexual erotic career novel thriller woman
         women man men parents parenting research analysis theory policy political professionals""",
 }
-_CUE_SCALE = 8.0
-_MOST_FOR, _MOST_AGAINST = 3.5, 2.0
+"""Those releases judged form and audience by counting such words.
+
+These weights come closest to their rule.
+"""
+_BOUNDS = {"form": (3.8, 2.0), "audience": (2.8, 2.55)}
 """The log-odds that the cues could give the branches of fiction or of young readers, and take from them."""
 _CLASSES = {"form": ((0,), (1,)), "audience": ((0, 1), (2,))}
 """The classes of each facet that the cues spoke for, and against."""
@@ -103,9 +108,7 @@ def _blend(old: Artefact, vocabulary: Vocabulary) -> Artefact:
     general = None
     if views.meta["concepts"]:
         general = _general(views.part("concepts"), lexicon)
-        parts["concepts"] = Artefact({"by_codes": False}).with_part(
-            "branches", views.part("concept_branches")
-        )
+        parts["concepts"] = views.part("concept_branches")
     supervised = _supervised(old.part("learnt"), lexicon) if old.meta["learnt"] else None
     return Artefact({"by_codes": False}).with_parts(
         {"general": general, "views": Artefact({}).with_parts(parts), "supervised": supervised}
@@ -119,8 +122,8 @@ def _shared_views(matcher: Artefact, lexicon: Artefact, admitted: dict[str, Any]
     for facet, is_cued in zip(FACETS, matcher.arrays["kinds"], strict=False):
         classes = cued[facet.name] = np.zeros((len(facet.classes), len(is_cued)), np.float32)
         spoken_for, against = _CLASSES[facet.name]
-        classes[list(spoken_for)] = np.where(is_cued, 1, np.exp(-_MOST_FOR))
-        classes[list(against)] = np.where(is_cued, np.exp(-_MOST_AGAINST), 1)
+        classes[list(spoken_for)] = np.where(is_cued, 1, np.exp(-_BOUNDS[facet.name][0]))
+        classes[list(against)] = np.where(is_cued, np.exp(-_BOUNDS[facet.name][1]), 1)
         classes /= classes[spoken_for[0]] + classes[against[0]]  # a text without cues favours neither
     return {
         "prior": Artefact({}, {"size": matcher.arrays["log_prior"]}),
@@ -161,7 +164,7 @@ def _heads() -> Artefact:
     for first, name, cues in ((0, "form", _STORY_CUES), (len(form.classes), "audience", _YOUNG_CUES)):
         bias[[first, first + _CLASSES[name][1][0]]] = 0
         for weight, listed in cues.items():
-            weights[[words.index(word) for word in listed.split()], first] = _CUE_SCALE * weight
+            weights[[words.index(word) for word in listed.split()], first] += weight
     arrays = {"style_weights": weights, "vector_weights": weights[:0], "bias": bias}
     return Artefact({}, arrays).with_part("features", Lexicon(words).to_artefact())
 
@@ -182,6 +185,7 @@ def _supervised(old: Artefact, lexicon: Artefact) -> Artefact:
     arrays = {
         "groups": old.arrays["groups"],
         "novelty": margins.arrays["novelty"],
+        "shortfall": np.zeros_like(margins.arrays["novelty"]),
         "settled": old.arrays["settled"],
     }
     model = Artefact({}, {"vector_weights": margins.arrays["vectors"].T}).with_parts(

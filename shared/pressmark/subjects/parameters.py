@@ -4,7 +4,7 @@ The defaults, with the meaning of each, are in parameters.toml.
 """
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,23 @@ FITTED = (
     "general_confidence",
     "vocabulary_confidence",
 )
-"""The tables that join and calibrate the views. Nothing that a view stores depends on them."""
+"""The tables that join and calibrate the views."""
+OF_ANSWERS = (
+    "second_subject",
+    "least_depth",
+    "record_doubts",
+    "conflicting_chance",
+    "fair_sample",
+    "look_alike_margin",
+    "likeness",
+    "general_code_lead",
+    "clear_code_lead",
+    "rival_code_share",
+    "accept_confidence",
+    "least_facet",
+    "least_link",
+)
+"""With `FITTED`, parameters on which nothing depends that `general` learns from its shelf."""
 
 Weights = Mapping[str, float]
 
@@ -58,7 +74,11 @@ class Parameters:
     look_alike_margin: float
     fair_sample: Weights
     settling_books: int
+    second_subject: Weights
     rival_share: float
+    trade_schemes: Sequence[str]
+    class_schemes: Sequence[str]
+    least_depth: int
     clear_share: float
     leading_share: float
     supported_share: float

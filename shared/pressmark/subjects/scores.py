@@ -37,13 +37,11 @@ class Scores:
     settled: NDArray[np.bool_] | None = None
     """The subjects below which answers without a `depth` do not go."""
 
-    def confidence(self, share: float, root_share: float, subject: int) -> float:
-        """The published methods have no confidence apart from the score."""
-        return (
-            chance(self.calibration, self.signs(share, root_share, subject))
-            if self.signs
-            else min(1.0, share)
-        )
+    def confidence(self, share: float, root_share: float, subject: int, scheme: str | None = None) -> float:
+        """`scheme` is the one that is answered in. The published methods have no confidence but the score."""
+        if not self.signs:
+            return min(1.0, share)
+        return chance(self.calibration, {**self.signs(share, root_share, subject), f"in {scheme}": 1.0})
 
 
 @dataclass(frozen=True, slots=True)

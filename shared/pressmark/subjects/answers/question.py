@@ -10,15 +10,12 @@ from numpy.typing import NDArray
 from pressmark.errors import InputError
 from pressmark.subjects.answers.options import DEFAULT_LIMIT, Options
 from pressmark.subjects.answers.selection import Indices, Selection
-from pressmark.subjects.answers.trade_codes import DEFAULT_CODES, TRADE_SCHEMES, TradeCodes
+from pressmark.subjects.answers.trade_codes import DEFAULT_CODES, TradeCodes
 from pressmark.subjects.arrays.kernels import Floats
 from pressmark.subjects.parameters import Parameters
 from pressmark.subjects.scores import Scores
 from pressmark.subjects.vocabulary.crosswalks import Crosswalk
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
-
-_CLASS_SCHEMES = ("ddc", "lcc")
-"""In these a broader class is a usable answer, so an answer goes only as deep as is sure."""
 
 
 class Choice(NamedTuple):
@@ -80,9 +77,13 @@ class Question:
             self._threshold = 0.0
         is_free = additive and not options.depth and not options.threshold
         self._trade = (
-            TradeCodes(self.answered_in, scheme, parameters) if is_free and scheme in TRADE_SCHEMES else None
+            TradeCodes(self.answered_in, scheme, parameters)
+            if is_free and scheme and scheme in parameters.trade_schemes
+            else None
         )
-        self._backs_off = is_free and scheme in _CLASS_SCHEMES
+        self._least_depth = 1 if crosswalk and scheme in parameters.class_schemes else parameters.least_depth
+        self._raises = is_free and options.threshold is None and bool(parameters.least_depth)
+        self._fills = is_free and options.threshold == 0
         self._limit = options.limit or (DEFAULT_CODES if self._trade else DEFAULT_LIMIT)
         self.allowed: NDArray[np.bool_] | None = None
         """The subjects that `within` and `exclude` leave. None if they leave all."""
@@ -108,9 +109,10 @@ class Question:
             self._threshold,
             self._parameters,
             settled,
+            self._least_depth if self._fills else 0,
         )
         chosen = selection.among(self._tops) if self._depth else selection.most_specific(self._tops)
-        if self._backs_off and chosen:
+        if self._raises and chosen:
             chosen = self._as_deep_as_sure(chosen, scores, shares)
         return [self._choice(each, scores, shares) for each in chosen]
 
@@ -122,7 +124,9 @@ class Question:
     def _choice(self, chosen: int, scores: Scores, shares: _Shares) -> Choice:
         line, subject = self.answered_in.vocabulary.path(chosen), shares.source_of(chosen)
         share = shares.unnarrowed.item(chosen)
-        confidence = scores.confidence(share, max(share, shares.unnarrowed.item(line[0])), subject)
+        confidence = scores.confidence(
+            share, max(share, shares.unnarrowed.item(line[0])), subject, self.scheme
+        )
         return Choice(self._ids(line), shares.reported.item(chosen), confidence, subject)
 
     def _trade_codes(self, trade: TradeCodes, scores: Scores, shares: _Shares) -> Iterator[Choice]:
@@ -141,14 +145,13 @@ class Question:
             section = shares.unnarrowed.item(line[0])
             part = min(1.0, own / max(leaders.setdefault(line[0], own), 1e-30))
             score = min(score, shares.reported.item(code))
-            confidence = scores.confidence(section, section, subject) * part
+            confidence = scores.confidence(section, section, subject, self.scheme) * part
             yield Choice(self._ids(line), score, confidence, subject, stands_clear and not number)
 
     def _as_deep_as_sure(self, chosen: list[int], scores: Scores, shares: _Shares) -> list[int]:
         """Raises the main answer to its nearest ancestor that can be accepted, if it cannot be itself."""
         hierarchy, path = self.answered_in, self.answered_in.vocabulary.path
-        # An uploaded scheme's roots are its main classes, which say too little.
-        line = path(chosen[0])[0 if self._crosswalk else 1 :]
+        line = path(chosen[0])[self._least_depth - 1 :]
         for subject in reversed(line):
             is_usable = hierarchy.assignable[subject] and shares.summed[subject]
             if is_usable and self._choice(subject, scores, shares).confidence >= self.accept_confidence:

@@ -44,6 +44,8 @@ class Selection(NamedTuple):
     threshold: float | None
     parameters: Parameters
     settled: NDArray[np.bool_] | None = None
+    least_depth: int = 0
+    """Above it, a subject gives way to its children, however they divide its share."""
 
     def among(self, candidates: Indices) -> list[int]:
         if self.threshold:
@@ -65,7 +67,10 @@ class Selection(NamedTuple):
                 seen.add(subject)
                 children = self._children(subject)
                 rival = -waiting[0][0] if waiting else 0.0
-                goes_on = bool(children) and self._speaks_for(children[0][1], subject, rival, whole)
+                goes_on = bool(children) and (
+                    self.hierarchy.depths[subject] < self.least_depth
+                    or self._speaks_for(children[0][1], subject, rival, whole)
+                )
                 if not goes_on and self.hierarchy.assignable[subject]:
                     found.append(subject)
                     break

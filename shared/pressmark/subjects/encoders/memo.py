@@ -43,8 +43,9 @@ class VectorMemo:
         self.encoded += len(new)
         return np.array([self._used[key] for key in keys], np.float32).reshape(-1, self.encoder.size)
 
-    def to_artefact(self, unused_too: bool = False) -> Artefact:
-        kept = self._earlier | self._used if unused_too else self._used
+    def to_artefact(self) -> Artefact:
+        """The vectors that were asked for, and no others."""
+        kept = self._used
         vectors = np.array(list(kept.values()), np.float32).reshape(-1, self.encoder.size)
         return Artefact(
             {"encoder": self.encoder.checksum}, {"keys": np.fromiter(kept, np.uint64), "vectors": vectors}

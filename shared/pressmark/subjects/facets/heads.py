@@ -61,7 +61,8 @@ class Heads:
 
     def judge(self, books: Sequence[Document], vectors: Floats, english: Sequence[bool]) -> dict[str, Floats]:
         """For each facet, the chances [book, class]."""
-        logits = each_times(vectors[:, : len(self.vector_weights)], self.vector_weights) + self.bias
+        size = min(vectors.shape[1], len(self.vector_weights))
+        logits = each_times(vectors[:, :size], self.vector_weights[:size]) + self.bias
         for row, book, is_english in zip(logits, books, english, strict=True):
             numbers, values = _numbered(self.features, style_of(book, is_english))
             row += values @ self.style_weights.take(numbers, axis=0)

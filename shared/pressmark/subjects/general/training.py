@@ -23,7 +23,7 @@ from pressmark.subjects.facets.heads import Heads
 from pressmark.subjects.general import data
 from pressmark.subjects.general.model import General
 from pressmark.subjects.linear.features import Collector
-from pressmark.subjects.parameters import FITTED, Parameters
+from pressmark.subjects.parameters import FITTED, OF_ANSWERS, Parameters
 from pressmark.subjects.ranking.joining import Ranker
 from pressmark.subjects.reading import Reader
 from pressmark.subjects.views import VIEWS
@@ -39,7 +39,7 @@ from pressmark.text.words import SPELT
 
 METHOD = 2
 """Raise it with a change of code that changes what is learnt from the same data and parameters."""
-_NO_WEIGHTS: Any = {}
+_LEFT_OUT: Any = None
 _BOOKISH = (
     "book volume edition series chapter page author reader read new one two three first best great complete "
     "introduction guide general other include use make get take help need way world time year day people work"
@@ -75,7 +75,7 @@ def knowledge_for(reader: Reader) -> Knowledge | None:
     """None for another language than English, unless there is an encoder."""
     if reader.analyser.language != "en" and not reader.encoder:
         return None
-    unweighted = replace(reader.parameters, **dict.fromkeys(FITTED, _NO_WEIGHTS))
+    unweighted = replace(reader.parameters, **dict.fromkeys((*FITTED, *OF_ANSWERS), _LEFT_OUT))
     key = edition(replace(reader, parameters=unweighted))
     stored = cache.cached("knowledge", key, lambda: _to_artefact(_teach_anew(reader)))
     general, arrays = General.from_artefact(stored.part("general"), reader.parameters), stored.arrays

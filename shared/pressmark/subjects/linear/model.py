@@ -33,7 +33,7 @@ class LinearModel:
 
     def margins(self, books: Inputs) -> Margins:
         blocks = self.features.sparse(books)
-        if len(self.vector_weights):
+        if books.vectors.size:
             margins = each_times(self.features.dense(books), self.vector_weights)
         else:
             margins = np.zeros((len(books.vectors), self.weights.width), np.float32)

@@ -20,15 +20,13 @@ class Situation(NamedTuple):
     has_encoder: bool = False
 
 
-def signs(situation: Situation, share: float, root_share: float, agreement: float) -> dict[str, float]:
+def signs(situation: Situation, share: float, root_share: float, of_subject: Weights) -> dict[str, float]:
     """By the names that their weights have in the parameters."""
     by_share = _logit(share)
     return {
         "constant": 1.0,
         "share": by_share,
-        "root": _logit(root_share),
-        "below root": float(share < root_share),
-        "agreement": agreement,
+        **of_subject,
         "evidence": situation.scarcity,
         "record": situation.contradiction,
         "codes": float(situation.by_codes),
@@ -40,7 +38,9 @@ def signs(situation: Situation, share: float, root_share: float, agreement: floa
 
 
 def chance(weights: Weights, values: Weights) -> float:
-    return 1 / (1 + exp(min(50.0, -sum([weight * values[name] for name, weight in weights.items()]))))
+    return 1 / (
+        1 + exp(min(50.0, -sum([weight * values.get(name, 0.0) for name, weight in weights.items()])))
+    )
 
 
 def _logit(share: float) -> float:

@@ -7,6 +7,7 @@ the view `concepts` is missing or has nothing to go on.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import exp
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,11 @@ from pressmark.artefact import Artefact
 from pressmark.subjects.arrays import kernels
 from pressmark.subjects.arrays.dense import softmax
 from pressmark.subjects.arrays.kernels import Floats
+from pressmark.subjects.facets.form import FORM
 from pressmark.subjects.parameters import Parameters, Weights
 from pressmark.subjects.reading import Batch
 from pressmark.subjects.views import VIEWS
+from pressmark.subjects.views.facets import FacetsView
 from pressmark.subjects.views.view import Feature, Opinion, Support, View
 from pressmark.subjects.vocabulary.hierarchy import Shape
 
@@ -97,10 +100,20 @@ class Ranking:
             return self.shares
         return softmax(self.logits - self.factors[feature][:, None] * self.features[feature].values)
 
-    def agreement(self, book: int, subject: int) -> float:
-        """The part of the views that, each by itself, would choose the subject's root."""
-        votes = self._votes[book]
-        return votes.count(self.ranker.shape.roots.item(subject)) / len(votes) if votes else 0.0
+    def signs(self, book: int, subject: int) -> dict[str, float]:
+        """What bears on the subject's confidence besides its share.
+
+        `agreement` is the part of the views that, each by itself, would choose its root. `form` and
+        `audience` are the chances that the text is of its kind. Fiction has fewer neighbours to be mistaken
+        for.
+        """
+        votes, facets = self._votes[book], self.opinions[FacetsView.name]
+        return {
+            "agreement": votes.count(self.ranker.shape.roots.item(subject)) / len(votes) if votes else 0.0,
+            "fiction": facets.notes[FORM.name].item(0, subject),
+            **dict.fromkeys(facets.notes, 1.0),
+            **{name: exp(feature.values.item(book, subject)) for name, feature in facets.features.items()},
+        }
 
     @cached_property
     def _votes(self) -> list[list[int]]:

@@ -57,19 +57,19 @@ def fit_choices(
     The features are in the order of `start`, towards which `prior` draws the weights. `noise` is added to
     each book's likelihood, so that one with a wrong label cannot hold the weights down.
     """
-    values = np.concatenate([each.features for each in choices], dtype=np.float64)
+    values = np.concatenate([each.features for each in choices], dtype=np.float32)
     offsets = np.concatenate([each.log_counts for each in choices])
     sizes = np.array([len(each.features) for each in choices])
     weights, starts = np.array([each.weight for each in choices]), np.cumsum(sizes) - sizes
     is_right = np.concatenate([np.arange(len(each.features)) < each.right for each in choices])
 
     def loss(slopes: Doubles) -> tuple[float, Doubles]:
-        logits = values @ slopes + offsets
+        logits = values @ slopes.astype(np.float32) + offsets
         odds = np.exp(np.maximum(logits - np.repeat(np.maximum.reduceat(logits, starts), sizes), -60))
         shares = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
         right = np.add.reduceat(shares * is_right, starts)
         pulls = np.repeat(weights / (right + noise), sizes) * shares * (np.repeat(right, sizes) - is_right)
-        return -weights @ np.log(right + noise), pulls @ values
+        return -weights @ np.log(right + noise), (pulls.astype(np.float32) @ values).astype(float)
 
     return _minimise(loss, start, prior, positive)
 
@@ -78,7 +78,7 @@ def fit_outcomes(
     outcomes: Sequence[Outcome], start: Weights, prior: float, positive: Collection[str] = ()
 ) -> dict[str, float]:
     """A logistic regression on the signs that `start` names."""
-    values = np.array([[each.signs[name] for name in start] for each in outcomes])
+    values = np.array([[each.signs.get(name, 0.0) for name in start] for each in outcomes])
     right, weights = np.array([each.right for each in outcomes]), np.array([each.weight for each in outcomes])
 
     def loss(slopes: Doubles) -> tuple[float, Doubles]:

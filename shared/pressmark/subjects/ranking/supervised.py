@@ -35,6 +35,8 @@ class Supervised:
     """Each subject's group."""
     novelty: Floats
     """For each group, 1 / (1 + its examples)."""
+    shortfall: Floats
+    """For each group, the log-odds by which the views missed its examples. Look-alikes are moved that far."""
     settled: NDArray[np.bool_]
     """The subjects below which the labelled books never go, and so neither do answers without a `depth`."""
     weights: Weights
@@ -61,7 +63,8 @@ class Supervised:
         padded[:, : margins.shape[1]] = margins
         return {
             "margin": padded,
-            "look-alike": np.maximum(padded - np.float32(self.parameters.look_alike_margin), 0),
+            "look-alike": self.shortfall
+            * np.maximum(padded - np.float32(self.parameters.look_alike_margin), 0),
             "share": logs,
             "share if few": self._scarcity * logs,
             "share if new": self.novelty * logs,
@@ -81,11 +84,16 @@ class Supervised:
         """Each term's part in the subject's margin, joined with its part by the views."""
         group, weights = self.groups.item(subject), self.weights
         trust = weights.get("share", 0) + weights.get("share if few", 0) * self._scarcity.item(group)
-        by_margin = weights.get("margin", 0) + weights.get("look-alike", 0)
+        by_margin = weights.get("margin", 0) + weights.get("look-alike", 0) * self.shortfall.item(group)
         return max(trust, 0.05) * by_views + by_margin * self.model.support(revision.margins, book, group)
 
     def to_artefact(self) -> Artefact:
-        arrays = {"groups": self.groups, "novelty": self.novelty, "settled": self.settled}
+        arrays = {
+            "groups": self.groups,
+            "novelty": self.novelty,
+            "shortfall": self.shortfall,
+            "settled": self.settled,
+        }
         stored = Artefact({"weights": self.weights, "confidence": self.confidence}, arrays)
         return stored.with_part("model", self.model.to_artefact())
 
@@ -97,6 +105,7 @@ class Supervised:
             model,
             arrays["groups"],
             arrays["novelty"],
+            arrays["shortfall"],
             arrays["settled"],
             meta["weights"],
             meta["confidence"],

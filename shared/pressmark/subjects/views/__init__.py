@@ -4,6 +4,7 @@ from pressmark.subjects.views.concepts import ConceptsView
 from pressmark.subjects.views.encoder import EncoderView
 from pressmark.subjects.views.examples import ExamplesView
 from pressmark.subjects.views.facets import FacetsView
+from pressmark.subjects.views.links import CodesView, LinksView
 from pressmark.subjects.views.prior import PriorView
 from pressmark.subjects.views.record import RecordView
 from pressmark.subjects.views.topics import TopicsView
@@ -15,6 +16,8 @@ VIEWS: tuple[type[View], ...] = (
     WordsView,
     ExamplesView,
     ConceptsView,
+    LinksView,
+    CodesView,
     EncoderView,
     FacetsView,
     RecordView,

@@ -21,14 +21,11 @@ from pressmark.subjects.vocabulary.hierarchy import Shape
 
 @dataclass(frozen=True)
 class ConceptsView:
-    """It scores by the cosine of the two mixtures, and by the share that the links carry to the subject."""
+    """A subject scores the mean cosine of the branches on its path, as a part of the best subject's."""
 
     name: ClassVar[str] = "concepts"
     branches: Rows
     """[concept, subject]: each branch's unit vector."""
-    links: Rows | None
-    """[concept, subject]"""
-    by_codes: bool
     shape: Shape
     parameters: Parameters
 
@@ -43,7 +40,7 @@ class ConceptsView:
         )
         vectors = (concept_vectors(each[None], linking.shape, parameters).row(0) for each in mixtures)
         branches = Rows.of(stack(vectors, size).T)
-        return cls(branches, Rows.of(linking.links), linking.by_codes, sources.hierarchy.shape, parameters)
+        return cls(branches, sources.hierarchy.shape, parameters)
 
     def score(self, batch: Batch) -> Opinion:
         assert batch.concepts is not None
@@ -53,21 +50,9 @@ class ConceptsView:
         nearness = np.minimum(best / self.parameters.near_concepts, 1)
         evidence = batch.concepts.evidence * nearness**2
         strength = strength_of(evidence, self.parameters) * nearness
-        features = {"concepts": Feature(means, strength * inverse(best))}
-        if self.links:
-            carried = self._carried(self.links, batch.concepts.shares)
-            features["codes" if self.by_codes else "links"] = Feature(
-                carried, 1.0 if self.by_codes else strength
-            )
-        return Opinion(features, strength, evidence, batch.concepts)
-
-    def _carried(self, links: Rows, shares: Floats) -> Floats:
-        least = np.float32(self.parameters.least_link)
-        books, concepts = np.nonzero(shares > least)
-        offsets = np.searchsorted(books, np.arange(len(shares) + 1))
-        carried = Rows(offsets, concepts.astype(np.int32), shares[books, concepts], links.height).times(links)
-        carried += least
-        return np.log(carried, out=carried)
+        return Opinion(
+            {"concepts": Feature(means, strength * inverse(best))}, strength, evidence, batch.concepts
+        )
 
     def explain(self, opinion: Opinion, book: int, subject: int, weight: float, support: Support) -> None:
         """Credits the terms that speak for the concept which the book and the subject have most in common."""
@@ -78,15 +63,11 @@ class ConceptsView:
             support.terms += terms * (abs(weight) * common.sum() / max(terms.sum(), 1e-9))
 
     def store(self) -> Artefact:
-        parts = {"branches": self.branches.to_artefact(), "links": self.links and self.links.to_artefact()}
-        return Artefact({"by_codes": self.by_codes}).with_parts(parts)
+        return self.branches.to_artefact()
 
     @classmethod
     def load(cls, stored: Artefact, shape: Shape, parameters: Parameters) -> Self:
-        links = Rows.from_artefact(stored.part("links")) if "links" in stored.meta else None
-        return cls(
-            Rows.from_artefact(stored.part("branches")), links, stored.meta["by_codes"], shape, parameters
-        )
+        return cls(Rows.from_artefact(stored), shape, parameters)
 
 
 def concept_vectors(shares: Floats, shape: Shape, parameters: Parameters) -> Rows:

@@ -50,6 +50,8 @@ class EncoderView:
         )
 
     def score(self, batch: Batch) -> Opinion:
+        if not batch.vectors.size:
+            return Opinion({}, 0.0)
         cosines = each_times(unit(batch.vectors - self.mean_book), self.subjects)
         evidence = self.parameters.word_evidence * batch.legible_words
         return Opinion({"encoder": Feature(cosines)}, 1.0, evidence, cosines)

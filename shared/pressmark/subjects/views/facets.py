@@ -32,7 +32,7 @@ class FacetsView:
         for name, chances in batch.facets.items():
             agreement = each_times(chances + np.float32(self.parameters.least_facet), self.classes[name])
             features[name] = Feature(np.log(agreement, out=agreement))
-        return Opinion(features)
+        return Opinion(features, notes=self.classes)
 
     def explain(self, opinion: Opinion, book: int, subject: int, weight: float, support: Support) -> None:
         """A result gives its facets by themselves."""
