@@ -22,7 +22,7 @@ from pressmark_classification.schemas.subscriptions import ResultChangedSchema
 from pressmark_classification.store.classifiers import publish_general, warm_general
 from pressmark_classification.tables import resources
 from pressmark_classification.tasks.arrivals import ARRIVALS, CLEARING
-from pressmark_classification.tasks.audits import AUDIT, AUDIT_CHUNK
+from pressmark_classification.tasks.audits import AUDIT, AUDIT_CHUNK, AUDIT_LLM
 from pressmark_classification.tasks.backlist import RECLASSIFICATION
 from pressmark_classification.tasks.building import BUILDING, SUPPLYING
 from pressmark_classification.tasks.bulk import BULK, BULK_CHUNK, BULK_LLM
@@ -76,6 +76,7 @@ service = Service(
         ENRICHMENT,
         AUDIT,
         AUDIT_CHUNK,
+        AUDIT_LLM,
         AUDIT_REVIEW,
         AUDIT_CORRECTION,
     ],

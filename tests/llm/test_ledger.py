@@ -50,7 +50,9 @@ def change(database, **values):
 
 def read(ledger, *titles, patience=60):
     classifier = build_classifier(Vocabulary([Subject("a", "Lava"), Subject("b", "Ice")]))[0]
-    results = [(Document(title=title), {"subjects": [], "warnings": []}) for title in titles]
+    results = [
+        (Document(title=title), {"state": "needs_review", "subjects": [], "warnings": []}) for title in titles
+    ]
     found = Batch(ledger, "all", patience=patience).reread(
         SecondReader(classifier, Options(), "small"), results
     )

@@ -116,6 +116,6 @@ def test_a_call_s_key_follows_the_text_and_the_subjects_but_not_the_classifier(c
 
 
 def test_which_books_are_wanted():
-    sure, unsure = ({"subjects": [{"accepted": each}]} for each in (True, False))
+    sure, unsure = {"state": "accepted"}, {"state": "needs_review"}
     wanted = [is_wanted(mode, LAVA, result) for mode in ("off", "unsure", "all") for result in (sure, unsure)]
     assert wanted == [False, False, False, True, True, True]

@@ -1,6 +1,5 @@
 """The stage of a job in which the model reads. It is a part on its own queue, so it delays no other job."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import tee
@@ -23,7 +22,7 @@ QUEUE = Queue("classification.llm", slots=2)
 _PROGRESS_STEPS = 200
 
 Stage = Mapping[str, Any]
-"""The stage's result: the key of the books' `results`, `no_evidence`, and the counts in `llm`."""
+"""The stage's result, with a `Reading`'s summary in `llm`."""
 
 
 def check_mode(mode: str | None) -> None:
@@ -56,28 +55,46 @@ def with_stage(
     return replace(kind, run=run, gather=gather), part
 
 
+class Reading:
+    """The model's pass through a job's books. Another attempt starts again, and finds the replies kept."""
+
+    def __init__(self, attempt: Attempt, classifier: Classifier, options: Options, total: int) -> None:
+        self._attempt, self._total = attempt, total
+        self._reader = SecondReader(classifier, options, model_name())
+        self._counts = dict.fromkeys(("agrees", "differs", "failed"), 0)
+        self._failure: str | None = None
+
+    def reread(self, results: Iterable[tuple[Document, Json]]) -> Iterator[Json]:
+        attempt, step = self._attempt, 1 + self._total // _PROGRESS_STEPS
+        _show(attempt, 0, self._total)
+        batch = Batch(ledger(), _mode(attempt), attempt.check)
+        for done, result in enumerate(batch.reread(self._reader, results), 1):
+            attempt.check()
+            if reading := result.get("llm"):
+                self._counts[reading["status"]] += 1
+                self._failure = reading["reason"] if reading["status"] == "failed" else self._failure
+            if not done % step:
+                _show(attempt, done, self._total)
+            yield result
+
+    def summary(self) -> dict[str, Any]:
+        about = {"model": self._reader.model, "books": sum(self._counts.values())}
+        return {**about, **self._counts, "last_failure": self._failure}
+
+
 def read_books(
     attempt: Attempt, classifier: Classifier, options: Options, books: Iterable[Document], total: int
 ) -> Done:
-    """Writes a line with each book's result. Another attempt starts again, and finds the replies kept."""
-    reader, key = SecondReader(classifier, options, model_name()), f"{attempt.work}/second-reading"
+    """Classifies the books, has them read, and writes a line with each one's result."""
+    reading, key = Reading(attempt, classifier, options, total), f"{attempt.work}/second-reading"
     books, same = tee(books)
     ours = zip(books, (each.to_json() for each in classifier.classify_each(same, options)), strict=True)
-    counts, failure = Counter[str](), None
-    _show(attempt, 0, total)
+    no_evidence = 0
     with attempt.blobs.writing(key) as path, path.open("wb") as file:
-        for done, result in enumerate(Batch(ledger(), _mode(attempt), attempt.check).reread(reader, ours), 1):
-            attempt.check()
+        for result in reading.reread(ours):
             file.write(orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
-            counts[result["status"]] += 1
-            if reading := result.get("llm"):
-                counts[reading["status"]] += 1
-                failure = reading["reason"] if reading["status"] == "failed" else failure
-            if not done % (1 + total // _PROGRESS_STEPS):
-                _show(attempt, done, total)
-    summary = {name: counts[name] for name in ("agrees", "differs", "failed")}
-    about = {"model": reader.model, "books": sum(summary.values()), **summary, "last_failure": failure}
-    return Done({"results": key, "no_evidence": counts["no_evidence"], "llm": about})
+            no_evidence += result["status"] == "no_evidence"
+    return Done({"results": key, "no_evidence": no_evidence, "llm": reading.summary()})
 
 
 def results_of(attempt: Attempt, stage: Stage) -> Iterator[Json]:

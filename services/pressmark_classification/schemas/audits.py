@@ -15,6 +15,7 @@ from pressmark.runtime.http.schemas import (
 from pressmark.subjects.reports.audit import VERDICTS
 from pressmark_classification.schemas.answers import AnswerSchema
 from pressmark_classification.schemas.classifiers import scheme_field
+from pressmark_classification.schemas.llm import SecondReadingCountsSchema, SecondReadingSchema, mode_field
 from pressmark_classification.schemas.reports import (
     BookSelectionSchema,
     OriginSchema,
@@ -41,6 +42,7 @@ class NewAuditSchema(BookSelectionSchema):
     scheme = scheme_field(
         "bisac, thema, bic, lcc, ddc, or the key of a house scheme in the books' `subjects`."
     )
+    llm = mode_field()
 
 
 _CountsSchema = Schema.from_dict({verdict: count() for verdict in VERDICTS}, name="AuditCounts")
@@ -52,6 +54,7 @@ class AuditSchema(OriginSchema):  # type: ignore[misc]
     books = count()
     counts = fields.Nested(_CountsSchema, required=True, metadata=about("The books with each verdict."))
     warnings = _texts("About the audit as a whole.")
+    llm = fields.Nested(SecondReadingCountsSchema)
     url = _text("A workbook with a summary and every finding.")
     results_url = _text("The findings, paged.")
 
@@ -77,6 +80,7 @@ class FindingSchema(Schema):
     reason = _text()
     existing = many(ExistingCodeSchema, "Main first.")
     suggested = many(AnswerSchema, "What the text says, whatever the existing codes are.")
+    llm = fields.Nested(SecondReadingSchema)
     correction = fields.Nested(
         CorrectionSchema,
         required=True,

@@ -2,16 +2,16 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import orjson
 
-from pressmark.document import Document
 from pressmark.errors import InputError
 from pressmark.formats import findings
+from pressmark.llm.audit import reread_findings
 from pressmark.runtime.errors import NO_CURSOR
 from pressmark.runtime.http.reports import kept_file
 from pressmark.runtime.jobs import bulk
@@ -20,6 +20,7 @@ from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
 from pressmark.runtime.jobs.store import Job
 from pressmark.subjects.reports import audit_summary
 from pressmark.subjects.reports.audit import VERDICTS, Auditor, Finding
+from pressmark_classification.llm.stage import Reading, Stage, with_stage
 from pressmark_classification.schemas.audits import AuditSchema
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.tables import resources
@@ -42,17 +43,27 @@ def _split(attempt: Attempt) -> FanOut:
     return FanOut(AUDIT_CHUNK, [{**asked, "chunk": chunk} for chunk in chunks])
 
 
-def _findings(attempt: Attempt, auditor: Auditor, books: list[Document]) -> Iterable[Finding]:
-    return attempt.counting(auditor.audit(books), len(books))
-
-
 def _audit_chunk(attempt: Attempt) -> Done:
     auditor, tally = auditor_of(attempt.params), Counter[str]()
     books = list(audit_summary.count_books(auditor, bulk.read_chunk(attempt), tally))
-    found = audit_summary.count_findings(_findings(attempt, auditor, books), tally)
+    found = audit_summary.count_findings(attempt.counting(auditor.audit(books), len(books)), tally)
     with attempt.blobs.writing(key := f"{attempt.work}/{attempt.params['chunk']}-findings") as path:
         findings.write_lines(map(Finding.to_json, found), path)
     return Done({"findings": key, "tally": dict(tally)})
+
+
+def _audit_with_model(attempt: Attempt) -> Done:
+    """All the books as one chunk, since the limit on calls at once sets the pace."""
+    auditor, tally, books = auditor_of(attempt.params), Counter[str](), selected_books(attempt)
+    reading = Reading(attempt, loaded.get(attempt.params["target"])[1], auditor.options, len(books))
+    found = auditor.audit(audit_summary.count_books(auditor, books, tally))
+    with attempt.blobs.writing(key := f"{attempt.work}/findings") as path:
+        findings.write_lines(reread_findings(auditor, found, reading.reread, tally), path)
+    return Done({"findings": key, "tally": dict(tally), "llm": reading.summary()})
+
+
+def _finish(attempt: Attempt, stage: Stage) -> Done:
+    return Done({**_gather(attempt, [stage]).result, "llm": stage["llm"]})
 
 
 def _gather(attempt: Attempt, parts: list[Mapping[str, Any]]) -> Done:
@@ -91,5 +102,7 @@ def page(audit: Job, verdicts: Collection[str], cursor: int, limit: int) -> dict
     return {"items": items, "total": len(wanted), "next_cursor": next_cursor}
 
 
-AUDIT = JobKind("audit", QUEUE, _split, _gather, AuditSchema)
+AUDIT, AUDIT_LLM = with_stage(
+    JobKind("audit", QUEUE, _split, _gather, AuditSchema), selected_books, _audit_with_model, _finish
+)
 AUDIT_CHUNK = JobKind("audit-chunk", QUEUE, _audit_chunk, is_part=True)

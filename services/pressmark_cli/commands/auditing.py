@@ -31,6 +31,7 @@ _REPORTS = (".xlsx", ".csv", ".json")
     "--replace-conflicts", is_flag=True, help="Also replace the surest conflicts there, unreviewed."
 )
 @click.option("--subscription", help="One of the corpus: conflicts go to its review, and its verdicts count.")
+@options.llm
 @options.columns
 @options.url
 @options.json_output

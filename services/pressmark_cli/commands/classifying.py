@@ -65,7 +65,7 @@ def classify(
     from pressmark_cli.workflow import outputs
     from pressmark_cli.workflow.assigning import assigner_here, assigner_in_suite
     from pressmark_cli.workflow.classifying import Run
-    from pressmark_cli.workflow.second_reading import reading_here, reading_in_suite
+    from pressmark_cli.workflow.second_reading import note_unread, reading_here, reading_in_suite
     from pressmark_cli.workflow.spool import temporary_spool
 
     def work(client: "Client | None") -> None:
@@ -95,7 +95,7 @@ def classify(
                 elif draft and format and format != "records":
                     outputs.write_results(run, draft, format)
             _report(run, output, written, json)
-            outputs.note_unread(run)
+            note_unread(run.unread)
             exit_if_rejected(spool.rejection_count)
 
     if classifier or corpus or url:

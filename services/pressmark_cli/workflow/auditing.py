@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,7 @@ from pressmark_cli.terminal import text
 from pressmark_cli.terminal.progress import bar, finished, uploaded
 from pressmark_cli.workflow.general import general_classifier
 from pressmark_cli.workflow.reading import Reading
+from pressmark_cli.workflow.second_reading import failure_of, model_here, note_unread
 from pressmark_cli.workflow.spool import temporary_spool
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class Request:
     replace_conflicts: bool
     subscription: str | None
     columns: Mapping[str, str]
+    llm: str | None
 
 
 def audit_here(request: Request) -> dict[str, Any]:
@@ -56,6 +59,7 @@ def audit_here(request: Request) -> dict[str, Any]:
         classifier = _classifier_of(vocabulary) if vocabulary else general_classifier()
         # Not before the classifier is made, which tells numba where its cache is.
         from pressmark.formats.corrections import Corrector
+        from pressmark.llm.audit import reread_findings
         from pressmark.subjects.reports import audit_summary
         from pressmark.subjects.reports.audit import Auditor
 
@@ -66,16 +70,25 @@ def audit_here(request: Request) -> dict[str, Any]:
         auditor, tally = Auditor(classifier, scheme), Counter[str]()
         books = audit_summary.count_books(auditor, (book for _, _, book in spool.books()), tally)
         unsorted, lines = Path(scratch, "unsorted"), Path(scratch, "findings")
+        found = auditor.audit(books)
+        if request.llm and request.llm != "off":
+            reread = partial(model_here(request.llm), classifier, auditor.options)
+            items = reread_findings(auditor, found, reread, tally)
+        else:
+            items = (each.to_json() for each in audit_summary.count_findings(found, tally))
+        unread = Counter[str]()
         with bar("Auditing") as show:
 
             def shown() -> Iterator[findings.Json]:
-                for done, each in enumerate(audit_summary.count_findings(auditor.audit(books), tally)):
+                for done, each in enumerate(items):
                     show(done, spool.book_count, "")
-                    yield each.to_json()
+                    unread.update(failure_of(each))
+                    yield each
 
             findings.write_lines(shown(), unsorted)
         name = text.shown_path(vocabulary.name) if vocabulary else "general"
         result = {"classifier": name, **audit_summary.summary(auditor, tally)}
+        note_unread(unread)
         findings.sort_lines(unsorted, lines)
         if request.output.suffix.lower() == ".xlsx":
             with replacing(request.output) as draft:
@@ -114,8 +127,12 @@ def audit_in_suite(client: Client, request: Request) -> dict[str, Any]:
             book.get("subjects", {}) for book in islice(client.documents(corpus, request.q), _SAMPLED_BOOKS)
         )
         scheme = request.scheme or _commonest_scheme(subjects, version["scheme"], version["id"] != "general")
-        started.append(job := client.audit(version["reference"], corpus, scheme, q=request.q))
+        started.append(
+            job := client.audit(version["reference"], corpus, scheme, q=request.q, llm=request.llm)
+        )
         result = {**finished(job, "Auditing"), "job": job.id}
+        if (counts := result.get("llm")) and counts["failed"]:
+            note_unread({counts["last_failure"]: counts["failed"]})
         if request.output.suffix.lower() == ".xlsx":
             job.download(request.output)
         else:

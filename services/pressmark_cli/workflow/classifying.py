@@ -10,6 +10,7 @@ from pressmark.document import Document
 from pressmark.formats.assigned import Assigner, book_result
 from pressmark_cli.terminal.progress import bar, finished
 from pressmark_cli.workflow.reading import Reading
+from pressmark_cli.workflow.second_reading import failure_of
 
 if TYPE_CHECKING:
     from pressmark.client import Client
@@ -62,8 +63,7 @@ class Run(Reading):
     ) -> None:
         result = {**book_result(book, answers), **place}
         self.states[result["state"]] += 1
-        if result.get("llm", {}).get("status") == "failed":
-            self.unread[result["llm"]["reason"]] += 1
+        self.unread.update(failure_of(result))
         self.spool.add_result(result, number)
 
 

@@ -96,11 +96,6 @@ def summary(run: Run) -> str:
     return f"{books} by {run.assigner.name}: {counts}."
 
 
-def note_unread(run: Run) -> None:
-    for cause, books in run.unread.most_common():
-        text.note(f"{text.counted(books, 'book')} got no second reading. {cause}")
-
-
 def note_rejections(run: Run) -> None:
     some = [
         {**each, "reason": f"{each['file']}: {each['reason']}"} if "file" in each else each

@@ -1,43 +1,58 @@
-"""`--llm`: an `Assigner` whose answers have been read again by the language model."""
+"""`--llm`: having answers read again by the language model, in this process or in a suite."""
 
 import hashlib
 import os
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pressmark.client import Client
 from pressmark.client.job import Job, JobError
 from pressmark.client.transport import route
 from pressmark.document import Document
 from pressmark.errors import InputError
-from pressmark.formats.assigned import Asked, Assigner
+from pressmark.formats.assigned import Asked, Assigner, Json
+from pressmark.subjects.answers.options import Options
+from pressmark_cli.terminal.text import counted, note
+from pressmark_cli.workflow.general import general_classifier
+
+if TYPE_CHECKING:
+    from pressmark.subjects.classifier import Classifier
+
+Results = Iterable[tuple[Document, Json]]
 
 
-def reading_here(assigner: Assigner, mode: str) -> Assigner:
-    """By the model that this process's settings name. `assigner` is the built-in classifier's."""
+def model_here(mode: str) -> "Callable[[Classifier, Options, Results], Iterator[Json]]":
+    """Has results read again by the model that this process's settings name, with a ledger of its own."""
     from pressmark.llm.reader import SecondReader
     from pressmark.runtime.settings import settings
     from pressmark.runtime.storage.database import Database
-    from pressmark.subjects.answers.options import Options
     from pressmark_classification.llm.batch import Batch
     from pressmark_classification.llm.ledger import model_name, open_ledger
     from pressmark_classification.tables import llm_calls, llm_usage
-    from pressmark_cli.workflow.general import general_classifier
 
-    model, classifier = model_name(), general_classifier()
+    model = model_name()
     database = Database.in_file(_ledger_file(str(settings().llm_url)))
     with database.write() as db:
         for table in (llm_calls, llm_usage):
             table.create(db, checkfirst=True)
     batch = Batch(open_ledger(database), mode)
+    return lambda classifier, options, results: batch.reread(
+        SecondReader(classifier, options, model), results
+    )
+
+
+def reading_here(assigner: Assigner, mode: str) -> Assigner:
+    """`assigner` is the built-in classifier's."""
+    reread, classifier = model_here(mode), general_classifier()
 
     def answer(books: list[Document], asked: Asked) -> Sequence[Mapping[str, Any]]:
-        reader = SecondReader(classifier, Options(**asked), model)
-        return list(batch.reread(reader, zip(books, assigner.answer(books, asked), strict=True)))
+        return list(
+            reread(classifier, Options(**asked), zip(books, assigner.answer(books, asked), strict=True))
+        )
 
     return replace(assigner, answer=answer)
 
@@ -60,6 +75,16 @@ def reading_in_suite(client: Client, assigner: Assigner, mode: str) -> Assigner:
 
     options = {scheme: {**asked, "llm": mode} for scheme, asked in assigner.options.items()}
     return replace(assigner, options=options, answer=answer)
+
+
+def failure_of(result: Json) -> list[str]:
+    """Why the model did not read this book, if it was to."""
+    return [result["llm"]["reason"]] if result.get("llm", {}).get("status") == "failed" else []
+
+
+def note_unread(books_by_cause: Mapping[str, int]) -> None:
+    for cause, books in books_by_cause.items():
+        note(f"{counted(books, 'book')} got no second reading. {cause}")
 
 
 def _forget(client: Client, job: Job) -> None:

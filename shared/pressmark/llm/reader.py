@@ -23,6 +23,7 @@ from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.results import Answer, Evidence
 from pressmark.subjects.scores import Scored
 from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.subjects.vocabulary.thema import demands_of
 
 Json = Mapping[str, Any]
 Ask = Callable[[str, Callable[[], Prompt]], Reply]
@@ -34,7 +35,7 @@ _checksums: WeakKeyDictionary[Vocabulary, str] = WeakKeyDictionary()
 
 
 def is_wanted(mode: str, book: Document, result: Json) -> bool:
-    is_sure = any(subject["accepted"] for subject in result["subjects"])
+    is_sure = result["state"] == "accepted"
     return (mode == "all" or (mode == "unsure" and not is_sure)) and any(book.passages())
 
 
@@ -55,7 +56,6 @@ class SecondReader:
         self._question = classifier.question(options)
         scheme = (options.scheme or "").lower()
         self._crosswalk = classifier.crosswalk(scheme) if scheme in classifier.schemes else None
-        self._is_trade = (scheme or classifier.scheme) in TRADE_SCHEMES and not options.depth
         # BISAC's `depth` counts its own levels, so it cuts the code and leaves the choice free.
         self._code_depth = options.depth if self._crosswalk and scheme == "bisac" else None
         self._outline = Outline(classifier.hierarchy, self._answerable())
@@ -103,7 +103,7 @@ class SecondReader:
                 theirs.setdefault(answer.id, ours.get(answer.id) or answer.to_json())
         main, our_main = next(iter(theirs.values()), None), next(iter(ours.values()), None)
         agrees = bool(main and our_main and self._agree(main, our_main, book))
-        is_accepted = bool(main and agrees and not result["warnings"] and self._is_specific(main))
+        is_accepted = bool(main and agrees and not result["warnings"] and self._may_ship(main, result))
         # A reviewer needs both main subjects, whatever the limit.
         limit = max(self._options.limit or len(ours) + len(theirs), 1 if agrees else 2)
         named = list(theirs)[: limit if agrees else limit - 1]
@@ -111,11 +111,8 @@ class SecondReader:
             {**subject, "accepted": agrees and (subject["accepted"] or (is_accepted and not number))}
             for number, subject in enumerate(({name: theirs[name] for name in named} | ours).values())
         ][:limit]
-        joined = {**result, "subjects": subjects}
-        if "state" in result:
-            joined["state"] = "accepted" if subjects and subjects[0]["accepted"] else "needs_review"
-        if "status" in result and subjects:
-            joined["status"] = "ok"
+        state = "accepted" if subjects and subjects[0]["accepted"] else "needs_review"
+        joined = {**result, "subjects": subjects, "state": state, **({"status": "ok"} if subjects else {})}
         status = "agrees" if agrees else "differs"
         return joined | {
             "llm": {"model": self.model, "status": status, "subjects": named, "reason": reply.reason}
@@ -128,9 +125,14 @@ class SecondReader:
         best = self._answer(int((self._own(book) * self._outline.answerable).argmax()), book)
         return bool(best and best.id == main["id"] and our_main["id"] in main["path"])
 
-    def _is_specific(self, subject: Json) -> bool:
-        """Retailers reject a section's General code."""
-        return not self._is_trade or len(subject["path"]) > 1
+    def _may_ship(self, subject: Json, result: Json) -> bool:
+        """Retailers reject a section's General code, and a Thema code without the qualifier that it needs."""
+        if self._question.scheme == "thema":
+            held = [each["id"] for each in result["qualifiers"]]
+            for demand in demands_of(subject["notation"] or subject["id"], None, is_for_the_young=False):
+                if not any(each.startswith(demand.starts) for each in held):
+                    return False
+        return bool(self._question.scheme not in TRADE_SCHEMES or self._options.depth or subject["path"][1:])
 
     def _answer(self, subject: int, book: Scored) -> Answer | None:
         """A subject of the vocabulary with the classifier's numbers for it. None if it has no code."""

@@ -136,3 +136,31 @@ def test_the_command_needs_no_suite_repeats_no_call_and_names_the_model_in_marc(
     note = Record((tmp_path / "out.mrc").read_bytes()).get_fields("883")[0]
     assert (note.indicator1, note["a"]) == ("0", "Pressmark with stand-in")
     assert 1 <= calls == len(model.calls) <= 3
+    pressmark("audit", file, "--scheme", "ddc", "--llm", "unsure", "-o", tmp_path / "audit.json", **settings)
+    assert '"stand-in"' in (tmp_path / "audit.json").read_text()
+
+
+def test_an_audit_weighs_a_reading_that_never_saw_the_codes(llm_suite, themes, model):
+    api = llm_suite.api
+    vague = [{"id": code, "title": fresh(), "subjects": {"own": [code]}} for code in ("chess", "sailing")]
+    corpus = api.corpus([*vague, *books("baking")])
+
+    def audit(mode):
+        result = api.result(
+            api.post(
+                f"/v1/classifiers/{themes}/audits", {"corpus": corpus, "scheme": "own", "llm": mode}, 202
+            )
+        )
+        return result, {each["document"]: each for each in api.items(result["results_url"])}
+
+    assert audit("off")[0]["counts"]["unsure"] == 2
+    result, found = audit("unsure")
+    assert {name: each["verdict"] for name, each in found.items()} == {
+        "chess": "agrees",
+        "sailing": "conflicts",
+        "0-baking": "agrees",
+    }
+    assert (result["counts"]["agrees"], result["llm"]["books"]) == (2, 2)
+    assert (found["sailing"]["suggested"][0]["id"], found["sailing"]["correction"]) == ("chess", None)
+    assert sorted(call.book for call in model.calls) == sorted(f"Title: {each['title']}" for each in vague)
+    assert audit("all")[1]["0-baking"]["verdict"] == "unsure"
