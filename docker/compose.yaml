@@ -109,6 +109,7 @@ services:
       - classification.backlist
       - classification.exports
       - classification.llm
+      - classification.rereading
     cpu_shares: 128
   arrivals-worker:
     <<: *worker

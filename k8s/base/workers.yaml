@@ -79,6 +79,7 @@ spec:
             - classification.backlist
             - classification.exports
             - classification.llm
+            - classification.rereading
           # The only pods that call the language model. Its address and name go in the ConfigMap `settings`.
           env:
             - name: PRESSMARK_LLM_KEY

@@ -2,6 +2,7 @@
 
 from pressmark.lda.warm_up import warm_up
 from pressmark.runtime.service import Service
+from pressmark_classification.llm.following import REREADING
 from pressmark_classification.metrics import gauges
 from pressmark_classification.routes import (
     annif,
@@ -58,7 +59,7 @@ service = Service(
         webhooks.blueprint,
         annif.blueprint,
     ],
-    chores=[ARRIVALS, WEBHOOKS, CLEARING, SUPPLYING],
+    chores=[ARRIVALS, WEBHOOKS, CLEARING, SUPPLYING, REREADING],
     jobs=[
         BUILDING,
         BULK,

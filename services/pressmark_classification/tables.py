@@ -54,6 +54,8 @@ subscriptions = Table(
     Column("feed", String, nullable=False, server_default=""),
     # When a verdict was last given, withdrawn or carried here.
     Column("feedback_at", Double),
+    # Which books go to the language model.
+    Column("llm", String, nullable=False, server_default="off"),
     sqlite_autoincrement=True,
 )
 
@@ -89,6 +91,9 @@ results = Table(
     Column("checked_at", Double),
     Index("classification_results_by_draw", "subscription", "state", "draw", "sequence"),
     Index("classification_results_by_check", "subscription", "checked_at"),
+    # When the book may next be taken for its second reading. Null unless it waits for one.
+    Column("llm_due", Double),
+    Index("classification_results_by_llm_due", "subscription", "llm_due"),
     Index("classification_results_by_change", "subscription", "sequence", unique=True),
     Index("classification_results_by_state", "subscription", "state", "sequence"),
     Index("classification_results_by_doubt", "subscription", "confidence", "sequence", "state"),

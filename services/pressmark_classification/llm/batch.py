@@ -5,11 +5,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 from pressmark.document import Document
 from pressmark.llm.client import AwayError, Reply
 from pressmark.llm.prompt import Prompt
-from pressmark.llm.reader import Json, SecondReader, is_wanted
+from pressmark.llm.reader import Json, SecondReader, is_wanted, unread
 from pressmark_classification.llm.ledger import POLL_SECONDS, Ledger
 
 PATIENCE_SECONDS = 90
@@ -48,7 +49,10 @@ class Batch:
             self._check()
 
         def read(book: Document, result: Json) -> Json:
-            return reader.reread_or_leave(book, result, lambda *call: self._ask(*call, check=check), "failed")
+            try:
+                return reader.reread(book, result, partial(self._ask, check=check))
+            except AwayError as error:
+                return unread(result, reader.model, "failed", str(error))
 
         def first() -> Json:
             return found.result() if isinstance(found := waiting.popleft(), Future) else found

@@ -59,7 +59,15 @@ class Ledger:
             time.sleep(POLL_SECONDS * random.uniform(0.5, 1.5))
         return reply
 
-    def check_open(self, db: Connection) -> None:
+    def waiting_for(self, db: Connection) -> str | None:
+        """Why no call can be made at present, if so."""
+        try:
+            self._check_open(db)
+        except AwayError as error:
+            return str(error)
+        return None
+
+    def _check_open(self, db: Connection) -> None:
         """Raises `AwayError` during a pause, and once the day's calls are spent."""
         used, now = usage(db), time.time()
         if _calls_today(used) >= self._calls_a_day:
@@ -72,7 +80,7 @@ class Ledger:
 
     def _is_free(self, db: Connection, key: str) -> bool:
         """After a failure, one call finds out whether the model is back."""
-        self.check_open(db)
+        self._check_open(db)
         used = usage(db)
         under_way = db.scalars(select(llm_calls.c.key).where(llm_calls.c.lease_until > time.time())).all()
         return key not in under_way and len(under_way) < (1 if used and used.absences else self.at_once)
@@ -136,18 +144,30 @@ class Ledger:
         return reply
 
 
+def ask_records(key: str, _: Callable[[], Prompt]) -> Reply:
+    """Answers with the suite's kept replies alone, and raises `AwayError` where it would have to call."""
+    with resources.database.read() as db:
+        if reply := _kept(db, key):
+            return reply
+    raise AwayError("")
+
+
 def usage(db: Connection) -> Row[Any] | None:
     return db.execute(select(llm_usage)).first()
 
 
+def has_model() -> bool:
+    return bool(settings().llm_url and settings().llm_model)
+
+
 def model_name() -> str:
     """Raises `InputError` unless the operator has set a model."""
-    if not (settings().llm_url and (name := settings().llm_model)):
+    if not has_model():
         raise InputError(
             "No language model is set. The operator sets PRESSMARK_LLM_URL and PRESSMARK_LLM_MODEL.",
             field="llm",
         )
-    return name
+    return str(settings().llm_model)
 
 
 def open_ledger(database: Database) -> Ledger:

@@ -16,6 +16,8 @@ from pressmark.runtime.http.schemas import DeletedSchema, PagingSchema, list_of,
 from pressmark.runtime.settings import settings
 from pressmark.runtime.versions import Version
 from pressmark.subjects.answers.options import Options
+from pressmark_classification.llm.following import backlog
+from pressmark_classification.llm.stage import check_mode
 from pressmark_classification.receivers import check_url
 from pressmark_classification.review import precision
 from pressmark_classification.schemas import subscriptions as schemas
@@ -43,11 +45,12 @@ _SHOWN = (
     "accept_precision",
     "check_share",
     "options",
+    "llm",
     "revision",
     "counts",
     "error",
 )
-_PLAIN_SETTINGS = ("options", "schemes", "check_share")
+_PLAIN_SETTINGS = ("options", "schemes", "check_share", "llm")
 
 
 @blueprint.post("")
@@ -64,7 +67,7 @@ def create_subscription(body: dict[str, Any]) -> Any:
     version = versions.get(body["classifier"], "classifier")
     corpus = peers.get("corpora", body["corpus"], field="corpus")
     answering = _settings(
-        version, body, {"options": {}, "schemes": [], "check_share": precision.DEFAULT_SHARE}
+        version, body, {"options": {}, "schemes": [], "check_share": precision.DEFAULT_SHARE, "llm": "off"}
     )
     answering["arrivals_revision"] = corpus["revision"]
     with subscriptions.drafting(body["id"], body["corpus"], version, **answering) as number:
@@ -166,6 +169,7 @@ def _settings(version: Version, body: dict[str, Any], present: dict[str, Any]) -
     if values["options"]:
         for scheme in {None, *values["schemes"]} - {own}:
             loaded.get(version.reference)[1].check(Options(**values["options"], scheme=scheme))
+    check_mode(body.get("llm"))
     if url := body.get("webhook_url"):
         check_url(url, settings().webhook_allowed_hosts)
     bars = {name: body.get(name) for name in ("accept_confidence", "accept_precision")}
@@ -183,6 +187,7 @@ def _json(db: Connection, subscription: Subscription) -> dict[str, Any]:
         **{name: getattr(subscription, name) for name in _SHOWN},
         **webhooks.webhook_json(db, subscription),
         "precision": checks.summary(db, subscription),
+        "llm_backlog": backlog(db, subscription),
         "feedback_at": timestamp(subscription.feedback_at),
         "created_at": timestamp(subscription.created_at),
     }

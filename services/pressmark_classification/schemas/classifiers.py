@@ -32,6 +32,11 @@ class NewClassifierSchema(Schema):
         validate=validate.Length(max=100),
         metadata=about("Whose confirmed results to learn from. Without it: all that use this classifier."),
     )
+    llm_labels = fields.Boolean(
+        metadata=about(
+            "Also learn a language model's main subject for their books that people have not labelled."
+        )
+    )
     encoder = fields.String(
         validate=validate.Length(1, 1000),
         metadata=about(
@@ -52,8 +57,8 @@ class NewClassifierSchema(Schema):
     def _fits_method(self, values: dict[str, Any], **_: Any) -> None:
         if values["method"] == "topics" and "model" not in values:
             raise ValidationError("The method topics needs a model. POST /v1/models trains one.", "model")
-        for name in ("labels", "feedback", "encoder"):
-            if values.get(name, "none") not in ("none", []) and values["method"] != "blend":
+        for name in ("labels", "feedback", "llm_labels", "encoder"):
+            if values.get(name, "none") not in ("none", [], False) and values["method"] != "blend":
                 raise ValidationError("Only the method blend uses this.", name)
 
 

@@ -33,6 +33,11 @@ class SecondReadingSchema(Schema):
     )
 
 
+class BacklogSchema(Schema):
+    books = fields.Integer(required=True, metadata=about("Those that wait for their second reading."))
+    waiting_for = fields.String(required=True, allow_none=True, metadata=about("Why no call is made now."))
+
+
 class SecondReadingCountsSchema(Schema):
     model = fields.String(required=True)
     books = fields.Integer(required=True, metadata=about("Those that were to be read."))

@@ -23,6 +23,7 @@ from pressmark_classification.schemas.answers import (
     OptionsSchema,
     WarningSchema,
 )
+from pressmark_classification.schemas.llm import BacklogSchema, SecondReadingSchema, mode_field
 from pressmark_classification.schemas.webhooks import SecretSchema, WebhookSchema, secret_field, storable
 from pressmark_classification.store.feed import ORDERS
 from pressmark_classification.store.subscriptions import STATES
@@ -65,6 +66,7 @@ class SubscriptionChangeSchema(Schema):
     )
     schemes = _schemes_field("The schemes that ship. Empty for the vocabulary's own alone.")
     options = fields.Nested(SubscriptionOptionsSchema, metadata=about("As for classify."))
+    llm = mode_field()
     webhook_url = fields.String(
         validate=validate.Length(max=2000), metadata=about("Where results are posted. Empty for nowhere.")
     )
@@ -110,6 +112,8 @@ class SubscriptionSchema(Schema):
     )
     counts = fields.Nested(CountsSchema, required=True)
     error = fields.String(required=True, allow_none=True, metadata=about("Why its last turn failed."))
+    llm = mode_field()
+    llm_backlog = fields.Nested(BacklogSchema, allow_none=True, metadata=about("Null while `llm` is off."))
     feedback_at = fields.String(
         required=True,
         allow_none=True,
@@ -176,6 +180,7 @@ class ResultSchema(_DetailsSchema):  # type: ignore[misc]
     check = fields.String(
         required=True, allow_none=True, metadata=about("What a spot check found: right or wrong.")
     )
+    llm = fields.Nested(SecondReadingSchema)
     confirmed_by = fields.String(
         required=True, allow_none=True, metadata=about("The name of the key that gave the verdict.")
     )

@@ -121,6 +121,22 @@ def confirmed_codes(subscription: Subscription, result: Result, scheme: str | No
     return list(dict.fromkeys(found + qualifiers))
 
 
+def chosen_by_model(db: Connection, chosen: Sequence[Subscription]) -> Iterator[tuple[str, Result]]:
+    """As `confirmed`, with a language model's main subject standing in for a verdict that nobody gave."""
+    for subscription in chosen:
+        for result in map(results.of_row, db.execute(results.selecting(subscription))):
+            if (
+                result.verdict is None
+                and (reading := (result.answer or {}).get("llm"))
+                and reading["subjects"]
+            ):
+                answer = {"llm": reading, "subjects": result.subjects[:1]}
+                yield (
+                    subscription.corpus,
+                    Result(result.document, isbn=result.isbn, title=result.title, feedback=answer),
+                )
+
+
 def vocabulary_of(subscription: Subscription) -> Vocabulary:
     return loaded.get(subscription.classifier)[1].vocabulary
 

@@ -88,6 +88,16 @@ class Result:
         return shipping.confidence(self.suggestion) if self.suggestion else 0.0
 
     @property
+    def llm_status(self) -> str | None:
+        """That of the second reading, which no confirmed result shows."""
+        reading = self.suggestion.get("llm") if self.suggestion and not self.feedback else None
+        return str(reading["status"]) if reading else None
+
+    @property
+    def awaits_model(self) -> bool:
+        return self.llm_status == "pending"
+
+    @property
     def news(self) -> object:
         """What a catalogue acts on. A change to anything else, such as a confidence, is not worth sending."""
         keys = ("id", "label", "notation", "mappings", "accepted")
@@ -98,7 +108,7 @@ class Result:
             for scheme, some in answer["schemes"].items()
         }
         qualifiers = [each["id"] for each in answer["qualifiers"]]
-        return self.revision, self.state, self.verdict, subjects, codes, qualifiers
+        return self.revision, self.state, self.verdict, self.llm_status, subjects, codes, qualifiers
 
     def describing(self, book: Document) -> "Result":
         return replace(
@@ -225,6 +235,7 @@ def _row(result: Result) -> dict[str, Any]:
     answer = result.answer or _NO_ANSWER
     return {
         **{name: getattr(result, name) for name in (*_STORED, "state", "confidence")},
+        "llm_due": time.time() if result.awaits_model else None,
         "folded_title": f"{result.title or ''} {result.subtitle or ''}".casefold(),
         "main_path": marked(answer["subjects"][0]["path"] if answer["subjects"] else ()),
         "warning_codes": marked(warning["code"] for warning in answer["warnings"]),

@@ -70,7 +70,8 @@ def change(db: Connection, number: int, **values: Any) -> None:
 def asked(subscription: Subscription) -> str:
     """A fingerprint of the settings that decide its answers."""
     settings = [
-        getattr(subscription, name) for name in ("classifier", "options", "accept_confidence", "schemes")
+        getattr(subscription, name)
+        for name in ("classifier", "options", "accept_confidence", "schemes", "llm")
     ]
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
 

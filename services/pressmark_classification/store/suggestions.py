@@ -6,10 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from pressmark.document import Document
+from pressmark.llm.reader import Ask
 from pressmark.subjects.answers.options import Options
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.results import Answer as RankedSubject
 from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark_classification.llm import schemes as second
+from pressmark_classification.llm.ledger import ask_records
 from pressmark_classification.store import subscriptions
 from pressmark_classification.store.classifiers import loaded
 from pressmark_classification.store.results import Answer
@@ -22,16 +25,22 @@ _FAILED = {"code": "classification_failed", "message": "A fault in Pressmark lef
 
 
 def for_books(
-    subscription: Subscription, books: Sequence[Document], schemes: Sequence[str] | None = None
+    subscription: Subscription,
+    books: Sequence[Document],
+    schemes: Sequence[str] | None = None,
+    ask: Ask = ask_records,
 ) -> list[Answer]:
-    """The answers in the vocabulary's own scheme, and in the subscription's schemes or the given ones."""
+    """The answers in the vocabulary's own scheme, and in the subscription's schemes or the given ones.
+
+    A book that is to have a second reading gets it if `ask` gives it, and is else marked as waiting.
+    """
     if not books:
         return []
     _, classifier = loaded.get(subscription.classifier)
     schemes = subscription.schemes if schemes is None else schemes
     for options in options_by_scheme(subscription, schemes).values():
         classifier.check(options)
-    return _suggestions(subscription, classifier, schemes, books)
+    return _suggestions(subscription, classifier, schemes, books, ask)
 
 
 def options_by_scheme(subscription: Subscription, schemes: Sequence[str]) -> dict[str, Options]:
@@ -85,24 +94,33 @@ def mappings(vocabulary: Vocabulary, name: str) -> dict[str, list[str]]:
 
 
 def _suggestions(
-    subscription: Subscription, classifier: Classifier, schemes: Sequence[str], books: Sequence[Document]
+    subscription: Subscription,
+    classifier: Classifier,
+    schemes: Sequence[str],
+    books: Sequence[Document],
+    ask: Ask,
 ) -> list[Answer]:
     """One book that makes the classifier fail goes to a cataloguer, and does not hold up those behind it."""
     asking, empty = options_by_scheme(subscription, schemes), without_subjects(subscription, schemes=schemes)
     try:
-        return [
-            _joined(empty, classifier.vocabulary, each) for each in _classified(classifier, asking, books)
-        ]
+        found = _classified(classifier, asking, books)
     except (MemoryError, OSError):
         raise
     except Exception:
         _classified(classifier, asking, [PLAIN_BOOK])  # raises if the fault is not these books'
         if len(books) > 1:
-            return [one for book in books for one in _suggestions(subscription, classifier, schemes, [book])]
+            return [
+                one for book in books for one in _suggestions(subscription, classifier, schemes, [book], ask)
+            ]
         log.exception(
             "%s could not classify a book of subscription %s.", subscription.classifier, subscription.id
         )
         return [{**empty, "warnings": [_FAILED]}]
+    if subscription.llm != "off":
+        found = second.reread(
+            subscription.llm, classifier, asking, schemes, zip(books, found, strict=True), ask
+        )
+    return [_joined(empty, classifier.vocabulary, each) for each in found]
 
 
 def _classified(
@@ -139,6 +157,7 @@ def _joined(empty: Answer, vocabulary: Vocabulary, answers: Mapping[str, Answer]
         "qualifiers": next(filter(None, (each.get("qualifiers") for each in (*shipping, answers[own]))), []),
         "facets": shipping[0]["facets"],
         "keywords": shipping[0]["keywords"],
+        **second.reading_of(answers[own], shipping),
     }
 
 

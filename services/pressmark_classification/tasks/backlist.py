@@ -25,7 +25,13 @@ def _reclassify(attempt: Attempt) -> Done:
             if subscription.accept_precision
             else subscription.accept_confidence
         )
-        answering = [subscription.classifier, subscription.options, subscription.schemes, bar]
+        answering = [
+            subscription.classifier,
+            subscription.options,
+            subscription.schemes,
+            subscription.llm,
+            bar,
+        ]
         if attempt.params.get("answering") != answering:  # at first, and if it is moved again meanwhile
             with attempt.write() as db:
                 changed = attempt.params.get("changed", 0)

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pressmark.batches import batches
@@ -19,7 +20,7 @@ from pressmark_classification.store import feedback, meanings, subscriptions
 from pressmark_classification.store.results import Result
 from pressmark_classification.tables import resources
 
-Confirmed = Mapping[tuple[str, str], Result]
+Confirmed = dict[tuple[str, str], Result]
 """Confirmed results by corpus and document."""
 
 _FEEDBACK_SCHEME = "feedback"
@@ -36,7 +37,7 @@ class Labelled(NamedTuple):
 
 
 def labelled_books(attempt: Attempt, vocabulary: Vocabulary) -> Labelled:
-    """Where a book has both, the feedback replaces its labels."""
+    """A verdict replaces a book's labels. A language model's choice only stands in where there are none."""
     labels = attempt.params.get("labels", {})
     snapshot = take_snapshot(attempt, labels["corpus"]) if labels else None
     names, confirmed = _feedback(attempt, vocabulary)
@@ -48,6 +49,9 @@ def labelled_books(attempt: Attempt, vocabulary: Vocabulary) -> Labelled:
         for book in snapshot or ():
             attempt.check()
             judged = confirmed.get((labels["corpus"], str(book.id)))
+            if judged and _is_model_s(judged) and scheme.lower() in map(str.lower, book.subjects):
+                del confirmed[labels["corpus"], str(book.id)]
+                judged = None
             if not judged or not same_book(judged, book):
                 kept += 1
                 print(json.dumps(book.to_json()), file=file)
@@ -78,16 +82,21 @@ def _feedback(attempt: Attempt, vocabulary: Vocabulary) -> tuple[list[str], Conf
             raise InputError(f"The feedback of {other.id!r} is in another vocabulary, {other.vocabulary}.")
         chosen = [fitting[each] for each in names]
         # Where two subscriptions have a book, the later change stands.
+        guessed = feedback.chosen_by_model(db, chosen if params.get("llm_labels") else [])
         known = {
             (corpus, result.document): result
-            for corpus, result in feedback.confirmed(db, chosen)
+            for corpus, result in chain(guessed, feedback.confirmed(db, chosen))
             if not meanings.outdated(_subjects(result), vocabulary)
         }
-    return [each.id for each in chosen if each.counts["confirmed"]], known
+    return [each.id for each in chosen if each.counts["confirmed"] or params.get("llm_labels")], known
 
 
 def _subjects(result: Result) -> Sequence[Mapping[str, Any]]:
     return result.feedback["subjects"] if result.feedback else []
+
+
+def _is_model_s(result: Result) -> bool:
+    return "llm" in (result.feedback or {})
 
 
 def _ids(result: Result) -> list[str]:

@@ -32,7 +32,7 @@ _check_share = click.option(
     type=click.FloatRange(0, 1),
     help="The share of accepted books offered for spot checks.  [default: 0.02]",
 )
-_SETTINGS = ("webhook_url", "accept_confidence", "accept_precision", "check_share")
+_SETTINGS = ("webhook_url", "accept_confidence", "accept_precision", "check_share", "llm")
 
 
 @click.command()
@@ -44,6 +44,7 @@ _SETTINGS = ("webhook_url", "accept_confidence", "accept_precision", "check_shar
 @options.accept_confidence
 @_precision
 @_check_share
+@options.llm
 @options.answering
 @with_client
 def subscribe(

@@ -25,7 +25,7 @@ MAX_BULK_WORKERS = 4
 _GIVING_WAY = 10
 """The niceness of long work, which lets requests go first and still cannot be starved by them."""
 _BULK = ("embedding.bulk", "classification.bulk")
-_SLOW = ("building", "reports", "backlist", "exports", "llm")
+_SLOW = ("building", "reports", "backlist", "exports", "llm", "rereading")
 WORKERS = {
     "corpus": (0, ("corpus.exports", "corpus.imports", "corpus.vocabularies")),
     "search": (0, ("corpus.counts", "corpus.keywords", "corpus.upkeep")),

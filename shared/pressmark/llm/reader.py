@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from pressmark.document import Document
 from pressmark.llm.candidates import Descent, Outline
-from pressmark.llm.client import AwayError, RejectedError, Reply
+from pressmark.llm.client import RejectedError, Reply
 from pressmark.llm.prompt import INSTRUCTION, Prompt, book_text
 from pressmark.subjects.answers.evidence import evidence_for
 from pressmark.subjects.answers.options import Options
@@ -72,13 +72,6 @@ class SecondReader:
         if reply.is_failure:
             return unread(result, self.model, "failed", reply.reason)
         return self._joined(result, reply, scored())
-
-    def reread_or_leave(self, book: Document, result: Json, ask: Ask, status: str) -> dict[str, Any]:
-        """As `reread`, but a book that the model cannot be asked about gets this status."""
-        try:
-            return self.reread(book, result, ask)
-        except AwayError as error:
-            return unread(result, self.model, status, str(error))
 
     def _read(self, book: Document, scored: Callable[[], Scored], ask: Ask) -> Reply:
         vocabulary, descent, text = self._classifier.vocabulary, Descent(self._outline), book_text(book)

@@ -27,7 +27,12 @@ def model(running_model):
 @pytest.fixture(scope="session")
 def llm_suite(running_model, tmp_path_factory):
     """A suite of its own, as the shared one has no model. It keeps replies, so give books fresh titles."""
-    settings = {"PRESSMARK_ENCODER": "none", "PRESSMARK_LLM_KEY": KEY, "PRESSMARK_LLM_AT_ONCE": "2"}
+    settings = {
+        "PRESSMARK_ENCODER": "none",
+        "PRESSMARK_LLM_KEY": KEY,
+        "PRESSMARK_LLM_AT_ONCE": "2",
+        "PRESSMARK_LEASE_SECONDS": "8",
+    }
     folder = tmp_path_factory.mktemp("llm")
     with Suite(
         folder, PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1", **settings, **running_model.settings
