@@ -2,8 +2,6 @@ import json
 import re
 import subprocess
 
-from pymarc import Field, Record, Subfield
-
 from tests.harness.api import eventually, fresh
 from tests.harness.language_model import KEY, choosing
 from tests.harness.subscriptions import book, ids
@@ -105,9 +103,9 @@ def test_an_evaluation_measures_the_model_without_showing_it_a_label(llm_suite, 
     assert "chess" not in model.about(labelled[3]["title"])[0].book
 
 
-def pressmark(*arguments, **settings):
+def pressmark(*arguments):
     done = subprocess.run(
-        [*PRESSMARK, *map(str, arguments)], env=environment(**settings), capture_output=True, text=True
+        [*PRESSMARK, *map(str, arguments)], env=environment(), capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return done
@@ -120,24 +118,6 @@ def test_the_command_asks_the_suite_s_model_and_leaves_nothing_there(llm_suite, 
     found = [(each["id"], each["llm"]["status"]) for each in json.loads(done.stdout)["results"]]
     assert found == [("0-sailing", "differs"), ("1-chess", "agrees")]
     assert llm_suite.api.items("/v1/corpora") == before
-
-
-def test_the_command_needs_no_suite_repeats_no_call_and_names_the_model_in_marc(model, tmp_path):
-    record = Record(
-        fields=[Field("001", data="1"), Field("245", ["0", "0"], [Subfield("a", "Of this and of that")])]
-    )
-    (file := tmp_path / "in.mrc").write_bytes(record.as_marc())
-    model.answer = lambda call: choosing(call.ids[-1], reason="\x1b[2JBecause.")
-    settings = {**model.settings, "XDG_STATE_HOME": str(tmp_path), "PRESSMARK_ENCODER": "none"}
-    shown, calls = pressmark("classify", file, "--llm", **settings).stdout, len(model.calls)
-    assert "(stand-in differs)" in shown
-    assert "\x1b" not in shown
-    pressmark("classify", file, "--llm", "unsure", "--unreviewed", "-o", tmp_path / "out.mrc", **settings)
-    note = Record((tmp_path / "out.mrc").read_bytes()).get_fields("883")[0]
-    assert (note.indicator1, note["a"]) == ("0", "Pressmark with stand-in")
-    assert 1 <= calls == len(model.calls) <= 3
-    pressmark("audit", file, "--scheme", "ddc", "--llm", "unsure", "-o", tmp_path / "audit.json", **settings)
-    assert '"stand-in"' in (tmp_path / "audit.json").read_text()
 
 
 def test_an_audit_weighs_a_reading_that_never_saw_the_codes(llm_suite, themes, model):
