@@ -17,7 +17,7 @@ from pressmark.subjects.reports.audit import LEAST_CONFLICT, VERDICTS, Auditor
 from tests.benchmarks.labelled_books import opened, usual
 
 SEEDS = range(10)
-THRESHOLDS = (0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3, 0.5, 0.9)
+THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.9)
 
 
 def coded(book, scheme, *codes):

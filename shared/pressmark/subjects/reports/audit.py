@@ -38,7 +38,7 @@ _LEADING_SHARE = 0.5
 """A narrower code that has this part of a code's branch makes that code too general."""
 _SURE = 0.9
 """A conflict needs this confidence beside a code that agrees, and to be given a correction."""
-LEAST_CONFLICT = 0.2
+LEAST_CONFLICT = 0.3
 """The chance of being wrong from which a code conflicts. tests/benchmarks/audit.py shows the trade-off."""
 _BATCH_BOOKS, _BATCH_CHARACTERS = 500, 1 << 22
 _TERMS_NAMED = 3
@@ -165,11 +165,12 @@ class Auditor:
 
         The best field has the classifier's calibrated confidence, and the others divide the rest by share.
         """
-        shares = self._classifier.question(self.options).shares(scores)
+        question = self._classifier.question(self.options)
+        shares = question.shares(scores)
         own, fields = self.codes.hierarchy.own_parts(shares), self.codes.field_numbers
         is_best = fields == np.bincount(fields, own).argmax()
         best, rest = float(own[is_best].sum()), float(own[~is_best].sum())
-        confidence = scores.confidence(best, best, int(scores.own.argmax()))
+        confidence = scores.confidence(best, best, int(scores.own.argmax()), question.scheme)
         factors = np.where(is_best, confidence / max(best, 1e-30), (1 - confidence) / max(rest, 1e-30))
         return np.asarray(own * factors, np.float32)
 
