@@ -73,9 +73,16 @@ def prepare(api, options):
     sampling = {"topics": options.topics, "iterations": options.sweeps, "seed": 1}
     model = result(api, api.post("/v1/models", {"id": "books", "corpus": "books", **sampling}))
     print(f"{model['documents']:,} books, {model['topics']} topics, {os.cpu_count()} CPUs")
-    for route, more in (("coverage", {}), ("coverage", {"q": found["reference"]}), ("enrichments", {})):
+    for route, more in (
+        ("coverage", {}),
+        ("coverage", {"q": found["reference"]}),
+        ("enrichments", {}),
+        ("audits", {"scheme": "lcc"}),
+    ):
         result(api, api.post(f"/v1/classifiers/general/{route}", {"corpus": "books", **more}))
-    api.post("/v1/subscriptions", {"id": "books", "corpus": "books", "classifier": "general"})
+    api.post(
+        "/v1/subscriptions", {"id": "books", "corpus": "books", "classifier": "general", "schemes": ["lcc"]}
+    )
     while api.get("/v1/subscriptions/books")["revision"] < api.get("/v1/corpora/books")["revision"]:
         time.sleep(1)
 
@@ -93,6 +100,7 @@ def prepare(api, options):
         "Subjects: proposals": ("subjects", {"tab": "proposals"}),
         "Keywords": ("keywords", {"round": found["id"]}),
         "Review": ("review", {}),
+        "Audit": ("audit", {"scheme": "lcc"}),
     }
     addresses = {name: f"{api.url}/#/{view}?{urlencode(state)}" for name, (view, state) in views.items()}
     return addresses, {query: seconds for query, (_, seconds) in searches.items()}

@@ -41,7 +41,7 @@ def test_every_view_fits_and_is_reached_by_keyboard(console, sample, api, size):
     Subscription(api, sample.classifier, corpus=sample.corpus, accept_confidence=1).caught_up()
     page = console.open("classify")
     page.set_viewport_size(size)
-    for name in ("Set up", "Topics", "Subjects", "Keywords", "Classify", "Review"):
+    for name in ("Set up", "Topics", "Subjects", "Keywords", "Audit", "Classify", "Review"):
         tab = page.get_by_role("navigation", name="Views").get_by_text(name)
         expect(tab).to_be_in_viewport(ratio=1)
         tab.press("Enter")

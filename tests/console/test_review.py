@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.console.browser import Delay, downloaded, file_named, onix
-from tests.harness.api import eventually
+from tests.harness.api import eventually, fresh
 from tests.harness.subscriptions import Subscription, book, ids, themed_vocabulary, vague
 
 
@@ -198,7 +198,8 @@ def test_an_export_is_green_only_if_all_was_written(console, api, classifier):
     subscription = Subscription(api, classifier, [book("one", "volcanoes"), book("two", "chess")]).caught_up()
     page = console.open("review", subscription=subscription.id)
     page.get_by_role("button", name="Export").click()
-    page.get_by_role("combobox", name="Scheme").select_option("thema")
+    page.get_by_label("Thema").check()
+    page.get_by_role("group", name="Schemes").get_by_role("checkbox").last.uncheck()
     page.get_by_label("As a table").select_option("csv")
     rows = csv.DictReader(io.StringIO(downloaded(page, "Download table").decode("utf-8-sig")))
     assert [row["pressmark_code"] for row in rows] == ["RBC", "WDMG1"]
@@ -218,10 +219,58 @@ def test_an_export_is_green_only_if_all_was_written(console, api, classifier):
 def test_a_subscription_is_deleted_only_after_its_verdicts_were_offered(console, waiting, api):
     waiting.confirm("chess/1", "chess")
     page = console.open("review", subscription=waiting.id)
+    page.get_by_role("button", name="Settings").click()
     page.get_by_role("button", name=f"Delete {waiting.id}").click()
-    page.get_by_role("dialog").get_by_role("button", name=f"Delete {waiting.id}").click()
-    expect(page.get_by_role("dialog")).to_contain_text("verdicts on 1 book")
-    expect(page.get_by_role("dialog")).not_to_contain_text("discard_verdicts")
+    question = page.get_by_role("dialog", name=f"Delete {waiting.id}?")
+    question.get_by_role("button", name="Delete").click()
+    expect(question).to_contain_text("verdicts on 1 book")
+    expect(question).not_to_contain_text("discard_verdicts")
     assert b"chess/1" in downloaded(page, "Download a copy first")
     page.get_by_role("button", name="Delete the verdicts too").click()
     eventually(lambda: api.http.get(waiting.path).status_code == 404)
+
+
+def test_a_verdict_is_given_in_the_scheme_that_ships_with_any_code_of_it(console, api, classifier):
+    corpus = api.corpus([book("pawns", "chess", language="de")])
+    page = console.open("review", new=1)
+    page.get_by_label("Name").fill(name := fresh())
+    page.locator("[name=corpus]").select_option(corpus)
+    page.locator("[name=classifier]").select_option(classifier)
+    page.get_by_role("group", name="Schemes").get_by_role("checkbox").last.uncheck()
+    page.get_by_role("button", name="Subscribe").click()
+    expect(page.locator(".offer:has(:checked)")).to_contain_text("Main · WDMG1")
+    for words, ticked in (("WDMC", ["WDMC"]), ("magma", ["WDMC", "RBC"]), ("1DST", ["WDMC", "RBC", "1DST"])):
+        look_up(page, words)
+        expect(page.locator(".offer:has(:checked) small")).to_contain_text(ticked)
+    page.keyboard.press("Enter")
+    expect(page.locator(".history li")).to_contain_text("Thema: WDMC")
+    (result,) = api.items(f"/v1/subscriptions/{name}/results")
+    codes = [[each["id"] for each in some] for some in (result["schemes"]["thema"], result["qualifiers"])]
+    assert codes == [["WDMC", "RBC"], ["1DST"]]
+
+
+def test_spot_checks_give_the_precision(console, api, classifier):
+    books = [book(f"b{number}", "chess") for number in range(4)]
+    subscription = Subscription(api, classifier, books, check_share=1).caught_up()
+    page = console.open("review", subscription=subscription.id, state="spot_check")
+    for key, checked in (("Enter", 1), ("x", 2)):
+        page.keyboard.press(key)
+        expect(page.locator("#state-confirmed small")).to_have_text(str(checked))
+        expect(page.locator(".rows [aria-current]")).not_to_have_class("done")
+    expect(page.locator(".precision")).to_contain_text("50% right (1 of 2 spot checks")
+    expect(page.locator("#state-spot_check small")).to_have_text("2")
+
+
+def test_a_second_readers_choice_and_reason_are_shown_as_text(console, waiting):
+    def with_a_second_reading(route):
+        page = route.fetch().json()
+        for result in page["items"]:
+            reading = {"status": "differs", "subjects": ids(result)[:1], "reason": "<u>Mostly</u> a corpus."}
+            result["llm"] = {"model": "reader-1", **reading}
+        route.fulfill(json=page)
+
+    console.context.route("**/results?*", with_a_second_reading)
+    page = console.open("review", subscription=waiting.id)
+    expect(page.locator(".verdict q")).to_have_text("<u>Mostly</u> a corpus.")
+    expect(page.locator(".offer").first).to_contain_text("Second reader")
+    console.context.unroute_all(behavior="ignoreErrors")

@@ -97,7 +97,7 @@ def test_the_export_works_offline(console, sample, tmp_path):
 
 def test_the_map_does_not_wait_for_the_topics_subjects(console, sample, api):
     topics = api.get(f"/v1/classifiers/{sample.classifier}/topic-subjects")["topics"]
-    topic = next(str(each["topic"]) for each in topics if not each["is_unexplained"])
+    topic = next(str(each["topic"]) for each in topics if each["is_named"])
     held = []
     console.context.route("**/topic-subjects?*", lambda route: held.append(route))
     page = console.visit(f"{console.url}/#/topics?model={sample.model}&classifier={sample.classifier}")

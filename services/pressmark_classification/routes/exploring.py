@@ -18,7 +18,7 @@ from pressmark.runtime.jobs.kinds import JobKind
 from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.reports.audit import Auditor
-from pressmark.subjects.reports.coverage import UNEXPLAINED_BELOW
+from pressmark.subjects.reports.coverage import is_named
 from pressmark.subjects.reports.evaluation import in_scheme
 from pressmark_classification.llm.stage import check_mode
 from pressmark_classification.schemas import audits, enrichments, evaluations, surveys
@@ -121,9 +121,8 @@ def propose_terms(body: dict[str, Any], reference: str) -> Accepted:
 def get_topic_subjects(query: dict[str, Any], reference: str) -> Response:
     """Get the likeliest subjects of each topic of a model"""
     found = topic_subjects.of(reference, query.get("model"), query.get("depth"))
-    by_root = topic_subjects.of(found["classifier"], query.get("model") and found["model"], 1)
-    for topic, at_the_top in zip(found["topics"], by_root["topics"], strict=True):
-        topic["is_unexplained"] = at_the_top["explained"] < UNEXPLAINED_BELOW
+    for topic in found["topics"]:
+        topic["is_named"] = is_named(topic)
         del topic["subjects"][query["limit"] :]
     return quick_json(found)
 

@@ -43,7 +43,7 @@ class ExplainedTopicSchema(Schema):
     coverage = number("The share of its tokens that the vocabulary knows.")
     explained = number("The share that its best subject accounts for.")
     subjects = many(TopicSubjectSchema)
-    is_unexplained = fields.Boolean(metadata=about("Whether a survey lists it among `unexplained_topics`."))
+    is_named = fields.Boolean(metadata=about("Whether its first subject is a fair name for it."))
 
 
 class ExplainedTopicsSchema(Schema):
@@ -84,7 +84,9 @@ class CoverageSchema(OriginSchema):  # type: ignore[misc]
     worst_books = many(PoorBookSchema, "The 100 worst covered.")
     untouched_count = count("The subjects that no book touches, by its answers or by its own labels.")
     untouched_subjects = many(CoveredSubjectSchema, "The tops of the first 1,000 untouched branches.")
-    unexplained_topics = many(ExplainedTopicSchema, "Those of which no root explains 12%.")
+    unexplained_topics = many(
+        ExplainedTopicSchema, "Those that no subject names, and of which no root explains 12%."
+    )
     url = fields.String(required=True, metadata=about("Every book's coverage and subjects, as JSON Lines."))
 
 

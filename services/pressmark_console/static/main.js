@@ -8,6 +8,7 @@ import { clearToast, failure, loading } from "./ui/states.js";
 const VIEWS = new Map([
   ["classify", "Classify"],
   ["review", "Review"],
+  ["audit", "Audit"],
   ["topics", "Topics"],
   ["subjects", "Subjects"],
   ["keywords", "Keywords"],

@@ -32,7 +32,7 @@ export function histogram(counts) {
         rx: 3,
       }),
       svg("text", { class: "value", x: middle, y: `${85 - height}%` }, count(number)),
-      svg("text", { class: "tick", x: middle, y: "98%" }, `${bin * step}–${(bin + 1) * step}`),
+      svg("text", { class: "tick", x: middle, y: "98%" }, `${bin * step}+`),
     ];
   };
   const label = `Books in each tenth: ${counts.join(", ")}`;

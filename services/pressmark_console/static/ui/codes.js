@@ -3,9 +3,10 @@
 import { h } from "../core/dom.js";
 import { bare, percent } from "../core/format.js";
 import { plainly } from "../core/wording.js";
-import { button } from "./controls.js";
+import { button, checkbox } from "./controls.js";
 
 const NAMES = {
+  general: "Built-in",
   thema: "Thema",
   bisac: "BISAC",
   bic: "BIC",
@@ -23,6 +24,11 @@ export const WARNINGS = {
   little_evidence: "Little evidence",
   no_fitting_branch: "No fitting branch",
   verdict_outdated: "Verdict out of date",
+  audit_conflicts: "Audit: conflicts",
+  audit_invalid: "Audit: invalid",
+  audit_too_general: "Audit: too general",
+  audit_missing: "Audit: missing",
+  audit_unsure: "Audit: unsure",
   classification_failed: "Not classified",
 };
 
@@ -48,16 +54,47 @@ export function usualSchemes(classifier) {
     : schemesOf(classifier).filter((each) => [own, ...trade].includes(each));
 }
 
+/** A box to tick for each of `schemes`. `onChange` gets those that are ticked, as `chosen()` gives them. */
+export function schemeBoxes(schemes, ticked, onChange = () => {}) {
+  const onchange = () => onChange(chosen());
+  const boxes = schemes.map((scheme) =>
+    checkbox(schemeName(scheme), { id: `scheme-${scheme}`, checked: ticked.includes(scheme), onchange }),
+  );
+  const chosen = () => schemes.filter((_, at) => boxes[at].control.checked);
+  const attributes = {
+    class: "field schemes",
+    role: "group",
+    "aria-label": "Schemes",
+    hidden: schemes.length < 2,
+  };
+  return {
+    element: h("div", attributes, h("span", {}, "Schemes"), h("div", { class: "row wraps checks" }, boxes)),
+    chosen,
+  };
+}
+
+/** Thema's qualifiers, for place, period and the like, start with a digit. */
+export const isQualifier = (scheme, code) => scheme === "thema" && /^\d/.test(code);
+
+/** The fields of a verdict that confirms these codes of `scheme`. */
+export function verdictOf(scheme, codes) {
+  const qualifiers = codes.filter((each) => isQualifier(scheme, each));
+  return {
+    subjects: codes.filter((each) => !qualifiers.includes(each)),
+    qualifiers: scheme === "thema" ? qualifiers : null,
+  };
+}
+
 export const codeOf = (subject) => subject.notation ?? subject.id;
 
 export const code = (subject) => h("code", {}, codeOf(subject));
 
 /** Why a result that was not accepted needs a person, as sentences. `scheme` is the name of its subjects' scheme. */
-export function reasonsToReview({ warnings, subjects: [main] }, scheme) {
+export function reasonsToReview({ warnings, subjects: [main, next] }, scheme) {
   if (warnings.length) return warnings.map((warning) => plainly(warning.message));
   if (!main) return ["Too little of its text speaks for any subject."];
   return [
-    `No ${scheme} code is sure enough to go out unseen. The best has a chance of ${percent(main.confidence)}.`,
+    `No ${scheme} code is sure and clear enough to go out unseen. The best has a chance of ${percent(main.confidence)}${next ? `, and the next ${percent(next.confidence)}` : ""}.`,
   ];
 }
 

@@ -2,8 +2,8 @@
 
 import { post, upload, v1 } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { schemeName } from "./codes.js";
-import { field, form, select, submitButton } from "./controls.js";
+import { schemeBoxes } from "./codes.js";
+import { checkbox, field, form, select, submitButton } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { dropZone, writtenReport } from "./files.js";
 import { downloadResult } from "./jobs.js";
@@ -14,15 +14,16 @@ const FORMATS = [
   ["json", "JSON"],
 ];
 
-/** `schemes` are those on offer, the likeliest first. `more` goes at the end of the dialog. */
-export function exportDialog(place, id, schemes, ...more) {
+/** Of the `schemes` on offer, those that are `shipped` are ticked at first. `more` goes at the end of the dialog. */
+export function exportDialog(place, id, schemes, shipped, ...more) {
   const path = v1`/subscriptions/${id}/exports`;
   const outcome = h("div", { class: "stack tight" });
-  const scheme = select(schemes.map((each) => [each, schemeName(each)]));
+  const choice = schemeBoxes(schemes, shipped);
   const zone = dropZone("Or into your own file", "ONIX, MARC or MARCXML");
   const saving = (start) => async (values) => {
     fill(outcome);
-    const job = await start({ ...values, scheme: scheme.value });
+    if (!choice.chosen().length) throw new Error("Tick a scheme.");
+    const job = await start(values);
     fill(outcome, writtenReport(await downloadResult(job, `${id}-subjects`)));
   };
   openDialog(
@@ -33,17 +34,18 @@ export function exportDialog(place, id, schemes, ...more) {
       { class: "muted" },
       "Accepted and confirmed subjects are written. Those that wait for review are not.",
     ),
-    field("Scheme", scheme),
+    choice.element,
     form(
       { class: "row bottom wraps" },
-      saving((fields) => post(path, fields)),
+      saving((fields) => post(path, { ...fields, schemes: choice.chosen() })),
       field("As a table", select(FORMATS, "xlsx", { name: "format" })),
       submitButton("Download table", ""),
     ),
     form(
       { class: "stack tight" },
-      saving((fields) => upload(path, { ...fields, file: zone.files() })),
+      saving((fields) => upload(path, { ...fields, scheme: choice.chosen(), file: zone.files() })),
       zone.element,
+      checkbox("Let confirmed codes replace those that a record has", { name: "replace", value: "true" }),
       h("div", {}, submitButton("Download it with subjects", "")),
     ),
     outcome,

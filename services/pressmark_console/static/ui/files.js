@@ -59,6 +59,9 @@ export function writtenReport(report) {
     [report.needs_review, "Waiting for review"],
     [report.not_in_corpus, "Not in the catalogue, so classified from the file alone"],
     [report.unmapped, "Subjects that have no code in this scheme"],
+    [report.not_audited, "Records that were not audited"],
+    [report.changed, "Records whose codes have changed since the audit, and were left alone"],
+    [report.left, "Findings that were left as they were"],
     [report.warned, "Warnings of codes that a record could not take"],
     [report.unread, "Records that could not be read"],
   ].filter(([number]) => number > 0);

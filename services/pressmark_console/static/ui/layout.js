@@ -32,11 +32,22 @@ export function meter(share, colour) {
   return h("span", { class: "meter", style }, h("i"), percent(share));
 }
 
-/** Each column is a name or a heading cell. Those whose name starts with # hold numbers. */
+/**
+ * Each column is a name or a heading cell. Those whose name starts with # hold numbers. On a phone each row
+ * is a block, whose cells show their columns' names.
+ */
 export function table(columns, body) {
-  const head = (name) =>
-    name instanceof Node ? name : h("th", { class: name[0] === "#" && "number" }, name.replace(/^#/, ""));
-  return h("div", { class: "wide" }, h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), body));
+  const heads = columns.map((name) =>
+    name instanceof Node ? name : h("th", { class: name[0] === "#" && "number" }, name.replace(/^#/, "")),
+  );
+  const style = Object.fromEntries(
+    heads.map((head, at) => [`--column-${at + 1}`, JSON.stringify(head.textContent)]),
+  );
+  return h(
+    "div",
+    { class: "wide" },
+    h("table", { class: "stacks", style }, h("thead", {}, h("tr", {}, heads)), body),
+  );
 }
 
 export const cell = (...content) => h("td", {}, content);

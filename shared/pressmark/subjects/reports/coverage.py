@@ -1,7 +1,7 @@
 """How well a vocabulary and a collection fit each other."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,8 +20,18 @@ if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
 
 UNEXPLAINED_BELOW = 0.12
-"""A topic is unexplained if no root accounts for this part of its tokens."""
+"""A topic is unexplained if no root accounts for this part of its tokens, and no subject names it."""
+_NAMING_PROBABILITY, _NAMING_COVERAGE = 0.1, 0.25
 _SCHEMES_READ = 10
+
+
+def is_named(topic: Mapping[str, Any]) -> bool:
+    """Whether a topic of `topic_subjects` may go by the name of its likeliest subject.
+
+    Every topic has one, but it misleads for a topic of blurb words, or of words that the vocabulary lacks.
+    """
+    is_likely = any(each["probability"] >= _NAMING_PROBABILITY for each in topic["subjects"])
+    return is_likely and topic["coverage"] >= _NAMING_COVERAGE
 
 
 def count_labelled(classifier: Classifier, books: Sequence[Document]) -> NDArray[np.int64]:
@@ -71,6 +81,9 @@ def coverage(
     parents = classifier.vocabulary.parents
     model = model or classifier.model
     topics = topic_subjects(classifier, model, depth=1) if model else []
+    named = (
+        {each["topic"] for each in topic_subjects(classifier, model) if is_named(each)} if model else set()
+    )
     return {
         "books": survey.books,
         "no_evidence": survey.books - survey.classified,
@@ -96,7 +109,11 @@ def coverage(
             subjects[each] for each in np.flatnonzero(~touched) if touched[list(parents[each])].all()
         ],
         "unexplained_topics": sorted(
-            (topic for topic in topics if topic["explained"] < UNEXPLAINED_BELOW),
+            (
+                topic
+                for topic in topics
+                if topic["explained"] < UNEXPLAINED_BELOW and topic["topic"] not in named
+            ),
             key=lambda t: t["explained"],
         ),
     }

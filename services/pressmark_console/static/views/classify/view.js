@@ -5,8 +5,8 @@ import { h } from "../../core/dom.js";
 import { token } from "../../core/format.js";
 import { list } from "../../core/inventory.js";
 import { storedBook } from "../../ui/books.js";
-import { schemeName, schemesOf, usualSchemes } from "../../ui/codes.js";
-import { button, checkbox, field, form, picker, submitButton, textInput } from "../../ui/controls.js";
+import { schemeBoxes, schemesOf, usualSchemes } from "../../ui/codes.js";
+import { button, field, form, picker, submitButton, textInput } from "../../ui/controls.js";
 import { dropZone } from "../../ui/files.js";
 import { card, heading } from "../../ui/layout.js";
 import { empty, loadInto, notice } from "../../ui/states.js";
@@ -88,7 +88,7 @@ export async function show(place) {
     "div",
     { class: "tools" },
     which,
-    schemeChoice(place, classifier),
+    schemeBoxes(schemesOf(classifier), place.all("scheme"), (scheme) => place.go({ scheme })).element,
     picker(place, "Depth", "depth", [["", "Most specific"], ...levels], ["subject"]),
     picker(place, "Show", "best", HOW_MANY, ["subject"]),
   );
@@ -171,20 +171,4 @@ function entryForm(typed, onSubmit) {
     ),
   );
   return entry;
-}
-
-function schemeChoice(place, classifier) {
-  const [all, chosen] = [schemesOf(classifier), place.all("scheme")];
-  const box = (scheme) =>
-    checkbox(schemeName(scheme), {
-      id: `scheme-${scheme}`,
-      checked: chosen.includes(scheme),
-      disabled: String(chosen) === scheme,
-      onchange: () => place.go({ scheme: all.filter((each) => chosen.includes(each) !== (each === scheme)) }),
-    });
-  const boxes = h("div", { class: "row wraps checks" }, all.map(box));
-  return (
-    all.length > 1 &&
-    h("div", { class: "field", role: "group", "aria-label": "Schemes" }, h("span", {}, "Schemes"), boxes)
-  );
 }

@@ -10,11 +10,11 @@ import { clearToast, loadInto, notice, toast } from "../../ui/states.js";
 import { bookHistory } from "./history.js";
 import { queueList } from "./list.js";
 import { verdictPanel } from "./panel.js";
-import { inWords } from "./scheme.js";
+import { again, inWords } from "./scheme.js";
 
 const READ_AHEAD = 10;
 
-/** `onChange` is called when the counts may have changed. `follow()` takes in what others have done. */
+/** `onChange` is called when the counts may have changed. `follow(onNews)` takes in what others have done. */
 export async function desk({ place, subscription, scheme, queue, team, verdicts }, onChange) {
   const [text, past, company] = [h("div"), h("div", { class: "past" }), h("div", { class: "stack" })];
   const reading = h(
@@ -66,8 +66,8 @@ export async function desk({ place, subscription, scheme, queue, team, verdicts 
 
   function drawText() {
     const { result, book } = open;
-    const again = () => (open.book = storedBook(subscription.corpus, result.document));
-    loadInto(text, async () => markedBook(await book.catch(again), panel.marks()));
+    const reread = () => (open.book = storedBook(subscription.corpus, result.document));
+    loadInto(text, async () => markedBook(await book.catch(reread), panel.marks()));
   }
 
   function draw() {
@@ -113,7 +113,7 @@ export async function desk({ place, subscription, scheme, queue, team, verdicts 
     const isClash = current.state === "confirmed";
     const who = current.confirmed_by ?? "Someone else";
     const what = isClash
-      ? `${who} has just confirmed this book: ${inWords(scheme.subjects(current))}.`
+      ? `${who} has just confirmed this book: ${inWords(scheme.subjects(current), scheme.hasCodes)}.`
       : current.state === "deleted"
         ? "This book has just been deleted from the catalogue."
         : "This book or its subjects have just changed. Look at it again.";
@@ -144,7 +144,7 @@ export async function desk({ place, subscription, scheme, queue, team, verdicts 
       panel.forget(open.result.document);
       show(open.result);
       await handOut();
-    } else if (panel.ticked().length) await confirm();
+    } else if (panel.hasSubject()) await confirm();
     else panel.search();
   }
 
@@ -166,7 +166,7 @@ export async function desk({ place, subscription, scheme, queue, team, verdicts 
     );
   }
 
-  const restore = (verdict) => judging(() => change((seen) => verdicts.give(seen, scheme.again(verdict))))();
+  const restore = (verdict) => judging(() => change((seen) => verdicts.give(seen, again(verdict))))();
   const actions = {
     whenIdle,
     accept: judging(accept),
@@ -182,8 +182,9 @@ export async function desk({ place, subscription, scheme, queue, team, verdicts 
     onMore: () => queue.readMore().then(draw),
   });
 
-  async function follow() {
+  async function follow(onNews) {
     const hasChanged = await queue.refresh(() => open?.result.document);
+    if (hasChanged) await onNews();
     if (!open) return whenIdle(() => open || handOut());
     const seen = open.result;
     const now = hasChanged && (await queue.fetch(seen.document));

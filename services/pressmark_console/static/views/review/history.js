@@ -3,6 +3,7 @@
 import { every, v1 } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { when } from "../../core/format.js";
+import { schemeName } from "../../ui/codes.js";
 import { button } from "../../ui/controls.js";
 import { inWords } from "./scheme.js";
 
@@ -10,8 +11,10 @@ const by = (name, time) => `${name ? `by ${name}, ` : "on "}${when(time)}`;
 
 export async function bookHistory(subscription, result, onRestore) {
   const verdicts = await every(v1`/subscriptions/${subscription}/verdicts`, { document: result.document });
-  const standing =
-    result.state === "confirmed" && verdicts.findLast((each) => !each.withdrawn_at && !each.set_aside);
+  const holding = verdicts.filter(
+    (each) => result.state === "confirmed" && !each.withdrawn_at && !each.set_aside,
+  );
+  const stands = (verdict) => verdict === holding.findLast((each) => each.scheme === verdict.scheme);
   const row = (verdict) =>
     h(
       "li",
@@ -19,12 +22,13 @@ export async function bookHistory(subscription, result, onRestore) {
       h(
         "div",
         {},
-        inWords(verdict.subjects),
+        verdict.scheme && `${schemeName(verdict.scheme)}: `,
+        [inWords(verdict.subjects, Boolean(verdict.scheme)), ...(verdict.qualifiers ?? [])].join("; "),
         h("small", {}, `Given ${by(verdict.given_by, verdict.given_at)}`),
         verdict.withdrawn_at && h("small", {}, `Withdrawn ${by(verdict.withdrawn_by, verdict.withdrawn_at)}`),
         verdict.set_aside && h("small", {}, `For another book with this id: ${verdict.title}`),
       ),
-      verdict === standing
+      stands(verdict)
         ? h("span", { class: "badge accepted" }, "Stands")
         : !verdict.set_aside && button("Restore", () => onRestore(verdict), { kind: "small" }),
     );

@@ -4,6 +4,7 @@ import { fill, h, reveal, withArrows } from "../../core/dom.js";
 import { count, percent, titleOf } from "../../core/format.js";
 import { button } from "../../ui/controls.js";
 import { card } from "../../ui/layout.js";
+import { inWords } from "./scheme.js";
 
 /** `draw` takes the id of the open book. */
 export function queueList(queue, team, scheme, { onOpen, onMore }) {
@@ -16,7 +17,8 @@ export function queueList(queue, team, scheme, { onOpen, onMore }) {
     const row = (result) => {
       const [isDone, holder] = [result.state === "confirmed", team.holderOf(result.document)];
       const [main] = scheme.subjects(result);
-      const subject = main?.label ?? (isDone ? "None fits" : "No subject found");
+      const subject =
+        (main && inWords([main], scheme.hasCodes)) ?? (isDone ? "None fits" : "No subject found");
       return h(
         "button",
         {
@@ -31,7 +33,7 @@ export function queueList(queue, team, scheme, { onOpen, onMore }) {
           "span",
           { class: "row" },
           h("small", {}, holder ? `${holder} has it open` : subject),
-          h("small", {}, isDone ? "✓" : percent(main?.confidence ?? 0)),
+          h("small", {}, isDone ? "✓" : percent(result.confidence)),
         ),
       );
     };

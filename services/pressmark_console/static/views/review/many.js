@@ -9,7 +9,7 @@ import { openDialog } from "../../ui/dialogs.js";
 import { cell, meter, numberCell, table } from "../../ui/layout.js";
 import { remarks } from "../../ui/lists.js";
 import { notice } from "../../ui/states.js";
-import { inWords, proposed } from "./scheme.js";
+import { inWords } from "./scheme.js";
 
 export function confirmMany({ place, scheme, queue, team, verdicts }, onDone) {
   const [rows, tally, outcome] = [
@@ -20,17 +20,17 @@ export function confirmMany({ place, scheme, queue, team, verdicts }, onDone) {
   /** By book, its result as this list shows it. A verdict goes with that result's sequence. */
   const [listed, ticked] = [new Map(), new Set()];
   const isOffered = (result) =>
-    result.state !== "confirmed" && proposed(scheme, result).length > 0 && !team.holderOf(result.document);
+    result.state !== "confirmed" && scheme.proposed(result).length > 0 && !team.holderOf(result.document);
 
   function row(result) {
-    const subjects = proposed(scheme, result);
+    const subjects = scheme.proposed(result);
     const onchange = () => (ticked.delete(result) || ticked.add(result), drawTally());
     const box = h("input", { type: "checkbox", checked: ticked.has(result), onchange });
     return h(
       "tr",
       {},
       cell(h("label", { class: "row" }, box, titleOf(result))),
-      cell(subjects.map((subject) => h("div", {}, scheme.name && [code(subject), " "], subject.label))),
+      cell(subjects.map((subject) => h("div", {}, scheme.hasCodes && [code(subject), " "], subject.label))),
       numberCell(meter(subjects[0].confidence)),
     );
   }
@@ -59,10 +59,7 @@ export function confirmMany({ place, scheme, queue, team, verdicts }, onDone) {
       );
       try {
         queue.putOwn(
-          await patiently(
-            () => verdicts.give(seen, scheme.verdict(proposed(scheme, seen), seen), step),
-            [429],
-          ),
+          await patiently(() => verdicts.give(seen, scheme.verdict(scheme.proposed(seen)), step), [429]),
         );
         stored++;
       } catch (error) {
@@ -71,7 +68,7 @@ export function confirmMany({ place, scheme, queue, team, verdicts }, onDone) {
           break;
         }
         queue.put(error.current);
-        clashes.push(`${titleOf(seen)} is now: ${inWords(scheme.subjects(error.current))}`);
+        clashes.push(`${titleOf(seen)} is now: ${inWords(scheme.subjects(error.current), scheme.hasCodes)}`);
       }
       listed.delete(seen.document);
       ticked.delete(seen);

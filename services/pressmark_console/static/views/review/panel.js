@@ -4,15 +4,28 @@ import { colourAt } from "../../charts/colours.js";
 import { fill, h } from "../../core/dom.js";
 import { when } from "../../core/format.js";
 import { plainly } from "../../core/wording.js";
-import { codeOf } from "../../ui/codes.js";
+import { code, codeOf, facetsOf } from "../../ui/codes.js";
 import { button } from "../../ui/controls.js";
 import { subjectFinder } from "../../ui/finder.js";
 import { card, meter } from "../../ui/layout.js";
 import { evidenceMarks } from "../../ui/marking.js";
 import { notice } from "../../ui/states.js";
-import { proposed } from "./scheme.js";
 
 const key = (name) => h("kbd", {}, name);
+
+/** What the user's language model made of the book. Its reason is shown as it gave it. */
+function secondReading({ model, status, reason }) {
+  const what = {
+    pending: "has not read it yet",
+    agrees: "agrees",
+    differs: "chose otherwise",
+    failed: "could not read it",
+  }[status];
+  return notice(
+    "info",
+    h("span", {}, `The second reader, ${model}, ${what}. `, reason && h("q", {}, reason)),
+  );
+}
 
 /** `actions` are the desk's commands. `onChange` is called when the marks may have changed. */
 export function verdictPanel(scheme, actions, onChange) {
@@ -26,21 +39,25 @@ export function verdictPanel(scheme, actions, onChange) {
   function draftOf(result) {
     const kept = drafts.get(result.document);
     if (kept?.isEdited) return kept;
-    const given = scheme.subjects(result);
+    const { given, more: suggested } = scheme.offered(result);
     const isConfirmed = result.state === "confirmed";
-    const more = scheme.suggested(result).filter((subject) => !given.some((each) => each.id === subject.id));
+    const more = suggested.filter((subject) => !given.some((each) => each.id === subject.id));
     // A confirmed subject has no chance to show.
     const subjects = [
       ...given.map((each) => (isConfirmed ? { ...each, confidence: undefined } : each)),
       ...more,
     ];
-    const ticked = proposed(scheme, result).map((subject) => subject.id);
-    drafts.set(result.document, { subjects, ticked, isConfirmed, isEdited: false });
+    const proposed = scheme.proposed(result).map((subject) => subject.id);
+    const second = result.llm?.status === "differs" && !isConfirmed ? result.llm.subjects : [];
+    drafts.set(result.document, { subjects, ticked: proposed, second, isConfirmed, isEdited: false });
     return drafts.get(result.document);
   }
 
-  function tick(ticked) {
-    Object.assign(draft, { ticked, isEdited: true });
+  const ticked = () => draft.ticked.map((id) => draft.subjects.find((subject) => subject.id === id));
+  const main = () => ticked().find((subject) => !scheme.isQualifier(subject));
+
+  function tick(ids) {
+    Object.assign(draft, { ticked: ids, isEdited: true });
     draw();
   }
 
@@ -53,7 +70,9 @@ export function verdictPanel(scheme, actions, onChange) {
   /** To look a subject up is to correct the suggestion, unless the ticks are a reviewer's own. */
   function add(subject) {
     if (!draft.subjects.some((each) => each.id === subject.id)) draft.subjects.push(subject);
-    tick([...new Set([...(draft.isEdited || draft.isConfirmed ? draft.ticked : []), subject.id])]);
+    const isKept = (each) =>
+      draft.isEdited || draft.isConfirmed || scheme.isQualifier(subject) || scheme.isQualifier(each);
+    tick([...new Set([...ticked().filter(isKept), subject].map((each) => each.id))]);
   }
 
   function draw() {
@@ -71,9 +90,17 @@ export function verdictPanel(scheme, actions, onChange) {
           "span",
           {},
           h("strong", {}, subject.label),
-          h("small", {}, draft.ticked[0] === subject.id && h("b", {}, "Main · "), codeOf(subject)),
+          h(
+            "small",
+            {},
+            main() === subject && h("b", {}, "Main · "),
+            scheme.isQualifier(subject) && "Qualifier · ",
+            codeOf(subject),
+          ),
         ),
-        subject.confidence !== undefined && meter(subject.confidence, colourAt(at)),
+        draft.second.includes(subject.id)
+          ? h("span", { class: "badge" }, "Second reader")
+          : subject.confidence !== undefined && meter(subject.confidence, colourAt(at)),
         at < 9 && key(at + 1),
       );
     fill(
@@ -88,10 +115,10 @@ export function verdictPanel(scheme, actions, onChange) {
   const finder = subjectFinder("Look up another subject", scheme.search, (subject) =>
     actions.whenIdle(() => add(subject)),
   );
-  const message = h("div", { class: "stack tight" });
+  const [message, besides] = ["stack tight", "besides"].map((name) => h("div", { class: name }));
   const element = card(
     {
-      title: `${scheme.name} subjects`.trim().replace(/^s/, "S"),
+      title: scheme.title,
       note: "Your verdict stands, and the next classifier learns from it.",
       name: "verdict stack tight",
     },
@@ -100,6 +127,7 @@ export function verdictPanel(scheme, actions, onChange) {
     offers,
     finder.element,
     buttons,
+    besides,
     h(
       "p",
       { class: "keys" },
@@ -131,6 +159,20 @@ export function verdictPanel(scheme, actions, onChange) {
           button("Withdraw", actions.withdraw, { kind: "small" }),
         ),
       result.warnings.map((each) => notice("warn", plainly(each.message))),
+      result.llm && secondReading(result.llm),
+    );
+    const other = ([name, subjects]) =>
+      h("p", {}, `${name}: `, subjects.length ? subjects.map((each) => [code(each), " "]) : "none");
+    fill(
+      besides,
+      scheme.others(result).map(other),
+      h(
+        "p",
+        {},
+        facetsOf(result)
+          .map(({ name, value }) => `${name}: ${value}`)
+          .join(" · "),
+      ),
     );
     fill(
       buttons,
@@ -157,7 +199,8 @@ export function verdictPanel(scheme, actions, onChange) {
     isEdited: () => draft.isEdited,
     untickAll: () => tick([]),
     forget: (document) => drafts.delete(document),
-    ticked: () => draft.ticked.map((id) => draft.subjects.find((subject) => subject.id === id)),
+    ticked,
+    hasSubject: () => Boolean(main()),
     marks: () => draft.subjects.flatMap((subject, at) => evidenceMarks(subject, colourAt(at))),
   };
 }

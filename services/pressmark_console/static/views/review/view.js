@@ -1,11 +1,11 @@
 // Review: a subscription's arrivals, least sure first, to accept or correct.
 
-import { pause } from "../../core/api.js";
+import { get, pause, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { count } from "../../core/format.js";
 import { chosen, ids, list, newest } from "../../core/inventory.js";
 import { plainly } from "../../core/wording.js";
-import { schemesOf, WARNINGS } from "../../ui/codes.js";
+import { schemeName, schemesOf, WARNINGS } from "../../ui/codes.js";
 import { button, field, form, picker, tabs, textInput } from "../../ui/controls.js";
 import { exportDialog } from "../../ui/exporting.js";
 import { branchPicker } from "../../ui/finder.js";
@@ -13,14 +13,16 @@ import { card, heading } from "../../ui/layout.js";
 import { empty, notice } from "../../ui/states.js";
 import { desk } from "./desk.js";
 import { confirmMany } from "./many.js";
+import { precision } from "./precision.js";
 import { Queue } from "./queue.js";
-import { workingScheme } from "./scheme.js";
-import { moving, saveVerdicts, subscribing, unsubscribe } from "./subscribing.js";
+import { shipped, workingScheme } from "./scheme.js";
+import { moving, saveVerdicts, settings, subscribing } from "./subscribing.js";
 import { Team } from "./team.js";
 import { Verdicts } from "./verdicts.js";
 
 const PURPOSE = "Accept or correct the subjects of new books, the least sure first.";
 const STATES = { needs_review: "To review", accepted: "Accepted", confirmed: "Confirmed" };
+const TABS = { ...STATES, spot_check: "Spot checks" };
 const ISBN = /^(\d[\s-]*){9}([\dx]|(\d[\s-]*){3}\d)$/i;
 const POLL_MILLISECONDS = 3000;
 
@@ -40,7 +42,10 @@ export async function show(place) {
     chosen("classifiers", classifiers, subscription.classifier),
     queue.refresh(),
   ]);
-  const scheme = workingScheme(subscription, classifier, place);
+  const schemes = shipped(subscription, classifier);
+  const name = place.oneOf("scheme", schemes);
+  place.set({ scheme: schemes.length > 1 ? name : null });
+  const scheme = workingScheme(name, subscription, classifier);
   const context = {
     place,
     subscription,
@@ -62,9 +67,16 @@ export async function show(place) {
         "scheme",
         "moved",
       ]),
-      button("Export", () => exportDialog(place, id, schemesOf(classifier), verdictsButton)),
+      schemes.length > 1 &&
+        picker(
+          place,
+          "Work in",
+          "scheme",
+          schemes.map((each) => [each, schemeName(each)]),
+        ),
+      button("Export", () => exportDialog(place, id, schemesOf(classifier), schemes, verdictsButton)),
+      button("Settings", () => settings(place, subscription, classifier)),
       h("a", { class: "button", href: place.link({ new: 1 }) }, "New subscription"),
-      button("Delete", () => unsubscribe(place, subscription), { "aria-label": `Delete ${id}` }),
     ),
     subscription.error && notice("bad", plainly(subscription.error)),
     moving(place, subscription, classifiers),
@@ -74,7 +86,8 @@ export async function show(place) {
 
 /** A search looks among the books of every state. */
 function filterOf(place) {
-  const [find, state] = [place.get("find"), place.oneOf("state", Object.keys(STATES))];
+  const [find, state] = [place.get("find"), place.oneOf("state", Object.keys(TABS))];
+  if (state === "spot_check" && !find) return { state: "accepted", spot_check: true };
   return {
     state: find ? Object.keys(STATES) : state,
     order: state === "confirmed" ? "newest" : "least_sure",
@@ -86,6 +99,9 @@ function filterOf(place) {
 
 async function workplace(context) {
   const { place, queue } = context;
+  let { subscription } = context;
+  const measured = h("p", { class: "precision muted" });
+  const isChecking = filterOf(place).spot_check;
   const [bar, vacancy, remark, outage] = [
     h("div"),
     h("div"),
@@ -95,27 +111,36 @@ async function workplace(context) {
   const frame = h("div");
 
   function draw(hasBook) {
-    const choices = Object.entries(STATES).map(([name, label]) => [
+    const choices = Object.entries(TABS).map(([name, label]) => [
       name,
       label,
-      h("small", {}, count(queue.counts[name])),
+      h("small", {}, count(queue.counts[name] ?? subscription.precision.waiting)),
     ]);
-    fill(bar, tabs(place, "state", choices, filterOf(place).state, { document: null, find: null }));
+    fill(
+      bar,
+      tabs(place, "state", choices, place.get("find") || place.oneOf("state", Object.keys(TABS)), {
+        document: null,
+        find: null,
+      }),
+    );
+    fill(measured, precision(subscription));
     frame.hidden = !hasBook;
     fill(vacancy, !hasBook && card({}, nothingToOpen(context)));
   }
 
   const [{ element, follow, reopen }, narrowing] = await Promise.all([desk(context, draw), filters(context)]);
-  keepUp(place, follow, outage);
+  const reread = async () => (subscription = await get(v1`/subscriptions/${subscription.id}`));
+  keepUp(place, () => follow(reread), outage);
   const many = button("Confirm many", () =>
     confirmMany(context, (report) => (fill(remark, report), reopen())),
   );
   return [
-    h("div", { class: "queue-bar" }, bar, h("div", { class: "tools" }, narrowing, many)),
+    h("div", { class: "queue-bar" }, bar, !isChecking && h("div", { class: "tools" }, narrowing, many)),
     outage,
     remark,
     vacancy,
     fill(frame, element),
+    measured,
   ];
 }
 

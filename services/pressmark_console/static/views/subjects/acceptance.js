@@ -38,10 +38,10 @@ async function rebuilding({ place, classifier }) {
   const start = async () => place.go({ rebuilt: (await rebuild(current)).id });
   return (
     vocabulary &&
-    vocabulary.reference !== current.vocabulary &&
+    (current.built_in ? !vocabulary.built_in : vocabulary.reference !== current.vocabulary) &&
     notice(
       "info",
-      `${current.reference} was built from ${current.vocabulary}, and the vocabulary is now ${vocabulary.reference}.`,
+      `The vocabulary is now ${vocabulary.reference}, and ${current.reference} was built from another version.`,
       button(`Rebuild ${current.id}`, start, { kind: "primary small" }),
     )
   );

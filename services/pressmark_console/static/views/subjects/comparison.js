@@ -9,8 +9,8 @@ import { field, form, picker, select, submitButton, textInput } from "../../ui/c
 import { card } from "../../ui/layout.js";
 import { paged } from "../../ui/lists.js";
 import { operatorHint } from "../../ui/query.js";
+import { findReport, nameOf } from "../../ui/reports.js";
 import { empty } from "../../ui/states.js";
-import { findReport, nameOf } from "./reports.js";
 
 const PAGE = 40;
 

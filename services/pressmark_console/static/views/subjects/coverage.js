@@ -8,8 +8,8 @@ import { linkTo } from "../../core/place.js";
 import { button, textInput } from "../../ui/controls.js";
 import { card, figures, meter } from "../../ui/layout.js";
 import { paged, pagesOf } from "../../ui/lists.js";
+import { findReport } from "../../ui/reports.js";
 import { loadInto } from "../../ui/states.js";
-import { findReport } from "./reports.js";
 
 const PAGE = 50;
 

@@ -8,8 +8,8 @@ import { count, counted, percent } from "../../core/format.js";
 import { select } from "../../ui/controls.js";
 import { card, figures, meter } from "../../ui/layout.js";
 import { paged } from "../../ui/lists.js";
+import { findReport } from "../../ui/reports.js";
 import { loadInto, notice } from "../../ui/states.js";
-import { findReport } from "./reports.js";
 
 const SIZES = { books: "Sized by books", share: "Sized by share of the text" };
 const ORDERS = { confidence: "Surest first", coverage: "Worst covered first" };

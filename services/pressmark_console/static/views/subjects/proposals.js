@@ -9,8 +9,8 @@ import { branchPicker } from "../../ui/finder.js";
 import { resultOf } from "../../ui/jobs.js";
 import { card, cell, meter, numberCell, table } from "../../ui/layout.js";
 import { paged } from "../../ui/lists.js";
+import { findReport } from "../../ui/reports.js";
 import { acceptance } from "./acceptance.js";
-import { findReport } from "./reports.js";
 
 const COLUMNS = ["Term", "For the subject", "#In its books", "#In others", "#Specificity", "For example"];
 

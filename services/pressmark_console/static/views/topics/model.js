@@ -3,15 +3,13 @@
 import { COLOURS, OTHER, colourAt } from "../../charts/colours.js";
 
 const TERMS_SHOWN = 30;
-/** A topic of blurb words such as "covers, including" has a likeliest subject too, and it would mislead. */
-const LEAST_NAMING_PROBABILITY = 0.1;
 
 export class Topic {
   #all;
 
   constructor(entry, terms, subjects = []) {
     Object.assign(this, entry, { subjects, colour: OTHER });
-    this.subject = subjects.find((subject) => subject.probability >= LEAST_NAMING_PROBABILITY);
+    this.subject = subjects[0];
     this.words = this.#order(0.6).map((at) => terms[entry.terms[at]].term);
     this.#all = terms;
   }

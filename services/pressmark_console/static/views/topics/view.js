@@ -90,12 +90,12 @@ export async function show(place) {
   return [heading("Topics", summary, choice.picker, namer.picker, saving), choice.older, region];
 }
 
-/** Each topic's likeliest subjects, and the roots' labels. A topic that Coverage lists as unexplained has none. */
+/** Each topic's likeliest subjects, and the roots' labels. A topic that they would misname has none. */
 async function subjectsOfTopics(classifier, model) {
   try {
     const { topics, roots } = await get(v1`/classifiers/${classifier}/topic-subjects`, { model });
     return {
-      subjects: topics.map((topic) => (topic.is_unexplained ? [] : topic.subjects)),
+      subjects: topics.map((topic) => (topic.is_named ? topic.subjects : [])),
       roots: Object.entries(roots),
     };
   } catch (error) {

@@ -1,12 +1,12 @@
-// Finding the job that a tab shows. It is found by its inputs, and the state `report` then keeps a link on it.
+// Finding the job that a view shows. It is found by its inputs, and the state `report` then keeps a link on it.
 
-import { every, post, v1 } from "../../core/api.js";
-import { fill, h } from "../../core/dom.js";
-import { when } from "../../core/format.js";
-import { button, form, submitButton } from "../../ui/controls.js";
-import { isLive, watch } from "../../ui/jobs.js";
-import { card } from "../../ui/layout.js";
-import { empty, notice } from "../../ui/states.js";
+import { every, post, v1 } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { when } from "../core/format.js";
+import { button, form, submitButton } from "./controls.js";
+import { isLive, watch } from "./jobs.js";
+import { card } from "./layout.js";
+import { empty, notice } from "./states.js";
 
 const MOST_PINNED = 3;
 const KINDS = {
@@ -16,6 +16,13 @@ const KINDS = {
     purpose: "A survey classifies every book once, and gives the profile and the coverage.",
     action: "Survey the books",
     doing: "Surveying",
+  },
+  audit: {
+    route: "audits",
+    missing: "Not audited yet",
+    purpose: "An audit reads every book without its codes, and sets them beside Pressmark's own.",
+    action: "Audit the codes",
+    doing: "Auditing",
   },
   enrichment: {
     route: "enrichments",

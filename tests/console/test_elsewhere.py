@@ -1,0 +1,88 @@
+"""The main flows in Firefox, and behind the gateway of a suite that is scaled out."""
+
+import pytest
+from playwright.sync_api import expect
+
+from pressmark import SERVICES
+from tests.console.browser import FIREFOX, file_named, firefox, onix, settled
+from tests.console.conftest import Console
+from tests.harness.api import fresh
+from tests.harness.suite import EXAMPLES
+from tests.harness.topology import Topology
+
+pytestmark = pytest.mark.deployment
+
+
+def from_files_to_verdicts(console, api):
+    """Gives the page, showing the topics of a model that it has trained."""
+    name, page = fresh(), console.open("setup")
+    catalogue, training = (page.get_by_role("region", name=each) for each in ("Catalogue", "Topic model"))
+    table = file_named("more.csv", "id,title\nmore,Of this and of that\n")
+    books = file_named("books.jsonl", (EXAMPLES / "books.jsonl").read_bytes())
+    catalogue.locator("[type=file]").set_input_files([books, table])
+    expect(catalogue.get_by_role("row", name="Of this and of that")).to_be_visible()
+    for section, done in ((catalogue, "1 new"), (training, "topics in")):
+        section.get_by_label("Name", exact=True).fill(name)
+        if section is training:
+            training.locator("[name=corpus]").select_option(name)
+            training.get_by_label("Sweeps").fill("30")
+        section.locator("[type=submit]").click()
+        expect(section.locator(".notice.good").first).to_contain_text(done)
+
+    page = console.open("classify", classifier="general")
+    page.get_by_role("button", name="Try an example").click()
+    expect(page.get_by_role("region", name="BISAC").locator("code").first).to_contain_text("CKB")
+    feed = file_named("feed.xml", onix(one="Baking bread at home", two="A history of Rome"))
+    page.locator("[type=file]").set_input_files(feed)
+    page.get_by_role("button", name="feed.xml with codes").click()
+    expect(page.get_by_text("Saved")).to_contain_text("2 records")
+
+    page = console.open("review", new=1)
+    page.get_by_label("Name").fill(name)
+    page.locator("[name=corpus]").select_option(name)
+    page.locator("[name=classifier]").select_option("general")
+    page.get_by_role("button", name="Subscribe").click()
+    expect(page.locator(".book h3")).to_be_visible()
+    for key, confirmed in (("X", "1"), ("u", "0")):
+        page.keyboard.press(key)
+        expect(page.locator("#state-confirmed small")).to_have_text(confirmed)
+    assert len(api.items(f"/v1/subscriptions/{name}/verdicts")) == 1
+
+    for view, state, action, outcome in (
+        ("audit", {"scheme": "thema"}, "Audit the codes", "td code"),
+        ("subjects", {}, "Survey the books", ".tile"),
+    ):
+        page = console.open(view, corpus=name, classifier="general", **state)
+        page.get_by_role("button", name=action).click()
+        expect(page.locator(outcome).first).to_be_visible()
+    page = console.open("keywords", corpus=name)
+    page.get_by_label("Books that are on your theme").fill("magma OR lava")
+    page.keyboard.press("Enter")
+    page.locator(".chip.include").first.click()
+    expect(page.locator(".total")).to_contain_text("book")
+    return console.open("topics", model=name, topic=1)
+
+
+@pytest.mark.skipif(not FIREFOX, reason="needs firefox on PATH")
+def test_in_firefox(suite, tmp_path):
+    with firefox() as browser:
+        console = Console(browser, suite.url)
+        page = from_files_to_verdicts(console, suite.api)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Export as HTML").click()
+        download.value.save_as(file := tmp_path / "topics.html")
+        exported = settled(console.visit(f"{file.as_uri()}#/topics?topic=1"))
+        for part in (".terms span", ".below .title", ".rows strong"):
+            expect(exported.locator(part)).to_have_text(page.locator(part).all_text_contents())
+        exported.locator("circle[data-topic='0']").click()
+        expect(exported.locator(".rows [aria-current]")).to_have_attribute("data-key", "0")
+        assert console.faults == []
+
+
+def test_behind_the_gateway(browser, tmp_path):
+    with Topology(tmp_path, replicas=dict.fromkeys(SERVICES, 1), workers=[SERVICES]) as topology:
+        console = Console(browser, topology.url)
+        console.context.add_init_script(f"sessionStorage.setItem('pressmark.key', '{topology.key}')")
+        from_files_to_verdicts(console, topology.api)
+        console.context.close()
+        assert console.faults == []
