@@ -41,28 +41,28 @@ def test_a_file_gives_a_workbook_without_a_server(offline, backlist):
         for name in ("Summary", "Findings")
     )
     assert {row[0]: row[1] for row in summary if row[0] in COUNTS} == COUNTS
-    assert summary[-1][0].startswith("FIC028010")
+    assert summary[-1][0].startswith("FIC027020")
     rows = [dict(zip(findings[0], row, strict=True)) for row in findings[1:]]
     assert [row["id"] for row in rows] == ["wrong", "typo", "broad", "bare", "right"]
-    assert (rows[0]["existing"], rows[0]["suggested"]) == ("FIC028010", "CKB009000")
+    assert (rows[0]["existing"], rows[0]["suggested"]) == ("FIC027020", "CKB009000")
     assert "bread" in rows[0]["passage"].lower()
     assert "may hold your notes" in offline("audit", backlist, code=2).stderr
 
 
 def test_corrections_leave_right_codes_and_conflicts_alone(offline, backlist):
     target = corrected(offline, backlist, feed(**BACKLIST))
-    assert main_codes(target) == {**dict.fromkeys(BACKLIST, OURS), "wrong": ["FIC028010*"]}
+    assert main_codes(target) == {**dict.fromkeys(BACKLIST, OURS), "wrong": ["FIC027020*"]}
     assert not {"CKB000000", "CKB09"} & {c for some in codes_in(target.read_bytes()).values() for c in some}
-    good = feed(right="CKB009000 CKB000000", wrong="FIC028010")
+    good = feed(right="CKB009000 CKB000000", wrong="FIC027020")
     assert corrected(offline, backlist, good).read_bytes() == good
     once = corrected(offline, backlist, feed(**BACKLIST)).read_bytes()
     assert corrected(offline, backlist, once).read_bytes() == once
 
 
 def test_sure_conflicts_are_replaced_on_request(offline, backlist):
-    target = corrected(offline, backlist, feed(a="FIC028010", b="FIC028010 CKB009000"), "--replace-conflicts")
+    target = corrected(offline, backlist, feed(a="LAW026000", b="LAW026000 CKB009000"), "--replace-conflicts")
     assert main_codes(target) == {"a": OURS, "b": OURS}
-    assert b"FIC028010" not in target.read_bytes()
+    assert b"LAW026000" not in target.read_bytes()
 
 
 def test_onix_2_and_marc_are_corrected_too(offline, tmp_path):

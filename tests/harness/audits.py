@@ -39,7 +39,7 @@ def feed(scheme="10", **codes):
     ).encode()
 
 
-BACKLIST = {"right": "CKB009000", "broad": "CKB000000", "wrong": "FIC028010", "typo": "CKB09", "bare": ""}
+BACKLIST = {"right": "CKB009000", "broad": "CKB000000", "wrong": "FIC027020", "typo": "CKB09", "bare": ""}
 
 
 def codes_in(data):

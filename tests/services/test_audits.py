@@ -88,7 +88,7 @@ def test_findings_go_to_review_and_verdicts_into_the_file(api, audited):
 
 
 def test_a_book_that_changes_leaves_the_audits_review(api):
-    found = audit(api, api.corpus(file=feed(a="FIC028010", b="FIC028010")))
+    found = audit(api, api.corpus(file=feed(a="FIC027020", b="FIC027020")))
     name = subscribe(api, found.corpus)
 
     def mend(document, number):

@@ -44,7 +44,7 @@ def finding(auditors):
         (BREAD, "bisac", "", "missing"),
         (BREAD, "bisac", "ckb009000 CKB000000", "agrees"),
         (BREAD, "bisac", "CKB009000 LAW026000", "agrees"),
-        (BREAD, "bisac", "CKB009000 FIC028010", "conflicts"),
+        (BREAD, "bisac", "CKB009000 FIC027020", "conflicts"),
         (BREAD, "bisac", "LAW026000 CKB009000", "conflicts"),
         (BREAD, "thema", "WBVS2 1DST", "agrees"),
         (BREAD, "thema", "WBVS", "too_general"),

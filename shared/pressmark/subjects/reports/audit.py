@@ -36,8 +36,10 @@ _SUBFIELD_SHARE = 0.02
 """and the code's subfield this part of the field's."""
 _LEADING_SHARE = 0.5
 """A narrower code that has this part of a code's branch makes that code too general."""
+_CLEAR = 0.7
+"""A conflict needs this confidence beside a code that may be right,"""
 _SURE = 0.9
-"""A conflict needs this confidence beside a code that agrees, and to be given a correction."""
+"""and this to be given a correction."""
 LEAST_CONFLICT = 0.3
 """The chance of being wrong from which a code conflicts. tests/benchmarks/audit.py shows the trade-off."""
 _BATCH_BOOKS, _BATCH_CHARACTERS = 500, 1 << 22
@@ -269,7 +271,7 @@ class Auditor:
             return self._lies_below(accepted[0], judged.code) and self._leads(
                 accepted[0], judged.code, chances
             )
-        return judged.code.is_malformed or (judged.verdict == "conflicts" and _is_sure(judged))
+        return judged.code.is_malformed or (judged.verdict == "conflicts" and _reaches(judged, _SURE))
 
 
 def _without_labels(classifier: Classifier) -> Classifier:
@@ -297,20 +299,21 @@ def _chance_of_mistake(branch: Branch, chances: Floats) -> float:
     return by_mistake / (by_mistake + (1 - _WRONG_CODES) * float(chances[branch.members].sum()))
 
 
-def _is_sure(judged: JudgedCode) -> bool:
-    return (judged.confidence or 0) >= _SURE
+def _reaches(judged: JudgedCode, confidence: float) -> bool:
+    return (judged.confidence or 0) >= confidence
 
 
 def _together(judged: list[JudgedCode]) -> list[JudgedCode]:
     """Allows for a book's lesser topics, which its blurb may not show.
 
-    Beside a code that may be right, only the main code or one for a kind of book conflicts, and only surely.
+    Beside a code that may be right, only the main code or one for a kind of book conflicts, and clearly.
     """
     if all(each.verdict in ("conflicts", "invalid") for each in judged):
         return judged
     return [
         JudgedCode(each.code, "unsure")
-        if each.verdict == "conflicts" and not (_is_sure(each) and (not place or each.code.names_kind))
+        if each.verdict == "conflicts"
+        and not (_reaches(each, _CLEAR) and (not place or each.code.names_kind))
         else each
         for place, each in enumerate(judged)
     ]
