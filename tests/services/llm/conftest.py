@@ -5,6 +5,7 @@ import pytest
 from tests.harness.language_model import KEY, StandIn, choosing
 from tests.harness.subscriptions import themed_vocabulary
 from tests.harness.suite import Suite
+from tests.harness.topology import Topology
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +26,7 @@ def model(running_model):
 
 
 @pytest.fixture(scope="session")
-def llm_suite(running_model, tmp_path_factory):
+def llm_suite(request, running_model, tmp_path_factory):
     """A suite of its own, as the shared one has no model. It keeps replies, so give books fresh titles."""
     settings = {
         "PRESSMARK_ENCODER": "none",
@@ -34,7 +35,8 @@ def llm_suite(running_model, tmp_path_factory):
         "PRESSMARK_LEASE_SECONDS": "8",
     }
     folder = tmp_path_factory.mktemp("llm")
-    with Suite(
+    kind = Topology if request.config.getoption("--scaled-out") else Suite
+    with kind(
         folder, PRESSMARK_WEBHOOK_ALLOWED_HOSTS="127.0.0.1", **settings, **running_model.settings
     ) as running:
         yield running

@@ -2,6 +2,8 @@ import json
 import re
 import subprocess
 
+import pytest
+
 from tests.harness.api import eventually, fresh
 from tests.harness.language_model import KEY, choosing
 from tests.harness.subscriptions import book, ids
@@ -28,6 +30,7 @@ def test_a_suite_without_a_model_refuses_at_once(api, sample):
     assert "PRESSMARK_LLM_URL" in bulk(api, sample.classifier, sample.corpus, 422, llm="unsure")["detail"]
 
 
+@pytest.mark.one_machine
 def test_a_bulk_job_sends_what_it_is_asked_to_and_nothing_twice(llm_suite, themes, model):
     api, blank = llm_suite.api, {"id": "2-blank", "title": fresh()}
     corpus, before = api.corpus([*books("chess", "baking"), blank]), counters(api)
@@ -68,9 +71,11 @@ def test_a_slow_model_delays_no_other_work_and_its_job_can_be_cancelled(llm_suit
     assert api.job(slow)["progress"] == {"stage": "second reading", "done": 0, "total": 5}
     api.post(f"/v1/jobs/{slow['id']}/cancel")
     assert api.ended(slow)["status"] == "cancelled"
-    assert model.most_at_once == 2
+    eventually(lambda: api.http.get(f"/v1/jobs/{slow['id']}-000000").json()["status"] == "cancelled")
+    assert len(model.calls) == 2
 
 
+@pytest.mark.one_machine
 def test_a_wrong_key_loses_nothing_and_is_told_nowhere(llm_suite, themes, model):
     api, corpus = llm_suite.api, llm_suite.api.corpus(books("baking"))
     model.answer = lambda call: (401, {"error": f"Bad key: {call.headers['Authorization']}"}, {})

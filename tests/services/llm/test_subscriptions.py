@@ -111,6 +111,7 @@ def test_the_model_teaches_only_when_asked_and_never_against_people(subscribe, l
     assert taught(llm_labels=True, labels={"corpus": subscription.corpus, "scheme": "own"}) == 2
 
 
+@pytest.mark.one_machine
 def test_a_crash_repeats_no_call_that_was_answered(subscribe, llm_suite, model):
     answered, waiting = new("a", "chess"), new("b", "chess")
     model.free.clear()
