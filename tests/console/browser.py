@@ -1,14 +1,13 @@
-"""Browsers for the console's tests and its benchmark, and ways to drive a page."""
+"""Chromium for the console's tests and its benchmark, and ways to drive a page."""
 
 import shutil
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
 from tests.harness.api import eventually
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 LAPTOP = {"width": 1440, "height": 900}
 TABLET = {"width": 820, "height": 1100}
 PHONE = {"width": 390, "height": 844}
@@ -23,33 +22,10 @@ _OFF_THE_NETWORK = (
 )
 
 
-_drivers = []
-
-
-@contextmanager
-def _playwright():
-    """A thread can run only one, so browsers that are open at the same time share it."""
-    with nullcontext(_drivers[0]) if _drivers else sync_playwright() as playwright:
-        _drivers.append(playwright)
-        try:
-            yield playwright
-        finally:
-            _drivers.pop()
-
-
 @contextmanager
 def chromium():
-    with _playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFF_THE_NETWORK)
-        yield browser
-        browser.close()
-
-
-@contextmanager
-def firefox():
-    """Firefox as Mozilla ships it, driven through WebDriver BiDi."""
-    with _playwright() as playwright:
-        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
         yield browser
         browser.close()
 

@@ -14,7 +14,6 @@ class Console:
     """A browser profile of its own. It notes script errors, refusals by the policy, and every request."""
 
     def __init__(self, browser, url):
-        expect.set_options(timeout=_PATIENCE)
         self.url = url
         self.context = browser.new_context(viewport=LAPTOP)
         self.context.set_default_timeout(_PATIENCE)
@@ -48,6 +47,7 @@ class Console:
 def browser():
     if not CHROMIUM:
         pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=_PATIENCE)
     with chromium() as running:
         yield running
 

@@ -23,6 +23,7 @@ export const WARNINGS = {
   foreign_language: "Another language",
   little_evidence: "Little evidence",
   no_fitting_branch: "No fitting branch",
+  qualifier_missing: "Qualifier missing",
   verdict_outdated: "Verdict out of date",
   audit_conflicts: "Audit: conflicts",
   audit_invalid: "Audit: invalid",

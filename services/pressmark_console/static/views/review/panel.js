@@ -162,10 +162,13 @@ export function verdictPanel(scheme, actions, onChange) {
       result.llm && secondReading(result.llm),
     );
     const other = ([name, subjects]) =>
-      h("p", {}, `${name}: `, subjects.length ? subjects.map((each) => [code(each), " "]) : "none");
+      h("p", {}, `${name}: `, subjects.length ? subjects.map((each) => [code(each), "\u2002"]) : "none");
     fill(
       besides,
       scheme.others(result).map(other),
+      scheme.hasCodes &&
+        result.subjects.length > 0 &&
+        h("p", {}, `Main subject: ${result.subjects[0].label}`),
       h(
         "p",
         {},

@@ -8,12 +8,14 @@ const measured = ({ value, low, high, right, checked }) => [
   ` right (${count(right)} of ${counted(checked, "spot check")}; likely ${percent(low)} to ${percent(high)}).`,
 ];
 
-export function precision({ precision: found, accept_precision: held }) {
+export function precision({ precision: found, accept_precision: held, llm_backlog: unread }) {
   return [
     found.checked
       ? ["Accepted books: ", measured(found)]
       : "Spot checks will show how often accepted books are right.",
     found.llm?.checked > 0 && [" With the second reader: ", measured(found.llm)],
     held && ` It aims at ${percent(held)}.`,
+    unread?.books > 0 &&
+      ` The second reader has ${counted(unread.books, "book")} to go. ${unread.waiting_for ?? ""}`,
   ];
 }

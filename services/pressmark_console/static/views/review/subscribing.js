@@ -34,12 +34,9 @@ function acceptanceFields({ accept_precision: precision, accept_confidence: conf
   return h(
     "div",
     { class: "fields" },
-    field("Keep accepted books right, in %", percentage("precision", precision, 50, 99)),
-    field(
-      "Or accept unseen from, in % sure",
-      percentage("confidence", precision ? null : confidence, 0, 100),
-    ),
-    field("Second reader (your language model)", select(SECOND_READER, llm, { name: "llm" })),
+    field("Precision to hold, in %", percentage("precision", precision, 50, 99)),
+    field("Or least confidence, in %", percentage("confidence", precision ? null : confidence, 0, 100)),
+    field("Language model", select(SECOND_READER, llm, { name: "llm" })),
   );
 }
 

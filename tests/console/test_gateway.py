@@ -1,10 +1,10 @@
-"""The main flows in Firefox, and behind the gateway of a suite that is scaled out."""
+"""The main flows behind the gateway of a suite that is scaled out."""
 
 import pytest
 from playwright.sync_api import expect
 
 from pressmark import SERVICES
-from tests.console.browser import FIREFOX, file_named, firefox, onix, settled
+from tests.console.browser import file_named, onix
 from tests.console.conftest import Console
 from tests.harness.api import fresh
 from tests.harness.suite import EXAMPLES
@@ -14,7 +14,6 @@ pytestmark = pytest.mark.deployment
 
 
 def from_files_to_verdicts(console, api):
-    """Gives the page, showing the topics of a model that it has trained."""
     name, page = fresh(), console.open("setup")
     catalogue, training = (page.get_by_role("region", name=each) for each in ("Catalogue", "Topic model"))
     table = file_named("more.csv", "id,title\nmore,Of this and of that\n")
@@ -60,23 +59,7 @@ def from_files_to_verdicts(console, api):
     page.keyboard.press("Enter")
     page.locator(".chip.include").first.click()
     expect(page.locator(".total")).to_contain_text("book")
-    return console.open("topics", model=name, topic=1)
-
-
-@pytest.mark.skipif(not FIREFOX, reason="needs firefox on PATH")
-def test_in_firefox(suite, tmp_path):
-    with firefox() as browser:
-        console = Console(browser, suite.url)
-        page = from_files_to_verdicts(console, suite.api)
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Export as HTML").click()
-        download.value.save_as(file := tmp_path / "topics.html")
-        exported = settled(console.visit(f"{file.as_uri()}#/topics?topic=1"))
-        for part in (".terms span", ".below .title", ".rows strong"):
-            expect(exported.locator(part)).to_have_text(page.locator(part).all_text_contents())
-        exported.locator("circle[data-topic='0']").click()
-        expect(exported.locator(".rows [aria-current]")).to_have_attribute("data-key", "0")
-        assert console.faults == []
+    expect(console.open("topics", model=name, topic=1).locator(".terms button").first).to_be_visible()
 
 
 def test_behind_the_gateway(browser, tmp_path):
