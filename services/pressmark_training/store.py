@@ -10,8 +10,8 @@ from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.inspection.overview import overview
 from pressmark.lda.model import TopicModel
 from pressmark.runtime.jobs.attempt import Attempt
+from pressmark.runtime.jobs.snapshots import Snapshot
 from pressmark.runtime.loaded import Loaded
-from pressmark.runtime.snapshots import Snapshot
 from pressmark.runtime.versions import ARTEFACT, Version, Versions
 from pressmark_training.tables import resources
 

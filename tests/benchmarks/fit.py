@@ -64,6 +64,7 @@ def general_tasks(data, parameters):
     for encoder, language, part in ((ENGLISH, "en", 1), (None, "en", 0.5), (MULTILINGUAL, "de", 0.4)):
         classifier = data.build(data.vocabulary("general"), encoder, language=language, parameters=parameters)
         yield task(data, classifier, "bisac", TRADE, int(2600 * part))
+        yield task(data, classifier, "thema", TRADE, int(1600 * part), 0.3)
         for scheme in ("lcc", "ddc", "thema"):
             yield task(
                 data, classifier, scheme, ACADEMIC if language == "en" else GERMAN, int(1200 * part), 0.6
@@ -75,7 +76,7 @@ def vocabulary_tasks(data, parameters):
     plans = [("bisac", TRADE, True, 1200), ("bisac", TRADE, False, 1200)]
     plans += [(name, ACADEMIC, True, 400) for name in ("kallipos", "lcc", "thema", "openalex")]
     plans += [(name, ACADEMIC, False, 300) for name in ("lcc", "thema")]
-    plans += [("gnd", ACADEMIC, False, 600)]
+    plans += [("gnd", ACADEMIC, False, 600), ("thema", TRADE, True, 500)]
     builds = [(*plan, ENGLISH) for plan in plans] + [(*plan[:3], plan[3] // 2, None) for plan in plans]
     builds += [("bisac", TRADE, False, 600, MULTILINGUAL), ("thema", GERMAN, False, 300, MULTILINGUAL)]
     for name, source, is_known, count, encoder in builds:
@@ -152,10 +153,10 @@ def outcomes(one):
             shares = question.shares(book.scores)
             for rank, place in enumerate(greatest(shares[level], 2)[0]):
                 answer = subject = int(level[place])
-                name, root = hierarchy.vocabulary.subjects[answer].id, hierarchy.vocabulary.path(answer)[0]
+                name = hierarchy.vocabulary.subjects[answer].id
                 if scheme in classifier.schemes:
                     subject = max(below(name), key=book.scores.own.item)
-                signs = book.scores.signs(shares.item(answer), shares.item(root), subject)
+                signs = book.scores.signs(shares.item(answer), subject)
                 yield Outcome({**signs, f"in {question.scheme}": 1.0}, cut(name) in right, 0.2 if rank else 1)
 
 

@@ -11,6 +11,7 @@ The folder holds:
 import gzip
 import json
 import re
+from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -110,6 +111,8 @@ class Data:
         if scheme == "genres":
             genres = self.vocabulary(scheme)
             return {genres.subjects[genres.path(genres.index[each])[0]].id for each in book.subjects["genre"]}
+        if scheme == "thema" and "section" in book.subjects:
+            return {letter for section in book.subjects["section"] for letter in _thema_letters(section)}
         domains = set(book.subjects.get("domain", ()))
         return {root for root, fitting in self.domains[scheme].items() if domains.intersection(fitting)}
 
@@ -153,6 +156,14 @@ class Data:
                     artefact.write(
                         replace(kept, arrays={"keys": keys, "vectors": vectors[firsts]}), "vectors", draft
                     )
+
+
+@cache
+def _thema_letters(section):
+    """The Thema sections that a fifth or more of `general`'s subjects in a BISAC section lie in."""
+    codes = (each.mappings for each in general_vocabulary().subjects)
+    letters = Counter(each["thema"][0][0] for each in codes if each["bisac"][0][:3] == section)
+    return [letter for letter, count in letters.items() if 5 * count >= letters.total()]
 
 
 def _vectors(encoder):

@@ -13,11 +13,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from pressmark.subjects import learning
 from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import SAMPLED_BOOKS
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.encoders.fetching import ENGLISH
+from pressmark.subjects.learning.examples import Labelled, read_examples
+from pressmark.subjects.learning.learn import learn
 from pressmark.subjects.vocabulary.labels import LabelReader
 from tests.benchmarks.accuracy import answers, depth_of, percent, row, table
 from tests.benchmarks.labelled_books import CUTS, opened, usual
@@ -41,9 +42,9 @@ def curves(data, scheme, counts):
 
     def taught(books):
         """As a build does it, but from the views that the first classifier has already."""
-        labelled = (learning.Labelled(book, labels.read(book)) for book in books)
-        examples = learning.read_examples(first.scorer, first.reader, labelled, lambda: None)
-        blend = learning.learn(first.scorer, first.reader, examples, sample, lambda _: None).blend
+        labelled = (Labelled(book, labels.read(book)) for book in books)
+        examples = read_examples(first.scorer, first.reader, labelled, lambda: None)
+        blend = learn(first.scorer, first.reader, examples, sample, lambda _: None).blend
         return Classifier("blend", first.hierarchy, first.reader, blend, first.origins)
 
     def accuracy(classifier):

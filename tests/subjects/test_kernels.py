@@ -108,7 +108,7 @@ def linear_model(random):
     """With one book: its inputs, and its features as a dense row."""
     (concepts, of_concepts), (topics, of_topics) = table(random, 1, 5), table(random, 1, 4)
     features = Features(
-        Lexicon("abc"), floats(random, 3) + 0.1, 5, 4, floats(random, 2), PARAMETERS.block_lengths
+        Lexicon("abc"), floats(random, 3) + 0.1, 5, 4, floats(random, 2), PARAMETERS.shelf_model
     )
     terms = Terms(
         np.array([0, 3]), keys_of(["c", "unknown", "a"]), np.float32([1, 5, 2]), np.int32([0, 1, 2])

@@ -11,6 +11,7 @@ from pressmark.subjects.answers.options import Options
 from pressmark.subjects.arrays.rows import each_row
 from pressmark.subjects.build import build_classifier
 from pressmark.subjects.linear import svm
+from pressmark.subjects.parameters import default_parameters
 from pressmark.subjects.reports.evaluation import evaluate
 from pressmark.subjects.vocabulary.model import Subject, Vocabulary
 from tests.subjects.invented import JARGON, SCIENCES, catalogue, classify, ids
@@ -83,7 +84,7 @@ def test_margins_rank_books_as_a_library_svm_does_whatever_the_order_of_columns(
         sparse.csr_array(parts),
         np.empty((80, 0), np.float32),
         sparse.csr_array(own[None].astype(np.float32)),
-        0.25,
+        default_parameters().shelf_model,
         lambda _: None,
     )
     margins = [weights.sum(*row)[0] for row in each_row(sparse.csr_array(dense))]

@@ -9,7 +9,7 @@ resources:
   - scaling-by-queue.yaml
 
 images:
-  - {name: pressmark, newName: registry.example.org/pressmark, newTag: 0.2.0}
+  - {name: pressmark, newName: registry.example.org/pressmark, newTag: 0.3.0}
 
 configMapGenerator:
   - name: settings

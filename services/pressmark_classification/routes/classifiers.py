@@ -7,7 +7,7 @@ from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.schemas import JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
-from pressmark.runtime.snapshots import filled_corpus
+from pressmark.runtime.jobs.snapshots import filled_corpus
 from pressmark.text.analyser import Analyser
 from pressmark_classification.schemas.classifiers import ClassifierSchema, NewClassifierSchema
 from pressmark_classification.store.classifiers import versions

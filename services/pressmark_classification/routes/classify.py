@@ -12,8 +12,8 @@ from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, books_request, parser, quick_json
 from pressmark.runtime.http.schemas import EXAMPLE_BOOK, JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.jobs.snapshots import filled_corpus
 from pressmark.runtime.monitoring.metrics import count_books
-from pressmark.runtime.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
 from pressmark_classification.llm.stage import check_mode
 from pressmark_classification.schemas import answers

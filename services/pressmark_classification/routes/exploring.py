@@ -15,7 +15,7 @@ from pressmark.runtime.http.reports import report_params
 from pressmark.runtime.http.schemas import JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.jobs.kinds import JobKind
-from pressmark.runtime.snapshots import filled_corpus
+from pressmark.runtime.jobs.snapshots import filled_corpus
 from pressmark.subjects.classifier import Classifier
 from pressmark.subjects.reports.audit import Auditor
 from pressmark.subjects.reports.coverage import is_named

@@ -12,7 +12,7 @@ from pressmark.runtime.copies import fetch_artefact, fetch_vocabulary
 from pressmark.runtime.errors import NotFoundError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Chore, Done, JobKind, Queue
-from pressmark.runtime.snapshots import model_snapshot
+from pressmark.runtime.jobs.snapshots import model_snapshot
 from pressmark.runtime.versions import ARTEFACT, Version
 from pressmark.subjects.build import analyser_for, build_classifier
 from pressmark.subjects.encoders.encoder import Encoder

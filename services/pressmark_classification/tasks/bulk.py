@@ -10,7 +10,7 @@ from pressmark.document import Document
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.bulk import bulk_kinds
 from pressmark.runtime.jobs.kinds import Done, Queue
-from pressmark.runtime.snapshots import Snapshot, take_snapshot
+from pressmark.runtime.jobs.snapshots import Snapshot, take_snapshot
 from pressmark_classification.llm.stage import Stage, read_books, with_stage
 from pressmark_classification.schemas.answers import options_of
 from pressmark_classification.schemas.llm import SecondReadingCountsSchema

@@ -14,7 +14,7 @@ from pressmark.errors import InputError
 from pressmark.formats.identity import same_book
 from pressmark.runtime import peers
 from pressmark.runtime.jobs.attempt import Attempt
-from pressmark.runtime.snapshots import Snapshot, take_snapshot
+from pressmark.runtime.jobs.snapshots import Snapshot, take_snapshot
 from pressmark.subjects.vocabulary.model import Vocabulary
 from pressmark_classification.store import feedback, meanings, subscriptions
 from pressmark_classification.store.results import Result

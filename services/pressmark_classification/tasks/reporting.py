@@ -9,7 +9,7 @@ import orjson
 from pressmark.errors import InputError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Queue
-from pressmark.runtime.snapshots import Snapshot, take_snapshot
+from pressmark.runtime.jobs.snapshots import Snapshot, take_snapshot
 
 QUEUE = Queue("classification.reports")
 SHOWN = 100

@@ -16,7 +16,6 @@ from pressmark.errors import InputError
 from pressmark.formats.document_schema import DocumentSchema, parse_document
 from pressmark.formats.records import Record, Rejection
 from pressmark.keywords.query import parse
-from pressmark.runtime import snapshots
 from pressmark.runtime.broker import broker
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint, quick_json
@@ -34,6 +33,7 @@ from pressmark.runtime.http.schemas import (
 )
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_hold_routes
+from pressmark.runtime.jobs import snapshots
 from pressmark.text.analyser import Analyser
 from pressmark.text.languages import language_code
 from pressmark_corpus.schemas import corpora as schemas

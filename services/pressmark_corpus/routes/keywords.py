@@ -21,7 +21,7 @@ from pressmark.runtime.http.schemas import (
     page_of_all,
 )
 from pressmark.runtime.http.submitting import Accepted, submit
-from pressmark.runtime.snapshots import no_documents
+from pressmark.runtime.jobs.snapshots import no_documents
 from pressmark.text.analyser import Analyser
 from pressmark_corpus.schemas import keywords as schemas
 from pressmark_corpus.store import corpora, documents, index, rounds

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Response, send_file
 
 from pressmark.errors import InputError
-from pressmark.runtime import peers, snapshots
+from pressmark.runtime import peers
 from pressmark.runtime.errors import WouldLoseWorkError
 from pressmark.runtime.http.access import needs
 from pressmark.runtime.http.blueprint import Blueprint
@@ -22,6 +22,7 @@ from pressmark.runtime.http.schemas import (
 )
 from pressmark.runtime.http.submitting import Accepted, submit
 from pressmark.runtime.http.version_routes import add_version_routes
+from pressmark.runtime.jobs import snapshots
 from pressmark_training import matrices, names, sizing
 from pressmark_training.schemas import models as schemas
 from pressmark_training.schemas.topics import model_field

@@ -4,11 +4,11 @@ from typing import Any
 
 from pressmark.errors import InputError
 from pressmark.lda.model_selection import MIN_BOOKS
-from pressmark.runtime import snapshots
 from pressmark.runtime.http import reports
 from pressmark.runtime.http.blueprint import Blueprint
 from pressmark.runtime.http.schemas import JobSchema
 from pressmark.runtime.http.submitting import Accepted, submit
+from pressmark.runtime.jobs import snapshots
 from pressmark_training import sizing
 from pressmark_training.routes.models import pinned_inputs
 from pressmark_training.schemas import models as schemas

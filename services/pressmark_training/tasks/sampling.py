@@ -7,7 +7,7 @@ from pressmark import artefact
 from pressmark.lda.training import Sweep
 from pressmark.runtime.copies import fetch_vocabulary
 from pressmark.runtime.jobs.attempt import Attempt, StoppingError
-from pressmark.runtime.snapshots import Snapshot
+from pressmark.runtime.jobs.snapshots import Snapshot
 from pressmark.subjects.vocabulary.terms import vocabulary_terms
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags, count_terms

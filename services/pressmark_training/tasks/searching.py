@@ -9,7 +9,7 @@ from pressmark.lda import model_selection
 from pressmark.lda.settings import check_corpus, choose_settings
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind
-from pressmark.runtime.snapshots import take_snapshot
+from pressmark.runtime.jobs.snapshots import take_snapshot
 from pressmark.text.bags import Bags
 from pressmark_training.schemas.models import ModelSearchSchema
 from pressmark_training.tasks.sampling import Monitor, analyse, analyser_of

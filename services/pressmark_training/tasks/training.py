@@ -12,7 +12,7 @@ from pressmark.lda.updating import update, update_settings
 from pressmark.runtime.errors import NotFoundError
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, JobKind, Queue
-from pressmark.runtime.snapshots import Snapshot, take_snapshot
+from pressmark.runtime.jobs.snapshots import Snapshot, take_snapshot
 from pressmark_training import names, store
 from pressmark_training.schemas.models import TrainedSchema
 from pressmark_training.tables import resources

@@ -142,8 +142,7 @@ class SecondReader:
             shares = self._question.shares(scores)
             share = min(1.0, shares.item(line[-1]))
             if share:
-                root_share = max(share, shares.item(line[0]))
-                confidence = scores.confidence(share, root_share, subject, self._question.scheme)
+                confidence = scores.confidence(share, subject, self._question.scheme)
                 evidence = replace(evidence_for(subject, book.tokens, scores, lambda _: ()), topics=())
         notation = path[-1] if self._crosswalk else chosen.notation
         return Answer(path[-1], chosen.label, path, round(share, 7), round(confidence, 4), evidence, notation)

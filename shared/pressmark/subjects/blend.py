@@ -63,15 +63,17 @@ class Blend:
         judgement, ranking = self.rank(batch)
         own, evidence, revision = ranking.shares, ranking.evidence, None
         seconds: dict[int, _Second] = {}
-        if self.supervised:
-            revision = self.supervised.revise(Inputs.of(judgement.batch if judgement else batch), own)
-            own, evidence = revision.shares, np.maximum(evidence, revision.evidence)
-        elif rest := remainders(
-            [judgement.ranking, ranking] if judgement else [ranking], self.parameters.second_subject
+        rankings = [judgement.ranking, ranking] if judgement else [ranking]
+        # A fair sample of labelled books teaches by itself which subjects come together.
+        if (not self.supervised or self.supervised.is_local) and (
+            rest := remainders(rankings, self.parameters.second_subject)
         ):
             again, own = self.rank(rest.batch)[1], own.copy()
             own[rest.books] += rest.parts[:, None] * (again.shares - own[rest.books])
             seconds = {book: _Second(rest.parts.item(n), again, n) for n, book in enumerate(rest.books)}
+        if self.supervised:
+            revision = self.supervised.revise(Inputs.of(judgement.batch if judgement else batch), own)
+            own, evidence = revision.shares, np.maximum(evidence, revision.evidence)
         steps = _Steps(judgement, ranking, revision, own, self.hierarchy.add_up(own), evidence, seconds)
         return [self._scores(steps, book) if evidence[book] else None for book in range(len(batch))]
 
@@ -110,9 +112,7 @@ class Blend:
             tokens=lambda: max(1, len(batch.tokens[book])),
             terms=terms.tokens[terms.offsets.item(book) : terms.offsets.item(book + 1)],
             explain=lambda subject: self._explain(steps, book, subject),
-            signs=lambda share, root_share, subject: signs(
-                situation, scale * share, scale * root_share, ranking.signs(book, subject)
-            ),
+            signs=lambda share, subject: signs(situation, scale * share, ranking.signs(book, subject)),
             calibration=self.calibration,
             flags=tuple(self._flags(steps, book, claims)),
             facets=dict(self._facets(steps, book)),

@@ -23,6 +23,7 @@ from pressmark.subjects.fingerprints import as_array, fingerprints
 from pressmark.subjects.general import linking
 from pressmark.subjects.general.data import NAME, general_vocabulary
 from pressmark.subjects.general.training import Knowledge, knowledge_for, wording_for
+from pressmark.subjects.learning.examples import Labelled, read_examples
 from pressmark.subjects.parameters import Parameters, default_parameters
 from pressmark.subjects.ranking.joining import Ranker
 from pressmark.subjects.reading import Reader
@@ -38,7 +39,7 @@ from pressmark.text.analyser import Analyser
 
 if TYPE_CHECKING:
     from pressmark.lda.model import TopicModel
-    from pressmark.subjects.learning import Learnt
+    from pressmark.subjects.learning.learn import Learnt
 
 _STEPS = 1000
 _CALLS_PER_REPORT = 20
@@ -223,28 +224,26 @@ def _learn(
     prints: "array[int]",
     pace: "_Progress",
 ) -> "Learnt":
-    from pressmark.subjects import learning  # brings the optimiser, which nothing else needs
+    from pressmark.subjects.learning.learn import learn  # brings the optimiser, which nothing else needs
 
     tick = pace.stage(0.2, 0.6)
     unlabelled: list[Document] = []
 
-    def labelled() -> Iterator[learning.Labelled]:
+    def labelled() -> Iterator[Labelled]:
         for book in documents:
             if subjects := labels.read(book):
-                yield learning.Labelled(without_hints(book), subjects)
+                yield Labelled(without_hints(book), subjects)
             elif len(unlabelled) < SAMPLED_BOOKS:
                 unlabelled.append(book)
 
     # The number of books is not known until they have been read.
-    examples = learning.read_examples(
-        blend, reader, labelled(), lambda: tick(labels.books / (labels.books + 5000))
-    )
+    examples = read_examples(blend, reader, labelled(), lambda: tick(labels.books / (labels.books + 5000)))
     if not labels.used_books:
         raise InputError(labels.why_none(), field="labels")
     prints.extend(examples.fingerprints)
     if not catalogue and labels.books > 2 * labels.used_books:
         catalogue += unlabelled
-    learnt = learning.learn(blend, reader, examples, catalogue, pace.stage(0.6, 0.95))
+    learnt = learn(blend, reader, examples, catalogue, pace.stage(0.6, 0.95))
     return learnt._replace(report={**labels.report(), **learnt.report})
 
 

@@ -22,7 +22,7 @@ _PARAMETERS: dict[str, Any] = {
     "most_terms": 4000, "fold_in_sweeps": 25, "book_topics": 8, "book_concepts": 32, "title_apart": True,
     "half_evidence": 0.5, "little_evidence": 1.8, "usual_evidence": 15.0, "familiar_tokens": 0.4,
     "near_concepts": 0.4, "least_facet": 0.0, "many_examples": 10.0,
-    "block_lengths": {"concepts": 0.4, "topics": 0.35, "encoder": 1.2},
+    "label_model": {"concepts": 0.4, "topics": 0.35, "encoder": 1.2, "power": 1.0}, "shelf_model": {},
     "second_subject": {"entries": 0, "terms": 3, "faint": 0.35, "plain": 0.55, "most": 0.42},
     "trade_schemes": [], "class_schemes": [], "least_depth": 0,
     "rival_share": 0.25, "clear_share": 0.75, "leading_share": 0.4, "supported_share": 0.35,
@@ -42,7 +42,7 @@ _PARAMETERS: dict[str, Any] = {
     "clear_code_lead": 1.3, "rival_code_share": 0.1, "accept_confidence": 0.84, "look_alike_margin": 0.0,
     "encoded_passages": 0, "label_weight": 1.5, "note_weight": 0.25, "word_of_phrase_weight": 0.35,
     "spelling_weight": 0.5, "biword_weight": 0.85, "bookish_weight": 0.3, "size_power": 0.75,
-    "half_trusted_tokens": 5000.0, "svm_cost": 0.25, "facet_cost": 0.0, "settling_books": 10,
+    "half_trusted_tokens": 5000.0, "facet_cost": 0.0, "settling_books": 10,
     "least_link": 0.0, "likeness": {}, "fair_sample": {}, "label_weights": {},
 }  # fmt: skip
 _STORY_CUES = {

@@ -20,6 +20,7 @@ FITTED = (
 """The tables that join and calibrate the views."""
 OF_ANSWERS = (
     "second_subject",
+    "label_model",
     "least_depth",
     "record_doubts",
     "conflicting_chance",
@@ -67,8 +68,8 @@ class Parameters:
     least_facet: float
     record_doubts: Weights
     conflicting_chance: float
-    block_lengths: Weights
-    svm_cost: float
+    shelf_model: Weights
+    label_model: Weights
     facet_cost: float
     many_examples: float
     look_alike_margin: float

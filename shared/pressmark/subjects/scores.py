@@ -29,19 +29,19 @@ class Scores:
     terms: Ints
     """The first token of each term that `explain` speaks of."""
     explain: Callable[[int], Support]
-    signs: Callable[[float, float, int], Mapping[str, float]] | None = None
-    """What confidence is worked out from, given a share, its root's share and the subject."""
+    signs: Callable[[float, int], Mapping[str, float]] | None = None
+    """What confidence is worked out from, given a share and its subject."""
     calibration: Mapping[str, float] = field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
     facets: Mapping[str, FacetValue] = field(default_factory=dict)
     settled: NDArray[np.bool_] | None = None
     """The subjects below which answers without a `depth` do not go."""
 
-    def confidence(self, share: float, root_share: float, subject: int, scheme: str | None = None) -> float:
+    def confidence(self, share: float, subject: int, scheme: str | None = None) -> float:
         """`scheme` is the one that is answered in. The published methods have no confidence but the score."""
         if not self.signs:
             return min(1.0, share)
-        return chance(self.calibration, {**self.signs(share, root_share, subject), f"in {scheme}": 1.0})
+        return chance(self.calibration, {**self.signs(share, subject), f"in {scheme}": 1.0})
 
 
 @dataclass(frozen=True, slots=True)

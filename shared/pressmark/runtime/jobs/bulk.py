@@ -16,7 +16,7 @@ from pressmark.errors import InputError
 from pressmark.runtime.errors import NO_CURSOR
 from pressmark.runtime.jobs.attempt import Attempt
 from pressmark.runtime.jobs.kinds import Done, FanOut, JobKind, Queue
-from pressmark.runtime.snapshots import arriving, no_documents
+from pressmark.runtime.jobs.snapshots import arriving, no_documents
 
 RESULTS = "results.jsonl"
 _CHUNK_DOCUMENTS = 1000

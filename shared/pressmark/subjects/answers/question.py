@@ -124,9 +124,7 @@ class Question:
     def _choice(self, chosen: int, scores: Scores, shares: _Shares) -> Choice:
         line, subject = self.answered_in.vocabulary.path(chosen), shares.source_of(chosen)
         share = shares.unnarrowed.item(chosen)
-        confidence = scores.confidence(
-            share, max(share, shares.unnarrowed.item(line[0])), subject, self.scheme
-        )
+        confidence = scores.confidence(share, subject, self.scheme)
         return Choice(self._ids(line), shares.reported.item(chosen), confidence, subject)
 
     def _trade_codes(self, trade: TradeCodes, scores: Scores, shares: _Shares) -> Iterator[Choice]:
@@ -145,7 +143,7 @@ class Question:
             section = shares.unnarrowed.item(line[0])
             part = min(1.0, own / max(leaders.setdefault(line[0], own), 1e-30))
             score = min(score, shares.reported.item(code))
-            confidence = scores.confidence(section, section, subject, self.scheme) * part
+            confidence = scores.confidence(section, subject, self.scheme) * part
             yield Choice(self._ids(line), score, confidence, subject, stands_clear and not number)
 
     def _as_deep_as_sure(self, chosen: list[int], scores: Scores, shares: _Shares) -> list[int]:

@@ -68,7 +68,7 @@ class Selection(NamedTuple):
                 children = self._children(subject)
                 rival = -waiting[0][0] if waiting else 0.0
                 goes_on = bool(children) and (
-                    self.hierarchy.depths[subject] < self.least_depth
+                    self.hierarchy.depths.item(subject) < self.least_depth
                     or self._speaks_for(children[0][1], subject, rival, whole)
                 )
                 if not goes_on and self.hierarchy.assignable[subject]:

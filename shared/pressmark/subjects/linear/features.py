@@ -57,10 +57,10 @@ class Features:
     concepts: int
     topics: int
     mean_vector: Floats
-    lengths: Weights
+    settings: Weights
 
     @classmethod
-    def fit(cls, books: Collector, lengths: Weights) -> Self:
+    def fit(cls, books: Collector, settings: Weights) -> Self:
         vectors = np.concatenate([each.vectors for each in books.inputs])
         keys, holding = np.unique(
             np.concatenate([each.terms.keys for each in books.inputs]), return_counts=True
@@ -76,7 +76,7 @@ class Features:
             first.concepts.width if first.concepts else 0,
             first.topics.width,
             vectors.mean(axis=0),
-            lengths,
+            settings,
         )
 
     @property
@@ -86,17 +86,18 @@ class Features:
     def sparse(self, books: Inputs) -> list[Rows]:
         """Blocks of the same width, whose sum is the books' rows. The terms come first."""
         terms = books.terms.numbered(self.lexicon)
+        terms = terms._replace(values=np.power(terms.values, self.settings["power"], dtype=np.float32))
         blocks = [terms.unit(self.term_weights) if len(self.term_weights) else terms]
         first = len(self.term_weights)
         if self.concepts and (rows := books.concepts):
-            blocks.append(_block(rows, first, self.lengths["concepts"]))
+            blocks.append(_block(rows, first, self.settings["concepts"]))
         if self.topics:
             rows, first = books.topics, first + self.concepts
-            blocks.append(_block(rows._replace(values=np.sqrt(rows.values)), first, self.lengths["topics"]))
+            blocks.append(_block(rows._replace(values=np.sqrt(rows.values)), first, self.settings["topics"]))
         return blocks
 
     def dense(self, books: Inputs) -> Floats:
-        return np.float32(self.lengths["encoder"]) * (books.vectors - self.mean_vector)
+        return np.float32(self.settings["encoder"]) * (books.vectors - self.mean_vector)
 
     def matrices(self, books: Sequence[Inputs]) -> tuple[csr_array, Floats]:
         """[book, feature] and [book, dimension], for training."""
@@ -113,11 +114,11 @@ class Features:
         return stored.with_part("lexicon", self.lexicon.to_artefact())
 
     @classmethod
-    def from_artefact(cls, stored: Artefact, lengths: Weights) -> Self:
+    def from_artefact(cls, stored: Artefact, settings: Weights) -> Self:
         meta, arrays = stored.meta, stored.arrays
         lexicon = Lexicon.from_artefact(stored.part("lexicon"))
         return cls(
-            lexicon, arrays["term_weights"], meta["concepts"], meta["topics"], arrays["mean_vector"], lengths
+            lexicon, arrays["term_weights"], meta["concepts"], meta["topics"], arrays["mean_vector"], settings
         )
 
 

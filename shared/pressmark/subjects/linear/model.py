@@ -55,6 +55,6 @@ class LinearModel:
         return Artefact({}, {"vector_weights": self.vector_weights}).with_parts(parts)
 
     @classmethod
-    def from_artefact(cls, stored: Artefact, lengths: Weights) -> Self:
-        features = Features.from_artefact(stored.part("features"), lengths)
+    def from_artefact(cls, stored: Artefact, settings: Weights) -> Self:
+        features = Features.from_artefact(stored.part("features"), settings)
         return cls(features, Rows.from_artefact(stored.part("weights")), stored.arrays["vector_weights"])

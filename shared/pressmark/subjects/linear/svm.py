@@ -14,9 +14,10 @@ from scipy import sparse
 from pressmark.subjects.arrays import kernels
 from pressmark.subjects.arrays.kernels import Floats, Ints, Offsets
 from pressmark.subjects.arrays.rows import NO_ENTRIES, Rows, each_row, stack
+from pressmark.subjects.parameters import Weights
 
 _EPOCHS = 4
-_NEAR_BOOKS, _NEAR_BOOKS_PER_BOOK = 100, 50
+_NEAR_BOOKS_PER_BOOK = 50
 _CENTROID_FEATURES = 120
 _LEAST_WEIGHT = 0.01
 _WEIGHTS_PER_SUBJECT, _WEIGHTS_PER_BOOK = 150, 100
@@ -26,7 +27,7 @@ def train_margins(
     features: sparse.csr_array,
     vectors: Floats,
     labels: sparse.csr_array,
-    cost: float,
+    settings: Weights,
     tick: Callable[[float], None],
 ) -> tuple[Rows, Floats]:
     """[book, feature], [book, dimension], [subject, book] give [feature, subject], [dimension, subject].
@@ -49,8 +50,12 @@ def train_margins(
             if not len(own := marked[signs > 0]):
                 yield NO_ENTRIES
                 continue
-            examples = np.concatenate([own, _negatives(own, marked, by_book, by_feature, vectors, random)])
-            found, weights = _solve(examples, len(own), *rows, vectors, norms, cost, scratch, dense[subject])
+            examples = np.concatenate(
+                [own, _negatives(own, marked, by_book, by_feature, vectors, settings, random)]
+            )
+            found, weights = _solve(
+                examples, len(own), *rows, vectors, norms, settings["cost"], scratch, dense[subject]
+            )
             most = _WEIGHTS_PER_SUBJECT + _WEIGHTS_PER_BOOK * len(own)
             kept = np.argpartition(-np.abs(weights), most)[:most] if len(found) > most else slice(None)
             yield found[kept], weights[kept]
@@ -59,18 +64,26 @@ def train_margins(
 
 
 def _negatives(
-    own: Ints, marked: Ints, by_book: Rows, by_feature: Rows, vectors: Floats, random: np.random.Generator
+    own: Ints,
+    marked: Ints,
+    by_book: Rows,
+    by_feature: Rows,
+    vectors: Floats,
+    settings: Weights,
+    random: np.random.Generator,
 ) -> Ints:
     """The books nearest to the centroid of the subject's own, and some drawn from all."""
     books = len(vectors)
-    near = _NEAR_BOOKS + _NEAR_BOOKS_PER_BOOK * len(own)
+    near = int(settings["near"]) + _NEAR_BOOKS_PER_BOOK * len(own)
     chosen = np.ones(books, bool)
     if near + len(own) < books:
         centroid = kernels.greatest(by_book.sum(own, np.ones(len(own), np.float32)), _CENTROID_FEATURES)
-        likeness = by_feature.sum(*centroid) / len(own) + vectors @ vectors[own].mean(axis=0)
+        likeness = by_feature.sum(*centroid) / len(own)
+        if settings["vectors"]:
+            likeness += vectors @ vectors[own].mean(axis=0)
         likeness[marked] = -np.inf
         chosen = likeness > np.partition(likeness, -near)[-near]
-        chosen[random.integers(books, size=near // 4)] = True
+        chosen[random.integers(books, size=int(near * settings["drawn"]))] = True
     chosen[marked] = False
     return np.flatnonzero(chosen).astype(np.int32)
 

@@ -20,7 +20,7 @@ class Situation(NamedTuple):
     has_encoder: bool = False
 
 
-def signs(situation: Situation, share: float, root_share: float, of_subject: Weights) -> dict[str, float]:
+def signs(situation: Situation, share: float, of_subject: Weights) -> dict[str, float]:
     """By the names that their weights have in the parameters."""
     by_share = _logit(share)
     return {

@@ -44,6 +44,11 @@ class Supervised:
     confidence: Weights
     parameters: Parameters
 
+    @property
+    def is_local(self) -> bool:
+        """Whether it moves only the look-alikes of its examples."""
+        return "look-alike" in self.weights
+
     def revise(self, books: Inputs, shares: Floats) -> Revision:
         margins, before = self.model.margins(books), self.group_shares(shares)
         features = self.features(margins.values, before)
@@ -63,6 +68,8 @@ class Supervised:
         padded[:, : margins.shape[1]] = margins
         return {
             "margin": padded,
+            "margin if few": self._scarcity * padded,
+            "root of margin": np.sqrt(np.maximum(padded, 0)),
             "look-alike": self.shortfall
             * np.maximum(padded - np.float32(self.parameters.look_alike_margin), 0),
             "share": logs,
@@ -84,7 +91,11 @@ class Supervised:
         """Each term's part in the subject's margin, joined with its part by the views."""
         group, weights = self.groups.item(subject), self.weights
         trust = weights.get("share", 0) + weights.get("share if few", 0) * self._scarcity.item(group)
-        by_margin = weights.get("margin", 0) + weights.get("look-alike", 0) * self.shortfall.item(group)
+        by_margin = (
+            weights.get("margin", 0)
+            + weights.get("root of margin", 0)
+            + weights.get("look-alike", 0) * self.shortfall.item(group)
+        )
         return max(trust, 0.05) * by_views + by_margin * self.model.support(revision.margins, book, group)
 
     def to_artefact(self) -> Artefact:
@@ -100,7 +111,7 @@ class Supervised:
     @classmethod
     def from_artefact(cls, stored: Artefact, parameters: Parameters) -> Self:
         meta, arrays = stored.meta, stored.arrays
-        model = LinearModel.from_artefact(stored.part("model"), parameters.block_lengths)
+        model = LinearModel.from_artefact(stored.part("model"), parameters.label_model)
         return cls(
             model,
             arrays["groups"],

@@ -172,7 +172,7 @@ class Auditor:
         own, fields = self.codes.hierarchy.own_parts(shares), self.codes.field_numbers
         is_best = fields == np.bincount(fields, own).argmax()
         best, rest = float(own[is_best].sum()), float(own[~is_best].sum())
-        confidence = scores.confidence(best, best, int(scores.own.argmax()), question.scheme)
+        confidence = scores.confidence(best, int(scores.own.argmax()), question.scheme)
         factors = np.where(is_best, confidence / max(best, 1e-30), (1 - confidence) / max(rest, 1e-30))
         return np.asarray(own * factors, np.float32)
 

@@ -28,10 +28,10 @@ class ExamplesView:
         from pressmark.subjects.linear.svm import train_margins
 
         parameters = sources.reader.parameters
-        features = Features.fit(examples.books, parameters.block_lengths)
+        features = Features.fit(examples.books, parameters.shelf_model)
         labels = (sources.hierarchy.branches @ examples.labels).sign()
         weights = train_margins(
-            *features.matrices(examples.books.inputs), labels, parameters.svm_cost, lambda _: None
+            *features.matrices(examples.books.inputs), labels, parameters.shelf_model, lambda _: None
         )
         return cls(LinearModel(features, *weights), sources.hierarchy.shape, parameters)
 
@@ -54,4 +54,4 @@ class ExamplesView:
 
     @classmethod
     def load(cls, stored: Artefact, shape: Shape, parameters: Parameters) -> Self:
-        return cls(LinearModel.from_artefact(stored, parameters.block_lengths), shape, parameters)
+        return cls(LinearModel.from_artefact(stored, parameters.shelf_model), shape, parameters)

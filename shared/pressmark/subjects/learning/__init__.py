@@ -1,0 +1,1 @@
+"""Learning from a user's labelled books. `learn.py` has the steps."""
