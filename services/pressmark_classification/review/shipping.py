@@ -76,7 +76,17 @@ def _confirmed_subjects(suggestion: Answer, feedback: Answer, scheme: str) -> Su
     accepted = [each for each in suggestion["schemes"][scheme] if each["accepted"]]
     if accepted and feedback.get("is_nearest") and is_right(suggestion, feedback):
         return accepted
-    return coded_subjects(_mapped(feedback["subjects"], scheme))
+    mapped = _mapped(feedback["subjects"], scheme).items()
+    return coded_subjects(dict(_specific(*each, scheme, suggestion["schemes"][scheme]) for each in mapped))
+
+
+def _specific(name: str, label: str, scheme: str, suggested: Subjects) -> tuple[str, str]:
+    """Retailers reject a section's General code, so it gives way to our best code in that section."""
+    length = _SECTION_LENGTHS.get(scheme_key(scheme))
+    if length and not name[length:].strip("0"):
+        within = ((code(each), each["label"]) for each in suggested if code(each).startswith(name[:length]))
+        return next(within, (name, label))
+    return name, label
 
 
 def coded_subjects(labels: Mapping[str, str]) -> list[dict[str, Any]]:

@@ -36,13 +36,16 @@ class Ranker:
     def rank(self, batch: Batch) -> "Ranking":
         opinions = {view.name: view.score(batch) for view in self.views}
         features = {name: each for opinion in opinions.values() for name, each in opinion.features.items()}
-        factors: dict[str, Floats] = {}
+        sums: dict[str, Floats | float] = {}
         for name, feature, scale in self.terms(opinions, features):
-            factors[feature] = (
-                factors.get(feature, np.zeros(len(batch), np.float32)) + self.weights[name] * scale
-            )
-        logits = np.zeros((len(batch), self.shape.size), np.float32)
+            sums[feature] = sums.get(feature, 0.0) + self.weights[name] * scale
+        table = np.empty((len(sums), len(batch)), np.float32)
+        factors, logits = (
+            dict(zip(sums, table, strict=True)),
+            np.zeros((len(batch), self.shape.size), np.float32),
+        )
         for feature, factor in factors.items():
+            factor[:] = sums[feature]
             kernels.add_scaled(features[feature].values, factor, logits)
         return Ranking(self, batch, opinions, features, factors, logits, softmax(logits))
 
