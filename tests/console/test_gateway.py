@@ -65,7 +65,8 @@ def from_files_to_verdicts(console, api):
 def test_behind_the_gateway(browser, tmp_path):
     with Topology(tmp_path, replicas=dict.fromkeys(SERVICES, 1), workers=[SERVICES]) as topology:
         console = Console(browser, topology.url)
-        console.context.add_init_script(f"sessionStorage.setItem('pressmark.key', '{topology.key}')")
+        signing_in = f"if (location.host) sessionStorage.setItem('pressmark.key', '{topology.key}')"
+        console.context.add_init_script(signing_in)
         from_files_to_verdicts(console, topology.api)
         console.context.close()
         assert console.faults == []

@@ -86,6 +86,13 @@ def test_enter_confirms_whatever_was_clicked_or_chosen_before(console, waiting):
     page.keyboard.press("Enter")
     shows(page, waiting.order[2], 2)
     assert verdicts(waiting) == [[], ids(waiting.order[1])[:1], None, None]
+    page.get_by_role("button", name="Export").focus()
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("dialog")).to_contain_text("Settings of")
+    page.get_by_label("Precision to hold").fill("90")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".precision")).to_contain_text("It aims at 90%")
 
 
 def test_what_is_typed_while_a_verdict_is_on_its_way_stays_text(console, waiting):

@@ -1,10 +1,11 @@
 // A view's keyboard commands. They work wherever the focus is, except where text is being typed.
 
-/** True from a Tab until the next other key or click. Only then is Enter meant for the focused control. */
+/** Whether Tab has put the focus where it is. Only then is Enter meant for the focused control. */
 let hasTabbed = false;
 
+addEventListener("keydown", ({ key }) => (hasTabbed ||= key === "Tab"), true);
+addEventListener("keyup", ({ key }) => (hasTabbed &&= key !== "Enter" && key !== "Escape"), true);
 addEventListener("pointerdown", () => (hasTabbed = false), true);
-addEventListener("keyup", ({ key }) => key === "Shift" || (hasTabbed = key === "Tab"), true);
 
 function isForControl({ target, key, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) return true;
@@ -24,6 +25,7 @@ export function onKeys(signal, commands, repeating = []) {
     if (!commands[key] || isForControl(event)) return;
     event.preventDefault();
     event.stopPropagation();
+    hasTabbed = false;
     if (!event.repeat || repeating.includes(key)) commands[key]();
   };
   document.addEventListener("keydown", onkeydown, { capture: true, signal });

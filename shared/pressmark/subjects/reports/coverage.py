@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 UNEXPLAINED_BELOW = 0.12
 """A topic is unexplained if no root accounts for this part of its tokens, and no subject names it."""
-_NAMING_PROBABILITY, _NAMING_COVERAGE = 0.1, 0.25
+_NAMING_PROBABILITY = 0.1
 _SCHEMES_READ = 10
 
 
@@ -31,7 +31,7 @@ def is_named(topic: Mapping[str, Any]) -> bool:
     Every topic has one, but it misleads for a topic of blurb words, or of words that the vocabulary lacks.
     """
     is_likely = any(each["probability"] >= _NAMING_PROBABILITY for each in topic["subjects"])
-    return is_likely and topic["coverage"] >= _NAMING_COVERAGE
+    return is_likely and topic["coverage"] >= UNEXPLAINED_BELOW
 
 
 def count_labelled(classifier: Classifier, books: Sequence[Document]) -> NDArray[np.int64]:

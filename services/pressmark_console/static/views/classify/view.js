@@ -98,7 +98,7 @@ export async function show(place) {
     () => isEdited() && place.set(stateOf(Object.fromEntries(new FormData(entry)))),
     true,
   );
-  const zone = dropZone("Or drop files here", "EPUB, PDF, ONIX, MARC, spreadsheets or plain text", {
+  const zone = dropZone("Or drop files here", "EPUB, PDF, ONIX, MARC, tables or text", {
     multiple: true,
     onChoose: (files) =>
       place.go(hold({ files }, files.length === 1 ? files[0].name : `${files.length} files`)),

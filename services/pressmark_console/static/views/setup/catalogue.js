@@ -62,11 +62,15 @@ export const catalogueStep = {
     async function start({ id, language }) {
       const sent = zone.files().map((file) => ({ file, columns: mapper.columnsOf(file) }));
       const isNew = await prepare(id, language.trim());
-      const endings = [];
-      for (const fields of sent) endings.push((await sendFile(desk, id, fields)).ending);
+      // One at a time, so that hundreds of e-books do not fill the queue of jobs.
+      let ending;
+      for (const fields of sent) {
+        await ending;
+        ({ ending } = await sendFile(desk, id, fields));
+      }
       zone.clear();
       if (isNew)
-        Promise.all(endings)
+        Promise.resolve(ending)
           .then(() => dropIfEmpty(desk, id))
           .catch(toast);
     }

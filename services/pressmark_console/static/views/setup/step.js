@@ -26,7 +26,7 @@ export async function liveJobs(steps) {
  * The `desk` has the `place`, what is `held`, `refresh()`, `follow(job, title?)` and `say(content)`.
  */
 export function stepCard(place, step, { number, held, live, refresh }) {
-  const [jobs, existing] = [h("div", { class: "stack" }), h("div")];
+  const [jobs, existing] = [h("div", { class: "stack jobs" }), h("div")];
   const badge = h("span", { class: "step-number" }, number);
   const following = new Map();
   const say = (...content) => jobs.prepend(h("div", { class: "stack ended" }, content));
@@ -42,7 +42,7 @@ export function stepCard(place, step, { number, held, live, refresh }) {
       chart.show(job.progress.trace, job.progress.total);
     });
     following.set(id, bare(target ?? ""));
-    place.set({ [step.kind]: [...new Set([...place.all(step.kind), id])] });
+    place.settle({ [step.kind]: [...new Set([...place.all(step.kind), id])] });
     jobs.prepend(fill(slot, progress));
     const [{ value }] = await Promise.allSettled([result]);
     following.delete(id);
