@@ -1,6 +1,6 @@
 // The API's messages are written for programmers. This puts them in the console's words.
 
-const QUOTED = /((?<!\w)'[^']*'(?!\w)|"[^"]*")/;
+const QUOTED = /((?<!\w)'[^']*'(?!\w)|"[^"]*"|“[^”]*”)/;
 /** Each is a part of a message and what stands for it, in the order that they are applied. */
 const REWORDINGS = [
   [/(?<=^|[.?] )[^.]*(\b(GET|POST|PUT|PATCH|DELETE)\b|\/v1\/|\b\w+=true\b)[^.]*\.\s*/g, ""],

@@ -2,7 +2,6 @@
 
 import { get, v1 } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
-import { plainly } from "../../core/wording.js";
 import { bookLinks } from "../../ui/books.js";
 import { code, codeOf } from "../../ui/codes.js";
 import { button } from "../../ui/controls.js";
@@ -45,7 +44,7 @@ export function findings(place, job, audit, verdict, decisions) {
     return h(
       "tr",
       {},
-      cell(link({ id, title }), h("small", {}, plainly(reason))),
+      cell(link({ id, title }), h("small", {}, reason)),
       cell(existing.length ? existing.map(coded) : "None"),
       cell(suggested.length ? suggested.map(coded) : "None"),
       decision(finding),
