@@ -17,6 +17,7 @@ from pressmark.subjects.answers.options import Options
 from pressmark.subjects.build import build_classifier
 from pressmark.subjects.encoders.fetching import NONE, default_encoder
 from pressmark.subjects.reports.metrics import calibration_error
+from pressmark.subjects.results import Answer, Classification
 from tests.benchmarks.annif_peer import Annif, text_of
 from tests.benchmarks.labelled_books import CUTS, TITLE, only, opened, usual
 
@@ -126,6 +127,9 @@ def score_academic(data, name, classifier, scheme, source="books/en-dev"):
 
     top, default = answers(classifier, usual(books), ranked, Options(**asked))
     (titles,) = answers(classifier, only(books, TITLE), ranked)
+    at_depth = [top, titles]
+    if scheme == "ddc":
+        at_depth = [divisions(classifier, each) for each in (usual(books), only(books, TITLE))]
     found = [[answer.id for answer in each.subjects] for each in top]
     row(
         *(
@@ -137,11 +141,29 @@ def score_academic(data, name, classifier, scheme, source="books/en-dev"):
             percent(hits(titles)),
         ),
         *(
-            calibration(top, hits(top)),
-            calibration(titles, hits(titles)),
+            *(calibration(each, hits(each)) for each in at_depth),
             *acceptance(default, hits(default)),
         ),
     )
+
+
+def divisions(classifier, books):
+    """Each book's likeliest DDC division, with its confidence. No `depth` asks for that."""
+    question, results = classifier.question(Options(scheme="ddc")), []
+    codes = question.answered_in
+    for book in classifier.score(books):
+        found = ()
+        if scores := book.scores:
+            shares = question.shares(scores)
+            best = codes.roots[shares[codes.roots].argmax()]
+            name, subject = (
+                codes.vocabulary.subjects[best].id,
+                classifier.crosswalk("ddc").source_of(best, scores.shares),
+            )
+            share = shares.item(best)
+            found = (Answer(name, name, (name,), share, scores.confidence(share, subject, "ddc")),)
+        results.append(Classification(None, "ok", (), 0, found))
+    return results
 
 
 def score_annif(run, backend, scheme, examples, language="en"):

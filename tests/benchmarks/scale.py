@@ -108,7 +108,7 @@ def measure(books, size, folder):
         model = step(
             "training", lambda: client.train(MODEL, CORPUS, topics=USUAL_TOPICS, iterations=SWEEPS, seed=1)
         )
-        step("building", lambda: client.build_classifier("scaled", "general", model=MODEL))
+        step("building", lambda: client.build_classifier("scaled", "general", model=MODEL, encoder="none"))
         classified = step("bulk classification", lambda: client.classify_corpus(CORPUS, "scaled"))
     if not imported["added"] == classified["documents"] == size:
         raise RuntimeError(f"Of {size:,} books, {classified['documents']:,} were classified.")

@@ -56,7 +56,9 @@ def over_http(bench):
 
         add(whole_job(stage, sweeps=bench.sweeps * 5 // 2))
         client.upload_vocabulary(LCC, bench.lcc).wait()
-        client.build_classifier(LCC, LCC, model=MODEL, labels={"corpus": CORPUS, "scheme": LCC}).wait()
+        client.build_classifier(
+            LCC, LCC, model=MODEL, labels={"corpus": CORPUS, "scheme": LCC}, encoder="none"
+        ).wait()
         add(embed_against_empty(stage, bench.scratch))
         examples = [(text_of(book), book.subjects[LCC]) for book in stage.books if book.subjects]
         project = annif.train(bench.scratch / "annif", ANNIF_BACKEND, vocabulary, examples)

@@ -101,6 +101,7 @@ class Blend:
             best_share=float(revision.group_shares[book].max()) if revision else 0.0,
             best_margin=float(revision.margins.values[book].max()) if revision else 0.0,
             by_codes=self.by_codes,
+            has_contents=bool(batch.documents[book].toc),
             has_encoder=bool(batch.vectors.shape[1]),
         )
         # That a book has two subjects is less of a reason to doubt either than a rival would be.

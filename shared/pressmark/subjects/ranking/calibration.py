@@ -18,6 +18,7 @@ class Situation(NamedTuple):
     best_margin: float = 0.0
     by_codes: bool = False
     has_encoder: bool = False
+    has_contents: bool = False
 
 
 def signs(situation: Situation, share: float, of_subject: Weights) -> dict[str, float]:
@@ -30,6 +31,8 @@ def signs(situation: Situation, share: float, of_subject: Weights) -> dict[str, 
         "evidence": situation.scarcity,
         "record": situation.contradiction,
         "codes": float(situation.by_codes),
+        "share by codes": by_share * situation.by_codes,
+        "contents": float(situation.has_contents),
         "encoder": float(situation.has_encoder),
         # A book with several subjects gives each a small share, so the ratio to the best one counts too.
         "behind": min(0.0, log(max(share, 1e-6) / max(situation.best_share, 1e-6))),
