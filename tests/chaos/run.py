@@ -79,8 +79,8 @@ def _set_up(world):
     api.corpus(id=ORDERED)
     api.vocabulary(THEME_VOCABULARY, id="themes")
     api.build("models", id="topics", **TRAINING)
-    for name in ("themes", "rebuilt"):
-        api.build("classifiers", id=name, vocabulary="themes", model="topics")
+    api.build("classifiers", id="themes", vocabulary="themes", model="topics")
+    api.build("classifiers", id="rebuilt", vocabulary="themes", model="topics", encoder="none")
     hook = {"webhook_url": world.receivers[0].url}
     api.post("/v1/subscriptions", {"id": "arrivals", "corpus": CORPUS, "classifier": "themes", **hook})
     _load_everywhere(world.topology)

@@ -36,10 +36,6 @@ def lines(path, *books):
 def test_here_and_in_the_suite_the_answers_are_those_of_an_upload(offline, pressmark, api):
     here = offline.json("classify", FEED, "--scheme", "thema")["results"]
     assert here == pressmark.json("classify", FEED, "--scheme", "thema", "-c", "general")["results"]
-    for result in here:
-        del result["state"]
-        for subject in result["subjects"]:
-            del subject["accepted"]
     assert here == api.upload("/v1/classifiers/general/classify", FEED, scheme="thema")["results"]
 
 

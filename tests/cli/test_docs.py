@@ -34,7 +34,8 @@ def run(command, pressmark, folder):
 def test_every_command(pressmark, tmp_path):
     printed = run(["bash", "-euxo", "pipefail", "-c", blocks("sh")], pressmark, tmp_path)
     (tmp_path / "printed.txt").write_text(printed)
-    assert "from house@1, the model house@1, the example labels of 72 books." in printed
+    assert "from house@1, the model house@1, the encoder " in printed
+    assert ", the example labels of 72 books." in printed
     assert "shelves@1 against the example labels of backlist" in printed
     assert "Deleted topics@1." in printed
     assert "\x1b" not in printed

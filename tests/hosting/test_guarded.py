@@ -2,6 +2,7 @@
 
 import json
 import time
+from string import ascii_lowercase
 
 import httpx
 import pytest
@@ -66,6 +67,8 @@ def test_every_operation_needs_the_scope_that_the_docs_give_it(guarded):
     collections = ("corpora", "vocabularies", "models", "classifiers", "subscriptions")
     classifying = {
         ("post", "/v1/classifiers/{reference}/classify"),
+        ("post", "/v1/classifiers/{reference}/classify-files"),
+        ("post", "/v1/classifiers/{reference}/classify-files/download"),
         ("post", "/v1/embeddings"),
         ("get", "/v1/classifiers"),
         ("get", "/v1/classifiers/{reference}"),
@@ -88,7 +91,10 @@ def test_every_operation_needs_the_scope_that_the_docs_give_it(guarded):
 
 def test_a_classify_key_sees_no_book_that_a_classifier_learnt_from(guarded):
     classify, write, _ = guarded.callers.values()
-    books = [{**book, "id": f"embargoed-{book['id']}", "title": "Embargoed"} for book in themed_books(24)]
+    books = [
+        {**book, "id": f"embargoed-{book['id']}", "title": f"Embargoed{letter}x"}
+        for book, letter in zip(themed_books(24), ascii_lowercase, strict=False)
+    ]
     corpus = write.corpus(books)
     model = write.build("models", corpus=corpus, topics=4, iterations=10)
     labels = {"corpus": corpus, "scheme": "theme"}

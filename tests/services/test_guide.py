@@ -63,7 +63,7 @@ def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
         }
         for product in etree.parse(tmp_path / "enriched.xml").iterfind("{*}Product")
     }
-    assert written["com.example.press.3"] == {"WBVS"}
+    assert written["com.example.press.3"] == {"WBVS2"}
     assert written == {
         name: {code for each in result["subjects"] if each["accepted"] for code in each["mappings"]["thema"]}
         for name, result in latest.items()

@@ -25,6 +25,8 @@ def assert_still_there(then, now, place=()):
         assert len(now) == len(then), place
         for number, pair in enumerate(zip(then, now, strict=True)):
             assert_still_there(*pair, (*place, number))
+    elif place[-1] == "accept_confidence" and then == 0.7:
+        assert now is None, "the former default gives way to the classifier's own"
     else:
         is_computed = place[0] in ("embeddings", "subjects") and isinstance(then, float)
         assert now == (pytest.approx(then, abs=0.05) if is_computed else then), place

@@ -24,7 +24,7 @@ _PARAMETERS: dict[str, Any] = {
     "near_concepts": 0.4, "least_facet": 0.0, "many_examples": 10.0,
     "label_model": {"concepts": 0.4, "topics": 0.35, "encoder": 1.2, "power": 1.0}, "shelf_model": {},
     "second_subject": {"entries": 0, "terms": 3, "faint": 0.35, "plain": 0.55, "most": 0.42},
-    "trade_schemes": [], "class_schemes": [], "least_depth": 0,
+    "trade_schemes": [], "class_schemes": [], "least_depth": 0, "whole_share": 0.0,
     "rival_share": 0.25, "clear_share": 0.75, "leading_share": 0.4, "supported_share": 0.35,
     "general_weights": {"size": 1.0, "any words": 6.0, "form": 1.0, "audience": 1.0, "record": 1.0},
     # Without topics, the words and the concepts counted 35% more.

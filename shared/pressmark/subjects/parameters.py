@@ -22,6 +22,7 @@ OF_ANSWERS = (
     "second_subject",
     "label_model",
     "least_depth",
+    "whole_share",
     "record_doubts",
     "conflicting_chance",
     "fair_sample",
@@ -80,6 +81,7 @@ class Parameters:
     trade_schemes: Sequence[str]
     class_schemes: Sequence[str]
     least_depth: int
+    whole_share: float
     clear_share: float
     leading_share: float
     supported_share: float

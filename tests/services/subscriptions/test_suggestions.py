@@ -16,7 +16,14 @@ VOCABULARY = Vocabulary(
     ]
 )
 SUBSCRIPTION = SimpleNamespace(
-    id="s", classifier="c@1", vocabulary="v@1", scheme=None, schemes=[], options={}, accept_confidence=None
+    llm="off",
+    id="s",
+    classifier="c@1",
+    vocabulary="v@1",
+    scheme=None,
+    schemes=[],
+    options={},
+    accept_confidence=None,
 )
 
 
@@ -27,6 +34,7 @@ def suggestions(monkeypatch, fails_on, *titles):
         return Classification(None, "ok", (), 1, (Answer("chess", "Chess", ("games", "chess"), 1, 0.9),))
 
     classifier = SimpleNamespace(
+        llm="off",
         with_headings=lambda books, schemes: books,
         score=iter,
         answer=answer,

@@ -81,6 +81,7 @@ class Question:
             if is_free and scheme and scheme in parameters.trade_schemes
             else None
         )
+        self._by_classes = scheme in parameters.class_schemes
         self._least_depth = 1 if crosswalk and scheme in parameters.class_schemes else parameters.least_depth
         self._raises = is_free and options.threshold is None and bool(parameters.least_depth)
         self._fills = is_free and options.threshold == 0
@@ -151,6 +152,12 @@ class Question:
         hierarchy, path = self.answered_in, self.answered_in.vocabulary.path
         line = path(chosen[0])[self._least_depth - 1 :]
         for subject in reversed(line):
+            if (
+                not self._by_classes
+                and subject != chosen[0]
+                and shares.summed[chosen[0]] > self._parameters.whole_share * shares.summed[subject]
+            ):
+                continue  # the doubt is not about which child it is, so the child says more at no risk
             is_usable = hierarchy.assignable[subject] and shares.summed[subject]
             if is_usable and self._choice(subject, scores, shares).confidence >= self.accept_confidence:
                 return [subject, *(each for each in chosen[1:] if subject not in path(each))]

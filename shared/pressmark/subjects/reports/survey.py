@@ -18,6 +18,7 @@ from pressmark.text.scanning import FIRST, Tokens
 WORST_BOOKS = 100
 _TOUCHING_SHARE = 0.1
 _UNKNOWN_TERMS = 8
+_LISTED = ("id", "status", "warnings", "coverage")
 _COUNTS = ("books", "classified", "tokens", "known_tokens", "weight")
 _ARRAYS = ("weighted_shares", "main_books", "touching_books", "term_books", "coverage_bins")
 
@@ -105,7 +106,8 @@ def survey_books(
                 for a in result.subjects
             ]
             title = book.document.title
-            on_book({**result.to_json(), "title": title, "subjects": subjects})
+            listed = {name: value for name, value in result.to_json().items() if name in _LISTED}
+            on_book({**listed, "title": title, "subjects": subjects})
     return survey
 
 
