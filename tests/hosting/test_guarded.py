@@ -69,6 +69,7 @@ def test_every_operation_needs_the_scope_that_the_docs_give_it(guarded):
         ("post", "/v1/classifiers/{reference}/classify"),
         ("post", "/v1/classifiers/{reference}/classify-files"),
         ("post", "/v1/classifiers/{reference}/classify-files/download"),
+        ("post", "/v1/previews"),
         ("post", "/v1/embeddings"),
         ("get", "/v1/classifiers"),
         ("get", "/v1/classifiers/{reference}"),

@@ -22,13 +22,14 @@ log = logging.getLogger(__name__)
 versions = Versions(resources, "classifiers", "classifier")
 
 
-def _load(reference: str) -> Classifier:
+def load(reference: str) -> Classifier:
+    """For one use. `loaded` keeps those that answer requests."""
     return Classifier.from_artefact(
         artefact.read("classifier", versions.file(versions.get(reference))), encoders.read
     )
 
 
-loaded = Loaded("classifiers", versions.pin, _load)
+loaded = Loaded("classifiers", versions.pin, load)
 
 
 def write(

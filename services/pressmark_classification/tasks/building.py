@@ -1,5 +1,6 @@
 """Building a classifier's next version, and making it current unless it is worse."""
 
+import gc
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -28,6 +29,13 @@ _VECTORS = "vectors"
 
 
 def _build(attempt: Attempt) -> Done:
+    try:
+        return _build_version(attempt)
+    finally:
+        gc.collect()  # unmaps the version that was compared with, whose file would hold disk space
+
+
+def _build_version(attempt: Attempt) -> Done:
     params = attempt.params
     vocabulary, is_blend = fetch_vocabulary(params["vocabulary"]), params["method"] == "blend"
     model = (
@@ -56,7 +64,7 @@ def _build(attempt: Attempt) -> Done:
         catalogue=_reviewed_books(labelled.feedback["subscriptions"]) if labelled.feedback else None,
         language=params.get("language"),
         encoder=memo,
-        current=classifiers.loaded.get(current)[1] if current else None,
+        current=classifiers.load(current) if current else None,
         progress=lambda done, total: attempt.progress(done, total, stage="building"),
     )
     comparison = report["comparison"] and {"version": current, **report["comparison"]}

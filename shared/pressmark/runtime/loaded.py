@@ -1,5 +1,6 @@
 """The artefacts that a process answers from: a bounded number, loaded once each, following their names."""
 
+import gc
 import threading
 import time
 from collections import OrderedDict
@@ -81,4 +82,16 @@ class Loaded(Generic[T]):
             self._meanings.pop(reference, None)
             raise
         self._meanings[reference] = _Meaning(pinned, stamp, time.monotonic() + _TRUSTED_SECONDS)
+        if known and known.pinned != pinned:
+            self._release(known.pinned)
         return pinned
+
+    def _release(self, superseded: Pin) -> None:
+        """Lets go of a version that no reference means any more.
+
+        A mapped file holds disk space even once deleted.
+        """
+        if all(meaning.pinned != superseded for meaning in list(self._meanings.values())):
+            with self._lock:
+                self._artefacts.pop(superseded, None)
+            gc.collect()  # an artefact's parts may refer to each other
