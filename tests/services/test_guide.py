@@ -65,6 +65,6 @@ def test_the_guide_takes_a_feed_to_enriched_onix_and_a_webhook(suite, tmp_path):
     }
     assert written["com.example.press.3"] == {"WBVS2"}
     assert written == {
-        name: {code for each in result["subjects"] if each["accepted"] for code in each["mappings"]["thema"]}
+        name: {each["id"] for each in result["schemes"]["thema"] if each["accepted"]}
         for name, result in latest.items()
     }

@@ -116,6 +116,7 @@ def pressmark(*arguments):
     return done
 
 
+@pytest.mark.one_machine
 def test_the_command_asks_the_suite_s_model_and_leaves_nothing_there(llm_suite, themes, model, tmp_path):
     (file := tmp_path / "books.jsonl").write_text("\n".join(map(json.dumps, books("sailing", "chess"))))
     before = llm_suite.api.items("/v1/corpora")
