@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import httpx
 import psycopg
 
+from pressmark.cache import user_cache
 from tests.deployment.gateway import Gateway
 from tests.deployment.manifests import behind, containers
 from tests.harness.api import eventually
@@ -61,6 +62,7 @@ class Process:
                 },
                 "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
                 "NUMBA_CACHE_DIR": str(KERNELS),
+                "XDG_CACHE_HOME": str(user_cache().parent),  # in place of what the image holds
                 "PRESSMARK_HOST": "127.0.0.1",
                 "PRESSMARK_PORT": str(port),
             },
