@@ -23,7 +23,9 @@ _PARAMETERS: dict[str, Any] = {
     "half_evidence": 0.5, "little_evidence": 1.8, "usual_evidence": 15.0, "familiar_tokens": 0.4,
     "near_concepts": 0.4, "least_facet": 0.0, "many_examples": 10.0,
     "label_model": {"concepts": 0.4, "topics": 0.35, "encoder": 1.2, "power": 1.0}, "shelf_model": {},
-    "second_subject": {"entries": 0, "terms": 3, "faint": 0.35, "plain": 0.55, "most": 0.42},
+    "second_subject": {
+        "ranked": 0, "general": 2.0, "entries": 0, "terms": 3, "faint": 0.35, "plain": 0.55, "most": 0.42,
+    },
     "trade_schemes": [], "class_schemes": [], "least_depth": 0, "whole_share": 0.0,
     "rival_share": 0.25, "clear_share": 0.75, "leading_share": 0.4, "supported_share": 0.35,
     "general_weights": {"size": 1.0, "any words": 6.0, "form": 1.0, "audience": 1.0, "record": 1.0},

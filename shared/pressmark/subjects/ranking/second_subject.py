@@ -32,11 +32,11 @@ class Remainders(NamedTuple):
 def remainders(rankings: Sequence[Ranking], limits: Weights) -> Remainders | None:
     """`rankings` are `general`'s and the vocabulary's.
 
-    The first one's words are used, unless it knows far fewer.
+    One's words are used, by how many of the book's each knows.
     """
     batch = rankings[-1].batch
     readers = [
-        (view, each.opinions[view.name])
+        (view, each.opinions[view.name], each.shares)
         for each in rankings
         for view in each.ranker.views
         if isinstance(view, WordsView)
@@ -44,10 +44,12 @@ def remainders(rankings: Sequence[Ranking], limits: Weights) -> Remainders | Non
     found = {}
     for book, document in enumerate(batch.documents if readers else ()):
         if len(document.toc) >= limits["entries"]:
-            first, last = (opinion.evidence for _, opinion in (readers[0], readers[-1]))
+            first, last = (opinion.evidence for _, opinion, _ in (readers[0], readers[-1]))
             assert first is not None
             assert last is not None
-            part, is_left = _rest(*readers[0 if 2 * first[book] >= last[book] else -1], book, limits)
+            part, is_left = _rest(
+                *readers[0 if limits["general"] * first[book] >= last[book] else -1], book, limits
+            )
             if part:
                 found[book] = part, is_left
     if not found:
@@ -58,14 +60,16 @@ def remainders(rankings: Sequence[Ranking], limits: Weights) -> Remainders | Non
     )
 
 
-def _rest(words: WordsView, opinion: Opinion, book: int, limits: Weights) -> tuple[float, NDArray[np.bool_]]:
+def _rest(
+    words: WordsView, opinion: Opinion, shares: Floats, book: int, limits: Weights
+) -> tuple[float, NDArray[np.bool_]]:
     """The part of the book that is about something else, and which of its terms are."""
     whole, (terms, weights) = opinion.features[words.name].values[book], opinion.notes.row(book)
-    winner, roots = whole.argmax(), words.shape.roots
+    winner, roots = (shares[book] if limits["ranked"] else whole).argmax(), words.shape.roots
     is_left = (words.branches.column(terms, roots.item(winner)) == 0) & (terms >= 0)
     means = words.shape.path_means(words.branches.sum(terms, weights * is_left)[None])[0]
     runner_up = means.argmax()
-    ratio = means.item(runner_up) / max(whole.item(winner), 1e-12)
+    ratio = means.item(runner_up) / max(float(whole.max()), 1e-12)
     if (
         ratio <= limits["faint"]
         or np.count_nonzero(words.branches.column(terms[is_left], roots.item(runner_up))) < limits["terms"]
