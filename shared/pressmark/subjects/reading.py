@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _MOST_BOOKS, _MOST_CELLS = 32, 200_000
 """A batch's matrices, of books by subjects, should stay in the processor's cache."""
 _SAMPLED_WORDS = 12
+_SHORTER_PIECES = 0.7
+"""A tokeniser that serves many languages cuts the words of each into shorter pieces."""
 
 
 class Terms(NamedTuple):
@@ -157,6 +159,9 @@ class Reader:
         if len(words) <= _SAMPLED_WORDS or len(set(tokens.keys[words].tolist())) == len(words):
             places = map(tokens.where, words[:_SAMPLED_WORDS].tolist())
             sample = " ".join(passage.text[start:end] for passage, start, end in places)
-            if encoder.bytes_per_piece(sample + " ") < self.parameters.legible_bytes:
+            least = self.parameters.legible_bytes * (
+                _SHORTER_PIECES if len(encoder.card.languages) > 1 else 1
+            )
+            if encoder.bytes_per_piece(sample + " ") < least:
                 return 0
         return len(words)
