@@ -37,7 +37,7 @@ def test_a_books_codes_are_those_of_the_api_and_can_be_copied(console, api):
     page = console.open("classify", classifier="general")
     page.get_by_role("button", name="Try an example").click()
     expect(page.locator(".book h3")).to_be_visible()
-    page.get_by_label("DDC").check()
+    page.get_by_role("checkbox", name="DDC").check()
     typed = {name: page.locator(f"#{name}").input_value() for name in ("title", "description", "toc")}
     book = {**typed, "toc": typed["toc"].splitlines()}
     for name in ("Thema", "BISAC", "DDC"):

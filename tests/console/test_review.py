@@ -205,7 +205,7 @@ def test_an_export_is_green_only_if_all_was_written(console, api, classifier):
     subscription = Subscription(api, classifier, [book("one", "volcanoes"), book("two", "chess")]).caught_up()
     page = console.open("review", subscription=subscription.id)
     page.get_by_role("button", name="Export").click()
-    page.get_by_label("Thema").check()
+    page.get_by_role("checkbox", name="Thema").check()
     page.get_by_role("group", name="Schemes").get_by_role("checkbox").last.uncheck()
     page.get_by_label("As a table").select_option("csv")
     rows = csv.DictReader(io.StringIO(downloaded(page, "Download table").decode("utf-8-sig")))
