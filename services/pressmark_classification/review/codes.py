@@ -8,17 +8,14 @@ from functools import lru_cache
 from pressmark.errors import InputError
 from pressmark.formats.books.schemes import scheme_key
 from pressmark.formats.enrich.notations import covers
+from pressmark.subjects.reports.notations import BISAC_SECTIONS
 from pressmark.subjects.vocabulary.crosswalks import broader_codes
 from pressmark.subjects.vocabulary.model import Vocabulary
 
-_BISAC_SECTIONS = (
-    "ANT|ARC|ART|BIB|BIO|BUS|CGN|CKB|COM|CRA|DES|DRA|EDU|FAM|FIC|FOR|GAM|GAR|HEA|HIS|HOM|HUM|JNF|JUV|LAN|LAW|LCO|"
-    "LIT|MAT|MED|MUS|NAT|NON|OCC|PER|PET|PHI|PHO|POE|POL|PSY|REF|REL|SCI|SEL|SOC|SPO|STU|TEC|TRA|TRU|TRV|YAF|YAN"
-)
 _NATIONAL_EXTENSION = r"(-[A-Z]{2}-[A-Z0-9]{1,9})?"
 _NOTATIONS = {
     "thema": (rf"[ACDFGJ-NP-Y][A-Z]{{0,3}}[0-9]{{0,3}}{_NATIONAL_EXTENSION}", "FBA"),
-    "bisac": (rf"({_BISAC_SECTIONS})[0-9]{{6}}", "FIC019000"),
+    "bisac": (rf"({BISAC_SECTIONS})[0-9]{{6}}", "FIC019000"),
     "bic": (r"[A-HJ-MPRT-WY][A-Z]{0,3}[0-9]?", "FA"),
     "ddc": (r"[0-9]{3}(\.[0-9]{1,20})?", "547.2"),
     "lcc": (r"[A-HJ-NP-VZ][A-Z]{0,2}( ?[0-9]{1,4}(\.[0-9]{1,4})?( ?\.?[A-Z][0-9]{1,6}){0,2})?", "QD251.3"),
