@@ -10,7 +10,7 @@ from typing import TypeVar, get_args
 from pressmark.document import Readership
 from pressmark.errors import InputError
 from pressmark.formats.results import restore_formula, write_table
-from pressmark.formats.tables import Row, find_header, read_tables
+from pressmark.formats.tables import Row
 from pressmark.formats.vocabularies.columns import (
     bare_id,
     column_name,
@@ -47,15 +47,6 @@ _AUDIENCES: dict[str, Readership] = {"children": "children", "teen": "teen", "ad
 _ANNIF_URI = re.compile(r"<[^<>\s]+>|https?://\S+")
 
 T = TypeVar("T")
-
-
-def read_csv(path: Path, warnings: list[str] | None = None) -> list[Subject]:
-    """The subjects of a file in our form, which need not be a whole vocabulary."""
-    for table in read_tables(path):
-        if header := find_header(table.rows, is_header):
-            found = read_rows(header, list(table.rows), None, [] if warnings is None else warnings)
-            return list(found.subjects)
-    raise InputError("The file has no header. Its first line should be: id,parent,label,terms")
 
 
 def is_header(cells: list[str]) -> bool:
