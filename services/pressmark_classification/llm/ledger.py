@@ -62,14 +62,14 @@ class Ledger:
     def waiting_for(self, db: Connection) -> str | None:
         """Why no call can be made at present, if so."""
         try:
-            self._check_open(db)
+            self._check_open(usage(db))
         except AwayError as error:
             return str(error)
         return None
 
-    def _check_open(self, db: Connection) -> None:
+    def _check_open(self, used: Row[Any] | None) -> None:
         """Raises `AwayError` during a pause, and once the day's calls are spent."""
-        used, now = usage(db), time.time()
+        now = time.time()
         if _calls_today(used) >= self._calls_a_day:
             spent = (
                 f"The day's {self._calls_a_day:,} calls to the model are spent (PRESSMARK_LLM_CALLS_A_DAY)."
@@ -80,8 +80,8 @@ class Ledger:
 
     def _is_free(self, db: Connection, key: str) -> bool:
         """After a failure, one call finds out whether the model is back."""
-        self._check_open(db)
         used = usage(db)
+        self._check_open(used)
         under_way = db.scalars(select(llm_calls.c.key).where(llm_calls.c.lease_until > time.time())).all()
         return key not in under_way and len(under_way) < (1 if used and used.absences else self.at_once)
 
