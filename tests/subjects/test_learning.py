@@ -35,6 +35,18 @@ def test_verdicts_of_one_subject_leave_the_other_books_as_they_were(sciences, co
     assert accuracy(classifier, others) >= accuracy(sciences, others) > 0.8
 
 
+@pytest.mark.parametrize("count", [3, 30])
+def test_verdicts_on_the_least_sure_leave_the_other_books_as_they_were(sciences, count):
+    books, others = catalogue(1200, seed=1), catalogue(120, seed=2)
+    confidences = {
+        each.id: each.subjects[0].confidence if each.subjects else 0
+        for each in sciences.classify(books, LEAVES)
+    }
+    verdicts = sorted(books, key=lambda book: confidences[book.id])[:count]
+    classifier, _ = build_classifier(SCIENCES, labelled=verdicts, scheme="own")
+    assert accuracy(classifier, others) >= accuracy(sciences, others) > 0.8
+
+
 def test_a_verdict_moves_its_book_and_that_books_look_alikes(sciences):
     book = Document(title="Hot springs for the kitchen", toc=("Geyser", "Steam vents", "Volcano eggs"))
     alike = Document(title="More hot springs for the kitchen", toc=("Geyser", "Steam vents", "Volcano hams"))
