@@ -49,6 +49,27 @@ def test_from_two_files_to_a_classifier(console, api):
     assert api.get(f"/v1/classifiers/{name}")["model"] == api.get(f"/v1/models/{name}")["reference"]
 
 
+def test_a_click_is_not_lost_when_an_earlier_step_ends_during_it(console, api):
+    for _ in range(8):  # enough for their table to reach into the window
+        api.vocabulary(THEME_VOCABULARY)
+    name, page, held = api.corpus(themed_books(40)), console.open("setup"), []
+    page.route(
+        "**/v1/vocabularies",
+        lambda route: held.append(route) if route.request.method == "POST" else route.continue_(),
+    )
+    vocabulary = start(step(page, "Vocabulary", name, EXAMPLES / "subjects.csv"))
+    training = step(page, "Topic model", name, corpus=name)
+    training.get_by_label("Topics").fill("2")
+    training.get_by_label("Sweeps").fill("10")
+    training.get_by_role("button", name="Train").hover()
+    page.mouse.down()
+    eventually(lambda: page.title() and held)  # requests are seen only during a call to the browser
+    held[0].continue_()
+    expect(vocabulary.locator(".notice.good")).to_be_attached()
+    page.mouse.up()
+    expect(training.locator(".notice.good")).to_contain_text("found 2 topics")
+
+
 def test_a_refused_file_leaves_no_catalogue_and_can_be_sent_again_once_corrected(console, api, tmp_path):
     name, page = fresh(), console.open("setup")
     (file := tmp_path / "books.jsonl").write_text('{"id": "1", "title": ')
