@@ -13,6 +13,13 @@ from tests.harness.topology import Topology
 pytestmark = pytest.mark.deployment
 
 
+@pytest.fixture(scope="module")
+def topology(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gateway")
+    with Topology(folder, replicas=dict.fromkeys(SERVICES, 1), workers=[SERVICES]) as running:
+        yield running
+
+
 def from_files_to_verdicts(console, api):
     name, page = fresh(), console.open("setup")
     catalogue, training = (page.get_by_role("region", name=each) for each in ("Catalogue", "Topic model"))
@@ -62,11 +69,19 @@ def from_files_to_verdicts(console, api):
     expect(console.open("topics", model=name, topic=1).locator(".terms button").first).to_be_visible()
 
 
-def test_behind_the_gateway(browser, tmp_path):
-    with Topology(tmp_path, replicas=dict.fromkeys(SERVICES, 1), workers=[SERVICES]) as topology:
-        console = Console(browser, topology.url)
-        signing_in = f"if (location.host) sessionStorage.setItem('pressmark.key', '{topology.key}')"
-        console.context.add_init_script(signing_in)
-        from_files_to_verdicts(console, topology.api)
-        console.context.close()
-        assert console.faults == []
+def test_behind_the_gateway(browser, topology):
+    console = Console(browser, topology.url)
+    signing_in = f"if (location.host) sessionStorage.setItem('pressmark.key', '{topology.key}')"
+    console.context.add_init_script(signing_in)
+    from_files_to_verdicts(console, topology.api)
+    console.context.close()
+    assert console.faults == []
+
+
+def test_behind_the_gateway_the_docs_show_all_four_services(browser, topology):
+    with browser.new_page() as page:
+        page.goto(f"{topology.url}/docs/")
+        for service in SERVICES:
+            page.get_by_role("combobox").first.select_option(label=service)
+            page.get_by_role("heading", name=f"Pressmark {service} service").wait_for()
+            page.locator(f'[data-path="/v1/{service}/jobs"]').wait_for()

@@ -17,10 +17,17 @@ def stock(api):
     labels = {"corpus": "books", "scheme": "theme"}
     api.build("classifiers", id="house", vocabulary="house", model="topics", labels=labels)
     api.post("/v1/subscriptions", {"id": "arrivals", "corpus": "books", "classifier": "house"})
-    eventually(lambda: len(api.items("/v1/subscriptions/arrivals/results")) == 25)
+    catch_up(api)
+    assert len(api.items("/v1/subscriptions/arrivals/results")) == 25
     api.post("/v1/subscriptions/arrivals/feedback", {"document": "b000000", "subjects": ["chess"]})
     api.result(api.post("/v1/corpora/books/keyword-searches", {"reference": "lava"}))
     api.result(api.post("/v1/classifiers/house/coverage", {"corpus": "books"}))
+
+
+def catch_up(api):
+    """A new arrival's result can be stored before the subscription's revision moves."""
+    latest = api.get("/v1/corpora/books")["revision"]
+    eventually(lambda: api.get("/v1/subscriptions/arrivals")["revision"] == latest)
 
 
 def holdings(api):

@@ -4,11 +4,9 @@ import subprocess
 
 import pytest
 
-from pressmark import SERVICES
-from tests.console.browser import chromium
 from tests.harness.api import Api, eventually
 from tests.harness.books import THEME_VOCABULARY, themed_books
-from tests.harness.holdings import holdings, stock
+from tests.harness.holdings import catch_up, holdings, stock
 from tests.harness.stores import PostgreSQL
 from tests.harness.suite import Part, Suite
 from tests.harness.topology import Topology
@@ -34,7 +32,8 @@ def test_a_data_folder_moves_to_postgresql_and_s3_and_back(topology, tmp_path):
     # Its counters go on from where they were, and its subscription from its cursor.
     topology.api.corpus(id="new")
     topology.api.post("/v1/corpora/books/documents", {"documents": [{"id": "new", "title": "Lava"}]})
-    eventually(lambda: topology.api.items("/v1/subscriptions/arrivals/results", document="new"))
+    catch_up(topology.api)
+    assert topology.api.items("/v1/subscriptions/arrivals/results", document="new")
     before = holdings(topology.api)
     topology.run("backup", tmp_path / "backup")
     with Suite(tmp_path, data=tmp_path / "backup") as again:
@@ -107,16 +106,6 @@ def test_a_service_asks_for_the_migration_and_does_not_run_it(tmp_path):
         assert "pressmark migrate" in refused.value.stderr
         assert operator.run("migrate").startswith("Upgraded")
         assert operator.run("migrate") == "The tables are up to date."
-
-
-def test_behind_the_gateway_the_docs_show_all_four_services(topology):
-    with chromium() as browser:
-        page = browser.new_page()
-        page.goto(f"{topology.url}/docs/")
-        for service in SERVICES:
-            page.get_by_role("combobox").first.select_option(label=service)
-            page.get_by_role("heading", name=f"Pressmark {service} service").wait_for()
-            page.locator(f'[data-path="/v1/{service}/jobs"]').wait_for()
 
 
 def test_a_missing_bucket_is_named(topology, tmp_path):
