@@ -14,6 +14,7 @@ from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.estimates import count_words, estimate_phi
 from pressmark.lda.machine import usable_cpus
 from pressmark.lda.model import TopicModel, TracePoint
+from pressmark.lda.sampling.annealing import NO_ANNEALING, Annealing
 from pressmark.lda.sampling.chain import Chain
 from pressmark.lda.sampling.counts import thinned_corpus, topic_lists
 from pressmark.lda.sampling.priors import learn_priors, log_joint
@@ -24,8 +25,8 @@ from pressmark.lda.tuning import TUNING, Tuning
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import Bags
 
-BURN_IN = 50
-"""The sweep from which priors are learnt. Learning them before the topics have formed slows that down."""
+_SETTLING_SWEEPS = 50
+"""Priors are learnt once the topics have formed: after the annealing, or this long after a given start."""
 
 
 class Training(NamedTuple):
@@ -82,14 +83,16 @@ def train(
     """
     check_corpus(bags)
     bags = within_limit(bags)
+    annealing = NO_ANNEALING  # it would dissolve the topics of a given start
     if start is None:
+        annealing = Annealing.plan(settings.iterations, settings.beta, tuning)
         start = Sample(
             np.empty(len(bags.words), np.uint16),
             np.full(settings.topics, float(settings.alpha)),
             settings.beta,
         )
         draw_topics(start.assignments, settings.topics, settings.seed)
-    best, samples, trace = _run_chain(bags, settings, start, threads, on_sweep, resume, tuning)
+    best, samples, trace = _run_chain(bags, settings, start, annealing, threads, on_sweep, resume, tuning)
     return _estimate(bags, analyser, settings, best, samples, trace)
 
 
@@ -102,6 +105,7 @@ def _run_chain(
     bags: Bags,
     settings: TrainingSettings,
     start: Sample,
+    annealing: Annealing,
     threads: int | None,
     on_sweep: Callable[[Sweep], None] | None,
     resume: Artefact | None,
@@ -120,11 +124,13 @@ def _run_chain(
     else:
         progress = _Progress(start.alpha, start.beta, start)
     averaged = _averaged_sweeps(settings, tuning)
+    learning_from = annealing.sweeps or min(_SETTLING_SWEEPS, settings.iterations // 2)
     with Scheduler(min(threads or usable_cpus(), usable_cpus(), chain.parts)) as scheduler:
         for number in range(progress.sweep + 1, settings.iterations + 1):
-            chain.sweep(progress.alpha, progress.beta, settings.seed, number, scheduler)
+            alpha, beta = annealing.priors(number, progress.alpha, progress.beta)
+            chain.sweep(alpha, beta, settings.seed, number, scheduler)
             progress.sweep = number
-            likelihood = _evaluate(chain, progress, settings, tuning)
+            likelihood = _evaluate(chain, progress, settings, tuning, learning_from)
             if number in averaged:
                 progress.late_samples.append(chain.sampler.assignments.copy())
             if on_sweep:
@@ -149,14 +155,16 @@ def _averaged_sweeps(settings: TrainingSettings, tuning: Tuning) -> range:
     return range(settings.iterations, settings.iterations * 3 // 4, -gap)[:AVERAGED_SAMPLES]
 
 
-def _evaluate(chain: Chain, progress: _Progress, settings: TrainingSettings, tuning: Tuning) -> float | None:
+def _evaluate(
+    chain: Chain, progress: _Progress, settings: TrainingSettings, tuning: Tuning, learning_from: int
+) -> float | None:
     """If this sweep is due: updates the priors, scores the sample, and keeps it if it is the best."""
     number = progress.sweep
     regular = number % tuning.evaluation_interval == 0
     if not (regular or number == 1 or number > settings.iterations - tuning.final_evaluations):
         return None
     statistics = chain.statistics()
-    if settings.optimize_priors and regular and number >= min(BURN_IN, settings.iterations // 2):
+    if settings.optimize_priors and regular and number >= learning_from:
         progress.alpha, progress.beta = learn_priors(statistics, progress.alpha, progress.beta)
     assignments = chain.sampler.assignments
     likelihood = log_joint(statistics, progress.alpha, progress.beta) / len(assignments)

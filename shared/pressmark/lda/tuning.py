@@ -19,6 +19,10 @@ class Tuning:
     """The least batch whose draws are vectorised. Those of a smaller one are finished one by one."""
     sparse_tokens_per_slot: int = 16
     """A term needs this many tokens for each place in a batch; a rare one is sampled exactly."""
+    annealed_sweeps: int = 100
+    annealed_alpha_factor: float = 4.0
+    annealed_beta: float = 0.4
+    """A new chain's first sweep has this beta, unless its own is greater, and alpha times the factor."""
     evaluation_interval: int = 10
     """Sweeps between evaluations of the likelihood, which also update the priors."""
     final_evaluations: int = 5
