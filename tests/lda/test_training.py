@@ -8,8 +8,10 @@ from pressmark.errors import InputError
 from pressmark.lda import training
 from pressmark.lda.documents import TrainedDocuments
 from pressmark.lda.model import TopicModel
+from pressmark.lda.sampling.annealing import Annealing
 from pressmark.lda.settings import MAX_DOCUMENT_TOKENS, choose_settings
 from pressmark.lda.training import train
+from pressmark.lda.tuning import TUNING
 from tests.lda import twins
 from tests.lda.corpora import (
     ANALYSER,
@@ -30,6 +32,35 @@ def test_planted_topics_are_recovered(planted, kernel):
     found, distances = match(phi, model.phi)
     assert distances.max() < 0.1
     assert np.abs(documents.theta()[:, found] - theta).sum(axis=1).mean() / 2 < 0.1
+
+
+def test_annealing_ends_in_the_models_own_priors_with_a_quarter_of_the_sweeps_left():
+    alpha = np.full(3, 0.1)
+    for iterations in (1, 2, 10, 130, 1000):
+        annealing = Annealing.plan(iterations, 0.01, TUNING)
+        priors = [annealing.priors(sweep, alpha, 0.01) for sweep in range(1, iterations + 1)]
+        betas = [beta for _, beta in priors]
+        assert betas == sorted(betas, reverse=True)
+        assert all(each is alpha and beta == 0.01 for each, beta in priors[3 * iterations // 4 :])
+    assert betas[0] > 0.3
+
+
+def test_annealing_finds_likelier_topics_in_the_same_sweeps():
+    bags, _, _ = plant(topics=20, books=1_000)
+
+    def likelihood(tuning):
+        models = (
+            train(
+                bags,
+                ANALYSER,
+                settings_for(20, 60, seed=seed, alpha=0.1, beta=0.01, optimize_priors=False),
+                tuning=tuning,
+            ).model
+            for seed in range(3)
+        )
+        return sum(model.log_likelihood_per_token for model in models) / 3
+
+    assert likelihood(TUNING) > likelihood(replace(TUNING, annealed_sweeps=0))
 
 
 def test_unequal_priors_are_learnt(kernel):

@@ -31,6 +31,7 @@ def apply(
     With `replacing`, a record takes the place of another book that has its id. Without, it is rejected.
     `is_part` says that other batches came before it.
     """
+    changes = _with_stored_former_ids(db, corpus, changes)
     own_ids = set(map(_id_of, changes))
     former_ids = {former for change in changes if (former := _former_id_of(change))}
     isbns = {isbn for each in changes if isinstance(each, Deletion) and (isbn := isbn13(each.isbn or ""))}
@@ -51,6 +52,19 @@ def apply(
         overtaken.change(db, copies[name]._replace(document=batch.written.pop(name)))
     writing.store(db, corpus, rows, before, batch.written, is_part=is_part)
     return batch.outcome
+
+
+def _with_stored_former_ids(db: Connection, corpus: Corpus, changes: Sequence[Change]) -> list[Change]:
+    """Release 0.2.0 hashed all that it read, so a record that reads differently now is found by its texts."""
+    hashed = [each for each in changes if isinstance(each, Record) and each.authorless_id]
+    stored = {row.id for row in documents.with_ids(db, corpus, {str(each.former_id) for each in hashed})}
+    targets = aliases.targets(db, corpus, {str(each.authorless_id) for each in hashed})
+    return [
+        replace(each, former_id=targets[each.authorless_id])
+        if isinstance(each, Record) and each.authorless_id in targets and each.former_id not in stored
+        else each
+        for each in changes
+    ]
 
 
 class _Batch:

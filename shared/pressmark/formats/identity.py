@@ -142,6 +142,7 @@ def with_author(record: Record, author: str) -> Record:
         document=replace(document, metadata={**document.metadata, AUTHOR: author}),
         fields=None if record.fields is None else record.fields | {f"metadata.{AUTHOR}"},
         former_id=record.former_id or former_id(document),
+        authorless_id=content_id(document),
     )
 
 

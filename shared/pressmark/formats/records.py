@@ -37,6 +37,8 @@ class Record:
     """What the file speaks of: fields, `subjects.<scheme>` and `metadata.<key>`. None is everything."""
     former_id: str | None = None
     """The id that release 0.2.0 gave this record, where it differs. Stored books may still have that id."""
+    authorless_id: str | None = None
+    """Its content id before its author was noted. The book that release 0.2.0 stored answers to that."""
 
     def apply(self, stored: Document) -> Document:
         """The stored book, under its id, with new values for what the file speaks of. Empty ones clear."""

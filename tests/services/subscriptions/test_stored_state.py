@@ -17,16 +17,22 @@ pytestmark = pytest.mark.one_machine
 
 ARRIVALS = "/v1/subscriptions/arrivals"
 POEMS = Document(title="Poems", metadata={"Author": "Ash", "Price": "5.00"})
+ODES = Document(title="Odes", audience="adult")
+ODES_IN_ONIX = """<ONIXMessage release="3.0"><Header/><Product><DescriptiveDetail>
+<TitleDetail><TitleElement><TitleElementLevel>01</TitleElementLevel><TitleText>Odes</TitleText></TitleElement>
+</TitleDetail><Contributor><PersonName>{}</PersonName></Contributor>
+</DescriptiveDetail></Product></ONIXMessage>"""
 
 
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
-    """A folder in the first stored format, one of whose books has the hash of its record for an id."""
-    folder, name = tmp_path_factory.mktemp("upgraded"), former_id(POEMS)
+    """A folder in the first stored format, two of whose books have the hash of their record for an id."""
+    folder = tmp_path_factory.mktemp("upgraded")
     shutil.unpack_archive(REPOSITORY / "tests/stored/0.1.0/data.tar.xz", folder / "data")
     with closing(sqlite3.connect(folder / "data/records/corpus.sqlite")) as db, db:
-        body = json.dumps({"id": name, **POEMS.to_json()})
-        db.execute("UPDATE corpus_documents SET id = ?, body = ? WHERE id = 'b000023'", (name, body))
+        for old, document in (("b000023", POEMS), ("b000022", ODES)):
+            body = json.dumps({"id": (name := former_id(document)), **document.to_json()})
+            db.execute("UPDATE corpus_documents SET id = ?, body = ? WHERE id = ?", (name, body, old))
     with Suite(folder) as suite:
         yield suite
 
@@ -59,14 +65,20 @@ def test_an_earlier_releases_results_are_exported_as_classify_answers(upgraded):
     )
     rows = [each for each in json.loads(api.download(report["url"])) if each["state"] != "confirmed"]
     books = {each["id"]: each for each in api.items("/v1/corpora/books/documents")}
-    # The fixture has taken one book's id away behind the subscription's back.
-    assert [ids(each) for each in rows if each["document"] not in books] == [[]]
+    # The fixture has taken two books' ids away behind the subscription's back.
+    assert [ids(each) for each in rows if each["document"] not in books] == [[], []]
     rows = [each for each in rows if each["document"] in books]
     direct = api.classify(subscription["classifier"], *(books[each["document"]] for each in rows))
     assert len(rows) > 20
     assert [(each["state"], ids(each), each["facets"]) for each in rows] == [
         (each["state"], ids(each), each["facets"]) for each in direct
     ]
+
+
+def test_a_record_that_reads_differently_now_adds_no_book(upgraded):
+    api = upgraded.api
+    files = (ODES_IN_ONIX.format(author).encode() for author in ("Ash", "Ash", "Birch"))
+    assert [api.result(api.upload("/v1/corpora/books/imports", each))["added"] for each in files] == [0, 0, 1]
 
 
 def test_feeds_refuse_a_cursor_from_a_lost_timeline_and_never_count_back(upgraded, tmp_path):
