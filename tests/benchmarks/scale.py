@@ -108,7 +108,7 @@ def measure(books, size, folder):
         model = step(
             "training", lambda: client.train(MODEL, CORPUS, topics=USUAL_TOPICS, iterations=SWEEPS, seed=1)
         )
-        step("building", lambda: client.build_classifier("scaled", "general", model=MODEL, encoder="none"))
+        step("building", lambda: client.build_classifier("scaled", "general", model=MODEL))
         classified = step("bulk classification", lambda: client.classify_corpus(CORPUS, "scaled"))
     if not imported["added"] == classified["documents"] == size:
         raise RuntimeError(f"Of {size:,} books, {classified['documents']:,} were classified.")
@@ -158,7 +158,7 @@ def report(small, large):
         "",
         f"- {usable_cpus()} CPUs, {usable_memory() / 1e9:.0f} GB. One run of each size, each in a new suite.",
         f"- Times are whole jobs. Training is {SWEEPS} sweeps of {USUAL_TOPICS} topics, on every core.",
-        "- The classifier is the vocabulary `general` with that model.",
+        "- The classifier is the vocabulary `general` with that model and the default encoder.",
         f"- Memory is resident memory, mapped files included, read every {_WATCH_SECONDS} s.",
     ]
     return lines, all(holding)

@@ -3,9 +3,10 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import fmean, median, quantiles
 from urllib.parse import urlencode
 
 from pressmark.client import Client
@@ -17,7 +18,9 @@ from pressmark.lda.training import train
 from pressmark.text.analyser import Analyser
 from pressmark.text.bags import count_terms
 from pressmark_cli.hosting.supervisor import MAX_BULK_WORKERS
+from tests.benchmarks import throughput
 from tests.benchmarks.annif_peer import Annif, text_of
+from tests.benchmarks.labelled_books import Data
 from tests.benchmarks.sampling.bench import USUAL_TOPICS, Row
 from tests.benchmarks.serving_stage import (
     CORPUS,
@@ -34,13 +37,14 @@ from tests.harness.api import eventually
 from tests.harness.suite import PRESSMARK, Server
 
 EMBED_TIMES_EMPTY = 4
-CLASSIFY_SPEED_UP = 2.5
+DEFAULT_SPEED_UP, NO_ENCODER_SPEED_UP = 1, 3
 JOB_TIMES_SAMPLING = 1.3
 BUSY_TIMES_IDLE = 3
 BULK_BOOKS_A_SECOND = 700
+IDLE_BYTES = 1e9
 READY_SECONDS, HELP_SECONDS = 10, 0.3
 ANNIF_BACKEND = "svc"
-_CLASSIFY = f"/v1/classifiers/{LCC}/classify"
+_NO_ENCODER, _BISAC = "plain", "bisac"
 
 
 def over_http(bench):
@@ -48,24 +52,30 @@ def over_http(bench):
     annif = Annif.install(bench.peers)
     rows = []
     with quiet_suite(bench.scratch / "suite") as suite, Client(suite.url) as client:
-        stage = Stage.set_up(suite, client, bench.books, vocabulary)
 
         def add(row):
             print(f"{row.name}: {row.ours}; {row.theirs}; {row.result}", file=sys.stderr)
             rows.append(row)
 
+        add(idle_memory(suite))
+        stage = Stage.set_up(suite, client, bench.books, vocabulary)
         add(whole_job(stage, sweeps=bench.sweeps * 5 // 2))
         client.upload_vocabulary(LCC, bench.lcc).wait()
-        client.build_classifier(
-            LCC, LCC, model=MODEL, labels={"corpus": CORPUS, "scheme": LCC}, encoder="none"
-        ).wait()
+        asked = {"model": MODEL, "labels": {"corpus": CORPUS, "scheme": LCC}}
+        client.build_classifier(LCC, LCC, **asked).wait()
+        client.build_classifier(_NO_ENCODER, LCC, **asked, encoder="none").wait()
         add(embed_against_empty(stage, bench.scratch))
-        examples = [(text_of(book), book.subjects[LCC]) for book in stage.books if book.subjects]
-        project = annif.train(bench.scratch / "annif", ANNIF_BACKEND, vocabulary, examples)
-        add(classify_against_annif(stage, project, len(examples)))
+        project = _annif_project(annif, bench.scratch / LCC, vocabulary, stage.books, LCC)
+        with project.serving() as url:
+            add(against_annif(stage, url, LCC, "an academic book", fmean, DEFAULT_SPEED_UP))
+            add(
+                against_annif(stage, url, _NO_ENCODER, "one without the encoder", median, NO_ENCODER_SPEED_UP)
+            )
+        add(trade_against_annif(stage, annif, bench))
         add(classify_during_training(stage))
-        add(bulk(stage, "classification", client.classify_corpus, client.classify, LCC, "subjects"))
-        add(bulk(stage, "embedding", client.embed_corpus, client.embed, MODEL, "topics"))
+        for row in throughput.rates(stage, LCC):
+            add(row)
+        add(bulk_embedding(stage))
         add(second_start(suite))
     return [*rows, help_time()]
 
@@ -114,26 +124,52 @@ def embed_against_empty(stage, folder):
     )
 
 
-def classify_against_annif(stage, project, labelled):
+def _annif_project(annif, folder, vocabulary, books, scheme):
+    examples = [(text_of(book), book.subjects[scheme]) for book in books if book.subjects]
+    return annif.train(folder, ANNIF_BACKEND, vocabulary, examples)
+
+
+def against_annif(stage, url, classifier, what, average, bound):
     def forms(books):
         return (urlencode({"text": text_of(book), "limit": 5}).encode() for book in books)
 
-    with project.serving() as url:
-        rounds = stage.in_turns(
-            lambda books: _classify(stage, books),
-            lambda books: latencies(url, forms(books), "application/x-www-form-urlencoded"),
-        )
-    ours, theirs = map(_median, rounds)
+    rounds = stage.in_turns(
+        lambda books: _classify(stage, books, classifier),
+        lambda books: latencies(url, forms(books), "application/x-www-form-urlencoded"),
+    )
+    ours, theirs = (average(chain(*side)) for side in rounds)
     return Row(
-        "Classify one book over HTTP, with evidence",
-        _milliseconds(rounds[0]),
-        f"Annif ({ANNIF_BACKEND}): {_milliseconds(rounds[1])}",
-        f"{theirs / ours:.1f}x",
-        f"{CLASSIFY_SPEED_UP}x",
-        theirs / ours >= CLASSIFY_SPEED_UP,
-        f"LCC with the labels of {labelled:,} books, no encoder; {_method(rounds)}",
+        f"Classify {what} over HTTP, by the {'mean' if average is fmean else 'median'}",
+        f"{ours * 1e3:.2f} ms",
+        f"Annif ({ANNIF_BACKEND}): {theirs * 1e3:.2f} ms",
+        f"{theirs / ours:.2f}x",
+        f"{bound}x",
+        theirs / ours >= bound,
+        f"both learnt from the same labelled books; {_method(rounds)}",
         _figures(rounds),
     )
+
+
+def trade_against_annif(stage, annif, bench):
+    """In BISAC, learnt from the sections of the training books."""
+    data, client = Data(bench.lcc.parents[1]), stage.client
+    labelled, unseen = data.labelled("trade/en-train", _BISAC), data.books("trade/en-dev")
+    client.create_corpus(_BISAC)
+    client.add_documents(_BISAC, ({"id": str(n), **book.to_json()} for n, book in enumerate(labelled)))
+    client.upload_vocabulary(_BISAC, data.folder / "trade/bisac.csv").wait()
+    client.build_classifier(_BISAC, _BISAC, labels={"corpus": _BISAC, "scheme": _BISAC}).wait()
+    project = _annif_project(annif, bench.scratch / _BISAC, data.vocabulary(_BISAC), labelled, _BISAC)
+    with project.serving() as url:
+        trade = replace(stage, unseen=iter(unseen))
+        return against_annif(trade, url, _BISAC, "a trade book", fmean, DEFAULT_SPEED_UP)
+
+
+def idle_memory(suite):
+    """The proportional set size counts a page that several processes share once."""
+    suite.api.classify("general", {"title": "Volcanoes"})
+    size = sum(process.memory_full_info().pss for process in suite.family())
+    note = "proportional set size of all its processes, with `general` and its encoder loaded"
+    return Row("An idle suite", f"{size / 1e6:,.0f} MB", "", "", "under 1 GB", size < IDLE_BYTES, note)
 
 
 def classify_during_training(stage):
@@ -154,22 +190,22 @@ def classify_during_training(stage):
     return _slower_row("Classify during a training on every core", "idle", rounds, BUSY_TIMES_IDLE)
 
 
-def bulk(stage, name, start, singly, target, field):
-    cores, count = min(usable_cpus(), MAX_BULK_WORKERS), len(stage.books)
+def bulk_embedding(stage):
+    cores, count, client = min(usable_cpus(), MAX_BULK_WORKERS), len(stage.books), stage.client
 
     def once():
-        before, job = _cpu_seconds(stage.suite), start(CORPUS, target)
+        before, job = _cpu_seconds(stage.suite), client.embed_corpus(CORPUS, MODEL)
         seconds, used = job_seconds(job), _cpu_seconds(stage.suite) - before
-        expected = singly(islice(stage.client.documents(CORPUS), 50), target)
-        if [each[field] for each in islice(job.results(), 50)] != [each[field] for each in expected]:
-            raise RuntimeError(f"Bulk {name} gave other answers than requests do.")
+        expected = client.embed(islice(client.documents(CORPUS), 50), MODEL)
+        if [each["topics"] for each in islice(job.results(), 50)] != [each["topics"] for each in expected]:
+            raise RuntimeError("Bulk embedding gave other answers than requests do.")
         return seconds, used
 
     runs = repeated(once, 40)
     seconds, used = map(median, zip(*runs, strict=True))
     rate = count / seconds / cores
     return Row(
-        f"Bulk {name}",
+        "Bulk embedding",
         f"{count:,} books in {seconds:.1f} s",
         "",
         f"{rate:,.0f} books a second a core",
@@ -195,8 +231,8 @@ def help_time():
     return _within_row("`pressmark --help`", times, HELP_SECONDS)
 
 
-def _classify(stage, books):
-    return latencies(stage.suite.url + _CLASSIFY, map(body_of, books))
+def _classify(stage, books, classifier=LCC):
+    return latencies(f"{stage.suite.url}/v1/classifiers/{classifier}/classify", map(body_of, books))
 
 
 def _slower_row(name, baseline, rounds, bound):
@@ -220,7 +256,7 @@ def _milliseconds(rounds):
 
 
 def _method(rounds):
-    return f"medians of {sum(map(len, rounds[0])):,} new books, in {len(rounds[0])} alternating rounds"
+    return f"{sum(map(len, rounds[0])):,} new books, in {len(rounds[0])} alternating rounds"
 
 
 def _figures(rounds):

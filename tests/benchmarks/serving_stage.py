@@ -16,8 +16,8 @@ from tests.harness.suite import Suite
 
 CORPUS, MODEL, LCC = "books", "topics", "lcc"
 ROUNDS, BOOKS_A_ROUND = 5, 150
-_SERIES_OF_REQUESTS = 4
-"""Embedding, classifying, and classifying while idle and during a training. Each has books of its own."""
+_SERIES_OF_REQUESTS = 5
+"""Embedding, and classifying with and without the encoder, idle and busy. Each has books of its own."""
 
 
 def quiet_suite(folder):

@@ -94,7 +94,7 @@ class Load:
             elif turn % 3 == 1:
                 answer = self.call("POST", "/v1/models", json={"id": "topics", **TRAINING})
             else:
-                body = {"id": "rebuilt", "vocabulary": "themes", "model": "topics", "encoder": "none"}
+                body = {"id": "rebuilt", "vocabulary": "themes", "model": "topics"}
                 answer = self.call("POST", "/v1/classifiers", json=body)
             self.acknowledged.update(book["id"] for book in books)
             self.jobs.append(answer.json())

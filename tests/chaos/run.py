@@ -80,7 +80,7 @@ def _set_up(world):
     api.vocabulary(THEME_VOCABULARY, id="themes")
     api.build("models", id="topics", **TRAINING)
     api.build("classifiers", id="themes", vocabulary="themes", model="topics")
-    api.build("classifiers", id="rebuilt", vocabulary="themes", model="topics", encoder="none")
+    api.build("classifiers", id="rebuilt", vocabulary="themes", model="topics")
     hook = {"webhook_url": world.receivers[0].url}
     api.post("/v1/subscriptions", {"id": "arrivals", "corpus": CORPUS, "classifier": "themes", **hook})
     _load_everywhere(world.topology)

@@ -13,6 +13,7 @@ from pressmark.subjects.build import build_classifier
 from pressmark.subjects.encoders.encoder import unit
 from pressmark.subjects.encoders.fetching import MULTILINGUAL, fetch_encoder
 from pressmark.subjects.encoders.memo import VectorMemo
+from pressmark.subjects.encoders.texts import shortened
 from pressmark.subjects.general.data import general_vocabulary
 from tests.harness.encoders import tiny_encoder
 from tests.subjects.invented import SCIENCES, catalogue, classify, ids, vocabulary
@@ -37,6 +38,12 @@ def test_the_encoder_is_stored_apart_and_shared(encoder, reloaded, labelled):
 def test_a_books_answer_does_not_depend_on_its_neighbours(general):
     books = catalogue(40, seed=2)
     assert [general.classify([book])[0] for book in books] == general.classify(books)
+
+
+def test_a_long_record_is_shortened_to_its_opening_and_its_new_words():
+    record = "The lava of Etna. 1. Introduction. 2. Lava and the ash. 3. Ash clouds, crater lakes and geysers"
+    assert shortened(record, first=4, most=8) == "The lava of Etna. ash clouds crater lakes"
+    assert shortened(record, first=4, most=40) == record
 
 
 @pytest.mark.parametrize("text", ["xqzzy wvvk", "qwertyuiop asdfghjkl zxcvbnm", "of the and", "123 456"])

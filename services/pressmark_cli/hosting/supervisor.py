@@ -85,7 +85,7 @@ def _stages() -> list[list[Part]]:
     """Each stage needs the ones before it, so they stop in the reverse order."""
     workers = dict(WORKERS)
     for number in range(2, min(usable_cpus(), MAX_BULK_WORKERS) + 1):
-        workers[f"bulk-{number}"] = _GIVING_WAY, _BULK
+        workers[f"bulk-{number}"] = _GIVING_WAY, (*_BULK, "classification.arrivals")
     return [
         [] if settings().broker_url else [Part("broker", (), private_broker.run)],
         [Part("http", SERVICES, partial(http_server.run, [*SERVICES, "console"], is_prepared=True))],

@@ -44,7 +44,7 @@ _PARAMETERS: dict[str, Any] = {
     "clear_code_lead": 1.3, "rival_code_share": 0.1, "accept_confidence": 0.84, "look_alike_margin": 0.0,
     "encoded_passages": 0, "label_weight": 1.5, "note_weight": 0.25, "word_of_phrase_weight": 0.35,
     "spelling_weight": 0.5, "biword_weight": 0.85, "bookish_weight": 0.3, "size_power": 0.75,
-    "half_trusted_tokens": 5000.0, "facet_cost": 0.0, "settling_books": 10,
+    "encoded_words": {}, "half_trusted_tokens": 5000.0, "facet_cost": 0.0, "settling_books": 10,
     "least_link": 0.0, "likeness": {}, "fair_sample": {}, "label_weights": {},
 }  # fmt: skip
 _STORY_CUES = {

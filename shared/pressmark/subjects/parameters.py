@@ -48,6 +48,7 @@ class Parameters:
     book_topics: int
     book_concepts: int
     title_apart: bool
+    encoded_words: Weights
     encoded_passages: int
     label_weight: float
     note_weight: float

@@ -112,7 +112,9 @@ class Reader:
         theta, topic_tokens = self._topics(documents, tokens, heeded)
         vectors, legible = np.empty((len(documents), 0), np.float32), np.zeros(len(documents), np.float32)
         if self.encoder:
-            vectors = book_vectors(self.memo or self.encoder, documents, self.parameters)
+            # Of a foreign book, the vector is all that `general` has, so such an encoder reads it whole.
+            is_english = len(self.encoder.card.languages) <= 1
+            vectors = book_vectors(self.memo or self.encoder, documents, self.parameters, is_english)
             legible[:] = [self._legible_words(self.encoder, each) for each in tokens]
         return Batch(
             documents,

@@ -14,10 +14,12 @@ from tests.benchmarks.sampling import samplers
 from tests.benchmarks.sampling.bench import USUAL_TOPICS, Row, fixed_priors
 from tests.benchmarks.sampling.samplers import MALLET, OURS, OURS_AVX2, TOMOTOPY, Run
 
-SPEED_UP = 2.0
-LIKELIHOOD_MARGIN = 0.005
-SECOND_THREAD = 1.6
-PAIRS_A_SEED = 3
+SPEED_UP = 4.5
+OUR_SWEEPS = 0.65
+"""Of the peers'. Our whole training is timed, and must end at least as likely as theirs."""
+SECOND_THREAD = 0.9
+"""Of what two independent chains gain, which is the machine's limit."""
+ROUNDS = 5
 PLOTTED_SWEEPS = (1, 2, 5, 10, 20, 40, 70, 100, 150)
 
 
@@ -48,14 +50,15 @@ def against_peers(bench):
 class _Contest:
     def __init__(self, bench, workload, topics, sweeps):
         self.bench, self.workload, self.topics, self.sweeps = bench, workload, topics, sweeps
-        self.runs = []
+        self.our_sweeps, self.runs = max(1, round(OUR_SWEEPS * sweeps)), []
 
     def enter(self, command, sampler, seed):
         run, first = Run(sampler, self.workload.name, self.topics, seed), seed == self.bench.seeds[0]
-        plotted = [sweep for sweep in PLOTTED_SWEEPS if sweep < self.sweeps and first]
+        sweeps = self.sweeps if sampler in (MALLET, TOMOTOPY) else self.our_sweeps
+        plotted = [sweep for sweep in PLOTTED_SWEEPS if sweep < sweeps and first]
         self.runs.append(run)
         self.bench.runs.append(run)
-        samplers.sample(command, run, self.workload, self.sweeps, [*plotted, self.sweeps], self._outlasted)
+        samplers.sample(command, run, self.workload, sweeps, [*plotted, sweeps], self._outlasted)
 
     def _peers(self, seed):
         return [run for run in self.runs if run.sampler in (MALLET, TOMOTOPY) and run.seed == seed]
@@ -97,37 +100,41 @@ class _Contest:
             text(**ours),
             f"{self.faster}: {text(**theirs)}",
             f"{ratio:.1f}x, likelihood {gain:+.2%}",
-            f"{SPEED_UP:g}x, {-LIKELIHOOD_MARGIN:.1%}" if judged else "",
-            ratio >= SPEED_UP and gain >= -LIKELIHOOD_MARGIN if judged else None,
-            f"{self.sweeps} sweeps, {ours['seeds']} seed{'s' * (ours['seeds'] > 1)}; {note}",
+            f"{SPEED_UP:g}x, as likely" if judged else "",
+            ratio >= SPEED_UP and gain >= 0 if judged else None,
+            f"{self.our_sweeps} sweeps against {self.sweeps}; seeds: {ours['seeds']}; {note}",
             {"ours": ours, "theirs": theirs, "ratio": ratio, "likelihood_gain": gain},
         )
 
 
 def second_thread(bench):
-    """Many pairs of runs, since a shared machine's speed changes from one minute to the next."""
-    name, target = f"A second thread, K = {USUAL_TOPICS}", f"{SECOND_THREAD}x"
+    """Many rounds, since a shared machine's speed changes from one minute to the next."""
+    name, target = f"A second thread, K = {USUAL_TOPICS}", f"{SECOND_THREAD} of the limit"
     if usable_cpus() < 2:
         return [Row(name, "", "", "not measured", target, note="this process may use one CPU")]
-    bags, sweeps = bench.words.bags, max(1, bench.sweeps // 2)
-    seconds, checksums = {1: [], 2: []}, set()
-    for pair, seed in enumerate([*bench.seeds] * PAIRS_A_SEED):
-        for threads in (2, 1) if pair % 2 else (1, 2):
+    bags, sweeps, checksums = bench.words.bags, max(1, bench.sweeps // 4), set()
+
+    def timed(threads, chains):
+        def one(_):
+            return train(bags, Analyser(), fixed_priors(USUAL_TOPICS, sweeps, 1), threads=threads).model
+
+        with ThreadPoolExecutor(chains) as pool:
             started = time.perf_counter()
-            model = train(bags, Analyser(), fixed_priors(USUAL_TOPICS, sweeps, seed), threads=threads).model
-            seconds[threads].append(time.perf_counter() - started)
-            checksums.add((seed, model.checksum))
-    ratios = [one / two for one, two in zip(seconds[1], seconds[2], strict=True)]
-    ratio, same = median(ratios), len(checksums) == len(bench.seeds)
+            checksums.update(model.checksum for model in pool.map(one, range(chains)))
+        return (time.perf_counter() - started) / chains
+
+    rounds = [(timed(1, 1), timed(2, 1), timed(1, 2)) for _ in range(ROUNDS)]
+    one, two, apart = map(median, zip(*rounds, strict=True))
+    same = len(checksums) == 1
     row = Row(
         name,
-        f"{median(seconds[2]):.1f} s",
-        f"one thread: {median(seconds[1]):.1f} s",
-        f"{ratio:.2f}x",
+        f"{two:.1f} s, {one / two:.2f}x one thread",
+        f"two independent chains: {one / apart:.2f}x",
+        f"{apart / two:.2f}",
         target,
-        same and ratio >= SECOND_THREAD,
-        f"{sweeps} sweeps with set-up and estimates; median of {len(ratios)} pairs, from {min(ratios):.2f}x "
-        f"to {max(ratios):.2f}x; {'the same model' if same else 'THE MODELS DIFFER'}",
-        {"seconds": seconds, "ratio": ratio, "same_model": same},
+        same and apart / two >= SECOND_THREAD,
+        f"{sweeps} sweeps with set-up and estimates; medians of {ROUNDS} rounds; "
+        f"{'the same model' if same else 'THE MODELS DIFFER'}",
+        {"seconds": rounds, "same_model": same},
     )
     return [row]

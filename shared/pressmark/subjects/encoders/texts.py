@@ -8,16 +8,23 @@ from numpy.typing import NDArray
 
 from pressmark.document import Document
 from pressmark.subjects.encoders.encoder import MAX_CHARACTERS, Encodes, unit
-from pressmark.subjects.parameters import Parameters
+from pressmark.subjects.parameters import Parameters, Weights
 from pressmark.subjects.vocabulary.model import Vocabulary
+from pressmark.text.function_words import STOP_WORDS
 
 _ANCESTORS = 2
 _TERMS_PER_TEXT, _MAX_TEXTS = 20, 16
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_CONTENTS_WORDS = "chapter part introduction conclusion conclusions index references contents preface"
+_SAYS_NOTHING = frozenset(f"{STOP_WORDS['en']} {_CONTENTS_WORDS}".split())
 
 
-def book_vectors(encoder: Encodes, books: Sequence[Document], parameters: Parameters) -> NDArray[np.float32]:
-    return _sums(encoder, [_book_texts(book, parameters) for book in books])
+def book_vectors(
+    encoder: Encodes, books: Sequence[Document], parameters: Parameters, shortens: bool
+) -> NDArray[np.float32]:
+    words = parameters.encoded_words if shortens else {}
+    return _sums(encoder, [_book_texts(book, parameters, words) for book in books])
 
 
 def subject_vectors(
@@ -42,7 +49,7 @@ def passages_of(text: str | None, most: int) -> list[str]:
     ]
 
 
-def _book_texts(book: Document, parameters: Parameters) -> list[str]:
+def _book_texts(book: Document, parameters: Parameters, words: Weights) -> list[str]:
     title = ": ".join(filter(None, (book.title, book.subtitle)))
     if parameters.title_apart:
         rest = (each.text for each in book.passages() if each.field not in ("title", "subtitle"))
@@ -51,7 +58,24 @@ def _book_texts(book: Document, parameters: Parameters) -> list[str]:
         passages = passages_of(book.text, parameters.encoded_passages)
         if len(passages) > 1:
             return [_joined([title, book.series, *book.keywords, *book.toc]) or passages[0], *passages]
-    return [_joined([title, book.series, *book.keywords, book.description, *book.toc, book.text])]
+    record = _joined([title, book.series, *book.keywords, book.description, *book.toc, book.text])
+    return [shortened(record, int(words["first"]), int(words["most"])) if words else record]
+
+
+def shortened(text: str, first: int, most: int) -> str:
+    """At most `most` words: the `first` as they stand, and then those that say something new."""
+    words = text.split()
+    if len(words) <= most:
+        return text
+    kept = words[:first]
+    seen = set(_WORD.findall(" ".join(kept).lower()))
+    for match in _WORD.finditer(" ".join(words[first:])):
+        if len(kept) == most:
+            break
+        if (word := match[0].lower()) not in seen and word not in _SAYS_NOTHING:
+            seen.add(word)
+            kept.append(match[0])
+    return " ".join(kept)
 
 
 def _joined(texts: Iterable[str | None]) -> str:
