@@ -26,8 +26,6 @@ from pressmark.subjects.views.view import Support
 from pressmark.subjects.vocabulary.hierarchy import Hierarchy
 
 _FACETS = {facet.name: facet for facet in FACETS}
-_PLAUSIBLE = 0.2
-"""A claim to which the text gives this chance lowers no confidence."""
 
 
 class _Steps(NamedTuple):
@@ -97,7 +95,9 @@ class Blend:
         claims = [self._chance_of_claim(steps.judgement, book, n) for n in range(len(batch.claims[book]))]
         situation = Situation(
             scarcity=min(0.0, log((evidence + 0.1) / self.parameters.usual_evidence)),
-            contradiction=sum(min(0.0, log(max(each, 1e-6) / _PLAUSIBLE)) for each in claims),
+            contradiction=sum(
+                min(0.0, log(max(each, 1e-6) / self.parameters.plausible_chance)) for each in claims
+            ),
             best_share=float(revision.group_shares[book].max()) if revision else 0.0,
             best_margin=float(revision.margins.values[book].max()) if revision else 0.0,
             by_codes=self.by_codes,

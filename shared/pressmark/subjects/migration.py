@@ -45,6 +45,7 @@ _PARAMETERS: dict[str, Any] = {
     "encoded_passages": 0, "label_weight": 1.5, "note_weight": 0.25, "word_of_phrase_weight": 0.35,
     "spelling_weight": 0.5, "biword_weight": 0.85, "bookish_weight": 0.3, "size_power": 0.75,
     "encoded_words": {}, "half_trusted_tokens": 5000.0, "facet_cost": 0.0, "settling_books": 10,
+    "multilingual_pieces": 0.7, "plausible_chance": 0.2,
     "least_link": 0.0, "likeness": {}, "fair_sample": {}, "label_weights": {},
 }  # fmt: skip
 _STORY_CUES = {

@@ -25,6 +25,7 @@ OF_ANSWERS = (
     "whole_share",
     "record_doubts",
     "conflicting_chance",
+    "plausible_chance",
     "fair_sample",
     "look_alike_margin",
     "likeness",
@@ -62,6 +63,7 @@ class Parameters:
     usual_evidence: float
     word_evidence: float
     legible_bytes: float
+    multilingual_pieces: float
     familiar_tokens: float
     half_trusted_tokens: float
     near_concepts: float
@@ -70,6 +72,7 @@ class Parameters:
     least_facet: float
     record_doubts: Weights
     conflicting_chance: float
+    plausible_chance: float
     shelf_model: Weights
     label_model: Weights
     facet_cost: float

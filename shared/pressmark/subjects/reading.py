@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 _MOST_BOOKS, _MOST_CELLS = 32, 200_000
 """A batch's matrices, of books by subjects, should stay in the processor's cache."""
 _SAMPLED_WORDS = 12
-_SHORTER_PIECES = 0.7
-"""A tokeniser that serves many languages cuts the words of each into shorter pieces."""
 
 
 class Terms(NamedTuple):
@@ -112,9 +110,9 @@ class Reader:
         theta, topic_tokens = self._topics(documents, tokens, heeded)
         vectors, legible = np.empty((len(documents), 0), np.float32), np.zeros(len(documents), np.float32)
         if self.encoder:
-            # Of a foreign book, the vector is all that `general` has, so such an encoder reads it whole.
-            is_english = len(self.encoder.card.languages) <= 1
-            vectors = book_vectors(self.memo or self.encoder, documents, self.parameters, is_english)
+            # Of a foreign book the vector is all that `general` has, so its encoder reads on.
+            shortens = not self.encoder.card.is_multilingual
+            vectors = book_vectors(self.memo or self.encoder, documents, self.parameters, shortens)
             legible[:] = [self._legible_words(self.encoder, each) for each in tokens]
         return Batch(
             documents,
@@ -162,7 +160,7 @@ class Reader:
             places = map(tokens.where, words[:_SAMPLED_WORDS].tolist())
             sample = " ".join(passage.text[start:end] for passage, start, end in places)
             least = self.parameters.legible_bytes * (
-                _SHORTER_PIECES if len(encoder.card.languages) > 1 else 1
+                self.parameters.multilingual_pieces if encoder.card.is_multilingual else 1
             )
             if encoder.bytes_per_piece(sample + " ") < least:
                 return 0

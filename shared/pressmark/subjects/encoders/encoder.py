@@ -28,6 +28,10 @@ class Card:
     prefix: str = ""
     languages: Sequence[str] = ()
 
+    @property
+    def is_multilingual(self) -> bool:
+        return len(self.languages) > 1
+
 
 class Encodes(Protocol):
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
