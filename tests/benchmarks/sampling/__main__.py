@@ -24,6 +24,7 @@ from tests.benchmarks.serving import over_http  # noqa: E402
 
 PARTS = {
     "training": training.against_peers,
+    "biwords": training.with_biwords,
     "threads": training.second_thread,
     "fold-in": serving.fold_in_against_tomotopy,
     "similar": serving.similar_among_many,

@@ -24,27 +24,34 @@ PLOTTED_SWEEPS = (1, 2, 5, 10, 20, 40, 70, 100, 150)
 
 
 def against_peers(bench):
-    """Both peers start with the first seed. The slower is stopped, and the other seeds go to the faster."""
-    commands = samplers.commands(bench.peers)
     contests = [_Contest(bench, bench.words, topics, bench.sweeps) for topics in bench.topics]
-    biwords = _Contest(bench, bench.biwords, USUAL_TOPICS, max(1, bench.sweeps // 2))
     avx2 = platform.machine() == "x86_64" and get_host_cpu_features().get("avx2")
-    first, *others = bench.seeds
+    _run(bench, contests, [OURS_AVX2] if avx2 else [])
+    return [
+        *(contest.row("Training", OURS, judged=True) for contest in contests),
+        *(contest.row("Training with only us held to AVX2", OURS_AVX2) for contest in contests if avx2),
+    ]
+
+
+def with_biwords(bench):
+    contest = _Contest(bench, bench.biwords, USUAL_TOPICS, max(1, bench.sweeps // 2))
+    _run(bench, [contest], [])
+    return [contest.row("Training with biwords", OURS)]
+
+
+def _run(bench, contests, variants):
+    """Both peers start with the first seed. The slower is stopped, and the other seeds go to the faster."""
+    commands, (first, *others) = samplers.commands(bench.peers), bench.seeds
 
     def run_all(entries):
         with ThreadPoolExecutor(bench.at_once) as pool:
             list(pool.map(lambda entry: entry[0].enter(commands[entry[1]], *entry[1:]), entries))
 
     # The longest come first, so that no core waits long at the end.
-    everyone = [*reversed(contests), biwords]
-    run_all([(contest, name, first) for contest in everyone for name in (MALLET, TOMOTOPY, OURS)])
-    later = [(c, name, seed) for seed in others for c in reversed(contests) for name in (c.faster, OURS)]
-    run_all(later + [(contest, OURS_AVX2, first) for contest in reversed(contests) if avx2])
-    return [
-        *(contest.row("Training", OURS, judged=True) for contest in contests),
-        biwords.row("Training with biwords", OURS),
-        *(contest.row("Training with only us held to AVX2", OURS_AVX2) for contest in contests if avx2),
-    ]
+    contests = contests[::-1]
+    run_all([(contest, name, first) for contest in contests for name in (MALLET, TOMOTOPY, OURS)])
+    later = [(each, name, seed) for seed in others for each in contests for name in (each.faster, OURS)]
+    run_all(later + [(contest, name, first) for contest in contests for name in variants])
 
 
 class _Contest:
