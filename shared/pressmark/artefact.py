@@ -4,6 +4,7 @@ It is a safetensors file. Its header holds the kind, the format number and a SHA
 is one more array, of bytes. Reading maps the file, so that all processes share one copy in memory.
 """
 
+import fcntl
 import hashlib
 import json
 import mmap
@@ -104,6 +105,8 @@ def read(kind: str, path: Path) -> Artefact:
 def _mapped(path: Path) -> dict[str, NDArray[Any]]:
     """Views into the file; safetensors' own numpy loader would copy every array."""
     with path.open("rb") as file:
+        # The lock lasts as long as the mapping. It tells a cache that removing the file would free nothing.
+        fcntl.flock(file, fcntl.LOCK_SH)
         memory = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     start = 8 + int.from_bytes(memory[:8], "little")
     header = json.loads(bytes(memory[8:start]))

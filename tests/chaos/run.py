@@ -22,6 +22,8 @@ from tests.harness.topology import Topology
 
 _BATCHES_A_FAULT = 4
 _SETTLING_SECONDS = 600
+_DISK_MEGABYTES = 600
+"""All processes share it. They have some 400 MB of artefacts in use, and each build adds 25 MB."""
 
 
 class World:
@@ -48,7 +50,7 @@ def chaos(folder, faults, books, seed):
     plan = [kind for _ in range(faults) for kind in chance.sample(kinds, len(kinds))][:faults]
     settings = {"PRESSMARK_LEASE_SECONDS": str(LEASE_SECONDS), "PRESSMARK_WEBHOOK_ALLOWED_HOSTS": "127.0.0.1"}
     with ExitStack() as stack:
-        disk = stack.enter_context(small_disk(folder / "disk", 400)) if can_mount() else None
+        disk = stack.enter_context(small_disk(folder / "disk", _DISK_MEGABYTES)) if can_mount() else None
         world = World(stack.enter_context(Topology(folder, disk, **settings)))
         stack.callback(world.close)
         _set_up(world)

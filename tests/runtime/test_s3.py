@@ -6,8 +6,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+from pressmark import artefact
 from pressmark.runtime.errors import MisconfiguredError, UnavailableError
 from pressmark.runtime.storage import cache
 from pressmark.runtime.storage.s3 import S3Blobs
@@ -110,3 +112,14 @@ def test_a_copy_stays_while_a_job_or_a_request_needs_it(copies):
         assert left(copies) == [0, 1]
     cache.make_room(10_000)
     assert left(copies) == [1]
+
+
+def test_a_mapped_copy_stays_since_removing_it_would_free_nothing(copies):
+    artefact.write(artefact.Artefact({}, {"values": np.ones(3)}), "model", copies[0])
+    os.utime(copies[0], (0, 0))
+    mapped = artefact.read("model", copies[0])
+    cache.make_room(10_000)
+    assert left(copies) == [0]
+    del mapped
+    cache.make_room(10_000)
+    assert left(copies) == []

@@ -42,7 +42,7 @@ def set_up_process() -> None:
     kernels.mkdir(parents=True, exist_ok=True)
     os.environ["NUMBA_CACHE_DIR"] = str(kernels)
     # Uploads are spooled there, and the system's temporary folder is often small or in memory.
-    tempfile.tempdir = str(folder.subfolder("tmp"))
+    tempfile.tempdir = folder.own_temporary_folder()
     # Pressmark runs its own threads. A pool for each matrix product would only fight with them.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")

@@ -2,9 +2,11 @@
 
 import fcntl
 import os
+import shutil
+import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -45,6 +47,20 @@ def claim() -> IO[str]:
     lock.write(f"process {os.getpid()}, at {settings().url}")
     lock.flush()
     return lock
+
+
+def own_temporary_folder() -> str:
+    """A folder for this process and its forks. Those that ended processes left behind are removed."""
+    parent = subfolder("tmp")
+    with (subfolder("locks") / "tmp").open("a") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        for place in filter(Path.is_dir, parent.iterdir()):
+            with suppress(BlockingIOError), (place / ".lock").open("a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(place, ignore_errors=True)
+        own = tempfile.mkdtemp(dir=parent)
+        fcntl.flock(os.open(Path(own, ".lock"), os.O_CREAT | os.O_WRONLY), fcntl.LOCK_EX)
+    return own
 
 
 @contextmanager

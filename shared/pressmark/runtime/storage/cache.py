@@ -80,7 +80,7 @@ def _evict(copies: list[tuple[float, int, Path]], most_bytes: int) -> None:
     for _, length, path in copies:
         if excess <= 0:
             break
-        # It may be pinned or gone, and its folder may hold other copies.
+        # It may be pinned, mapped or gone, and its folder may hold other copies.
         with suppress(OSError), path.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if path.stat().st_mtime < time.time() - _GRACE_SECONDS:
