@@ -23,6 +23,8 @@ from tests.harness.suite import Suite
 VIEW_SECONDS = 1
 SEARCH_SECONDS = 10
 VISITS = 5
+SETTINGS = {"PRESSMARK_LOG_LEVEL": "warning", "PRESSMARK_ENCODER": "none"}
+"""The encoder would slow the jobs that come first, and changes no view."""
 QUERIES = ('"climate change"', "algebra OR topology", "title:history", '"machine learning" NOT robot')
 
 # The page times itself, because a driver that polls would add its own delay.
@@ -138,7 +140,7 @@ def main():
     if not CHROMIUM or not any(options.books.glob(options.files)):
         parser.error(f"needs chromium on PATH, and files named {options.files} in {options.books}")
 
-    with tempfile.TemporaryDirectory() as folder, Suite(Path(folder), PRESSMARK_LOG_LEVEL="warning") as suite:
+    with tempfile.TemporaryDirectory() as folder, Suite(Path(folder), **SETTINGS) as suite:
         addresses, searches = prepare(suite.api, options)
         with chromium() as browser:
             visits = {
