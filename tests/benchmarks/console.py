@@ -24,7 +24,7 @@ VIEW_SECONDS = 1
 SEARCH_SECONDS = 10
 VISITS = 5
 SETTINGS = {"PRESSMARK_LOG_LEVEL": "warning", "PRESSMARK_ENCODER": "none"}
-"""The encoder would slow the jobs that come first, and changes no view."""
+"""The encoder would slow the jobs that come first, which are not timed."""
 QUERIES = ('"climate change"', "algebra OR topology", "title:history", '"machine learning" NOT robot')
 
 # The page times itself, because a driver that polls would add its own delay.

@@ -23,7 +23,7 @@ from tests.harness.topology import Topology
 _BATCHES_A_FAULT = 4
 _SETTLING_SECONDS = 600
 _DISK_MEGABYTES = 600
-"""All processes share it. They have some 400 MB of artefacts in use, and each build adds 25 MB."""
+"""All processes share it. Each that classifies maps several artefacts of 25 MB, and a build adds one."""
 
 
 class World:
