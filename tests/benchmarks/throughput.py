@@ -7,8 +7,11 @@ from contextlib import contextmanager
 from itertools import islice
 from statistics import median
 
+import numpy as np
+
 from pressmark.lda.machine import usable_cpus
 from pressmark.subjects.encoders.fetching import ENGLISH, fetch_encoder
+from pressmark.subjects.encoders.networks import in_onnxruntime
 from pressmark_cli.hosting.supervisor import MAX_BULK_WORKERS
 from tests.benchmarks.annif_peer import text_of
 from tests.benchmarks.sampling.bench import Row
@@ -58,11 +61,16 @@ def rates(stage, classifier):
 
 
 def _bare_encoder(books, cores):
-    """Books a second, one at a time on each core, each cut at the encoder's limit of tokens."""
+    """Books a second in onnxruntime, one at a time on each core, each cut at the limit of tokens."""
     encoder, texts = fetch_encoder(ENGLISH), list(map(text_of, books))
+    network = in_onnxruntime(encoder.stored.arrays["network"].tobytes())
+
+    def encode(some):
+        return [network(np.array(encoder.pieces(text))).mean(axis=0) for text in some]
+
     with ThreadPoolExecutor(cores) as pool:
         started = time.perf_counter()
-        list(pool.map(encoder.encode, (texts[first::cores] for first in range(cores))))
+        list(pool.map(encode, (texts[first::cores] for first in range(cores))))
     return len(texts) / (time.perf_counter() - started)
 
 

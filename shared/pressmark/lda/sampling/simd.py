@@ -60,7 +60,7 @@ Floats = Vector(types.float32)
 Ints = Vector(types.int32)
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+def address_of(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 
@@ -68,7 +68,7 @@ def _shuffle(builder: Any, first: Any, second: Any, places: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(_INTS, places))
 
 
-def _broadcast(builder: Any, value: Any) -> Any:
+def in_every_lane(builder: Any, value: Any) -> Any:
     empty = ir.Constant(ir.VectorType(value.type, LANES), None)
     return _shuffle(builder, builder.insert_element(empty, value, _INT(0)), empty, [0] * LANES)
 
@@ -76,10 +76,10 @@ def _broadcast(builder: Any, value: Any) -> Any:
 def _as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: Vector) -> Any:
     if isinstance(given, Vector):
         return value
-    return _broadcast(builder, context.cast(builder, value, given, wanted.element))
+    return in_every_lane(builder, context.cast(builder, value, given, wanted.element))
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     declared = builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
     return builder.call(declared, arguments)
@@ -91,7 +91,7 @@ def load(typing: Any, array: Any, start: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
-        address = _address(context, builder, array, *values)
+        address = address_of(context, builder, array, *values)
         return builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
 
     return Vector(array.dtype)(array, types.intp), build
@@ -103,7 +103,7 @@ def load_counts(typing: Any, array: Any, start: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = ir.VectorType(ir.IntType(array.dtype.bitwidth), LANES)
-        address = builder.bitcast(_address(context, builder, array, *values), vector.as_pointer())
+        address = builder.bitcast(address_of(context, builder, array, *values), vector.as_pointer())
         return builder.zext(builder.load(address, align=1), _INTS)
 
     return Ints(array, types.intp), build
@@ -114,7 +114,7 @@ def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
     """array[start : start + 16] = vector."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, array, *values[:2])
+        address = address_of(context, builder, array, *values[:2])
         builder.store(values[2], builder.bitcast(address, values[2].type.as_pointer()), align=4)
 
     return types.void(array, types.intp, Vector(array.dtype)), build
@@ -125,7 +125,7 @@ def item(typing: Any, array: Any, index: Any) -> Any:
     """array[index], without the test for a negative index."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values))
+        return builder.load(address_of(context, builder, array, *values))
 
     return array.dtype(array, types.intp), build
 
@@ -135,15 +135,15 @@ def put(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """array[index] = value, without the test for a negative index."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, array, *values[:2]))
+        builder.store(values[2], address_of(context, builder, array, *values[:2]))
 
     return types.void(array, types.intp, array.dtype), build
 
 
 def _prefetching(array: Any, writing: bool) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(int(writing)), _INT(3), _INT(1))
+        address = builder.bitcast(address_of(context, builder, array, *values), cgutils.voidptr_t)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(int(writing)), _INT(3), _INT(1))
 
     return types.void(array, types.intp), build
 
@@ -169,7 +169,9 @@ def gather(typing: Any, array: Any, places: Any) -> Any:
         addresses = _VectorAddress(builder.block, data, values[1])
         builder._insert(addresses)
         every, empty = ir.Constant(_MASK, [1] * LANES), ir.Constant(_FLOATS, None)
-        return _call(builder, "llvm.masked.gather.v16f32.v16p0", _FLOATS, addresses, _INT(4), every, empty)
+        return call_llvm(
+            builder, "llvm.masked.gather.v16f32.v16p0", _FLOATS, addresses, _INT(4), every, empty
+        )
 
     return Floats(array, Ints), build
 
@@ -188,7 +190,9 @@ class _VectorAddress(ir.Instruction):  # type: ignore[misc]
 @intrinsic
 def broadcast(typing: Any, value: Any) -> Any:
     """A vector with this float32 in every lane."""
-    return Floats(types.float32), lambda context, builder, signature, values: _broadcast(builder, values[0])
+    return Floats(types.float32), lambda context, builder, signature, values: in_every_lane(
+        builder, values[0]
+    )
 
 
 @intrinsic
@@ -214,7 +218,7 @@ def where_equal(typing: Any, vector: Any, value: Any, then: Any, otherwise: Any)
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.select(
-            builder.icmp_signed("==", values[0], _broadcast(builder, values[1])), *values[2:]
+            builder.icmp_signed("==", values[0], in_every_lane(builder, values[1])), *values[2:]
         )
 
     return Floats(Ints, types.int32, Floats, Floats), build
@@ -270,7 +274,7 @@ def first_equal(typing: Any, vector: Any, value: Any) -> Any:
     """The first lane that holds `value`, or 16."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        equal = builder.icmp_signed("==", values[0], _broadcast(builder, values[1]))
+        equal = builder.icmp_signed("==", values[0], in_every_lane(builder, values[1]))
         lane = builder.cttz(builder.bitcast(equal, ir.IntType(LANES)), cgutils.false_bit)
         return builder.zext(lane, cgutils.intp_t)
 
@@ -282,7 +286,7 @@ def count_up_to(typing: Any, vector: Any, bound: Any) -> Any:
     """How many lanes hold at most `bound`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        within = builder.fcmp_ordered("<=", values[0], _broadcast(builder, values[1]))
+        within = builder.fcmp_ordered("<=", values[0], in_every_lane(builder, values[1]))
         return builder.ctpop(builder.zext(builder.bitcast(within, ir.IntType(LANES)), cgutils.intp_t))
 
     return types.intp(Floats, types.float32), build

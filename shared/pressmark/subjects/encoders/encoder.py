@@ -1,6 +1,5 @@
 """A sentence encoder in ONNX form, of which a process keeps one copy however many classifiers use it."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from pressmark import artefact
 from pressmark.artefact import Artefact
 from pressmark.errors import InputError
+from pressmark.subjects.encoders.networks import quickest_network
 
 Pooling = Literal["mean", "cls"]
 MAX_TOKENS = 128
@@ -42,22 +42,15 @@ class Encoder:
     """Thread-safe. `shared_encoder` makes one."""
 
     def __init__(self, stored: Artefact, checksum: str) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
         import tokenizers
 
         self.stored, self.checksum, self.card = stored, checksum, Card(**stored.meta)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
         try:
             editable = tokenizers.Tokenizer.from_str(stored.arrays["tokenizer"].tobytes().decode())
             editable.truncation = tokenizers.Truncation(max_length=MAX_TOKENS)
             editable.padding = None
             self._tokenizer = editable.compile()
-            network = stored.arrays["network"].tobytes()
-            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-            self._inputs = [each.name for each in self._session.get_inputs()]
+            self._network = quickest_network(stored.arrays["network"].tobytes(), checksum)
             self.size = len(self._encode("book"))
         except Exception as error:  # onnxruntime's errors share no narrower class
             message = f"{self.card.name!r} is no usable sentence encoder: {error}"
@@ -73,18 +66,16 @@ class Encoder:
 
         Words that it never met fall to letters.
         """
-        return len(text.encode(errors="replace")) / max(1, len(self._pieces(text)) - len(self._pieces("")))
+        return len(text.encode(errors="replace")) / max(1, len(self.pieces(text)) - len(self.pieces("")))
 
-    def _pieces(self, text: str) -> Sequence[int]:
+    def pieces(self, text: str) -> Sequence[int]:
         pieces: Sequence[int] = self._tokenizer.encode(
             text[:MAX_CHARACTERS].encode(errors="replace").decode()
         ).ids
         return pieces
 
     def _encode(self, text: str) -> NDArray[np.float32]:
-        ids = np.array([self._pieces(self.card.prefix + text)], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        output = self._network(np.array(self.pieces(self.card.prefix + text), np.int64))
         if output.ndim == 2:
             output = output.mean(axis=0) if self.card.pooling == "mean" else output[0]
         return unit(output)

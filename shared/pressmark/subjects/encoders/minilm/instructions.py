@@ -1,0 +1,101 @@
+"""The vector instructions that the encoder needs besides the sampler's."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.registry import cpu_target
+
+from pressmark.lda.sampling.simd import LANES, Floats, Ints, address_of, call_llvm, in_every_lane, intrinsic
+
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
+
+
+def are_available() -> bool:
+    """Whether the processor that numba compiles for has them all."""
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return "+avx512vnni" in features.split(",")
+
+
+@intrinsic
+def add_byte_products(typing: Any, sums: Any, unsigned: Any, signed: Any) -> Any:
+    """Adds to each lane the dot product of the four bytes of `unsigned` and the lane's four in `signed`."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        before, left, right = values
+        name = "llvm.x86.avx512.vpdpbusd.512"
+        return call_llvm(builder, name, before.type, before, in_every_lane(builder, left), right)
+
+    return Ints(Ints, types.int32, Ints), build
+
+
+@intrinsic
+def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return call_llvm(builder, "llvm.fma.v16f32", values[0].type, *values)
+
+    return Floats(Floats, Floats, Floats), build
+
+
+@intrinsic
+def greater(typing: Any, left: Any, right: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *values), *values)
+
+    return Floats(Floats, Floats), build
+
+
+@intrinsic
+def rounded(typing: Any, vector: Any) -> Any:
+    """To the nearest whole number, and a half to the even one."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return call_llvm(builder, "llvm.rint.v16f32", values[0].type, *values)
+
+    return Floats(Floats), build
+
+
+@intrinsic
+def power_of_two(typing: Any, exponents: Any) -> Any:
+    """For whole numbers from -126 to 127."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        ints = context.get_value_type(Ints)
+        biased = builder.add(builder.fptosi(values[0], ints), ints([127] * LANES))
+        return builder.bitcast(builder.shl(biased, ints([23] * LANES)), values[0].type)
+
+    return Floats(Floats), build
+
+
+@intrinsic
+def store_bytes(typing: Any, array: Any, start: Any, vector: Any) -> Any:
+    """Packs whole numbers, cut off at 0 and 255, into array[start : start + 4], which is of int32."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        ints = context.get_value_type(Ints)
+        levels = builder.fptosi(values[2], ints)
+        levels = call_llvm(builder, "llvm.smax.v16i32", ints, levels, ints([0] * LANES))
+        levels = call_llvm(builder, "llvm.smin.v16i32", ints, levels, ints([255] * LANES))
+        address = builder.bitcast(address_of(context, builder, array, *values[:2]), _BYTES.as_pointer())
+        builder.store(builder.trunc(levels, _BYTES), address, align=4)
+
+    return types.void(array, types.intp, Floats), build
+
+
+@intrinsic
+def prefetch_far(typing: Any, array: Any, index: Any) -> Any:
+    """Asks for the cache line of array[index], and leaves the nearest cache to what is in use."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(address_of(context, builder, array, *values), ir.IntType(8).as_pointer())
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, *map(ir.IntType(32), (0, 2, 1)))
+
+    return types.void(array, types.intp), build
+
+
+@intrinsic
+def lane(typing: Any, vector: Any, number: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(*values)
+
+    return types.float32(Floats, types.intp), build

@@ -1,0 +1,72 @@
+"""The default encoder's own kernels, against the plain formulas and against onnxruntime."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from pressmark.subjects.encoders.encoder import MAX_TOKENS, unit
+from pressmark.subjects.encoders.minilm import CHECKSUM, instructions
+from pressmark.subjects.encoders.minilm.network import MiniLm
+from pressmark.subjects.encoders.minilm.products import multiply_levels, packed, quantise
+from pressmark.subjects.encoders.minilm.weights import Dense
+from pressmark.subjects.encoders.networks import in_onnxruntime
+from tests.benchmarks.annif_peer import text_of
+from tests.subjects.invented import catalogue
+
+needs_vnni = pytest.mark.skipif(not instructions.are_available(), reason="the processor lacks AVX-512 VNNI")
+
+
+@pytest.fixture(scope="module")
+def network(encoder):
+    return encoder.stored.arrays["network"].tobytes()
+
+
+@pytest.fixture(scope="module")
+def texts(encoder):
+    """The pieces of texts of every length."""
+    pieces = encoder.pieces(" ".join(map(text_of, catalogue(30, seed=1))))
+    assert len(pieces) == MAX_TOKENS
+    return [np.array([*pieces[:length], pieces[-1]]) for length in range(1, MAX_TOKENS)]
+
+
+def test_the_kernels_are_for_the_default_encoder(encoder):
+    assert encoder.checksum == CHECKSUM
+
+
+@needs_vnni
+@pytest.mark.parametrize("rows", [1, 6, 7, 47])
+def test_a_quantised_product_is_that_of_the_rounded_values(rows):
+    random = np.random.default_rng(rows)
+    values = random.normal(1, 2, (rows, 32)).astype(np.float32)
+    matrix = random.integers(-64, 65, (32, 128), np.int8)
+    scales, bias = random.random((2, 128), np.float32)
+    levels, products = np.zeros(48 * 32 // 4, np.int32), np.zeros((48, 128), np.float32)
+
+    step, zero = scale = quantise(values.ravel(), values.size, levels)
+    dense = Dense(packed(matrix), matrix.sum(axis=0, dtype=np.int32), scales, bias)
+    multiply_levels(levels, tuple(map(np.float32, scale)), rows, dense, products.ravel())
+
+    rounded = (levels.view(np.uint8).reshape(48, 32)[:rows].astype(float) - zero) * step
+    assert step == pytest.approx(np.ptp(values) / 255)
+    assert rounded == pytest.approx(values, abs=0.501 * step)
+    assert products[:rows] == pytest.approx(rounded @ matrix * scales + bias, abs=1e-3)
+
+
+@needs_vnni
+def test_vectors_are_onnxruntimes_at_every_length(network, texts):
+    """One value that rounds the other way changes the layers after it. Short texts mostly have none."""
+    ours, theirs = MiniLm(network), in_onnxruntime(network)
+    cosines = np.array([unit(ours(each).mean(axis=0)) @ unit(theirs(each).mean(axis=0)) for each in texts])
+    assert cosines.min() > 0.985
+    assert np.median(cosines) > 0.997
+    assert np.median(cosines[:12]) > 0.99999
+
+
+@needs_vnni
+def test_a_vector_does_not_depend_on_the_texts_before_or_beside_it(network, texts):
+    run = MiniLm(network)
+    alone = list(map(run, texts))
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(run, texts[::-1]))[::-1]
+    assert all(map(np.array_equal, alone, together))
