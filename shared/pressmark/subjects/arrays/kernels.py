@@ -29,7 +29,7 @@ Links = tuple[Ints, Ints, Floats]
 """Children, parents, and the part of the child that goes to that parent."""
 
 _TABLE, _LINKS = tuple_of(OFFSETS, INTS, FLOATS), tuple_of(INTS, INTS, FLOATS)
-_MATRIX, _MATRIX_OUT = array_of("float32", 2), array_of("float32", 2, writable=True)
+MATRIX, MATRIX_OUT = array_of("float32", 2), array_of("float32", 2, writable=True)
 _INSERTED = 200
 """Beyond so many greatest entries, sorting beats inserting."""
 
@@ -41,7 +41,7 @@ def _span(offsets: Offsets, row: int) -> tuple[np.uint64, np.uint64]:
     return np.uint64(offsets[first]), np.uint64(offsets[min(first + 1, last)])
 
 
-@compiled(_TABLE, _TABLE, _MATRIX_OUT)
+@compiled(_TABLE, _TABLE, MATRIX_OUT)
 def add_product(left: Table, right: Table, total: Floats) -> None:
     """total += left @ right"""
     starts, rows, weights = left
@@ -57,6 +57,19 @@ def add_product(left: Table, right: Table, total: Floats) -> None:
             start, stop = _span(offsets, rows[entry])
             for place in range(start, stop):
                 sums[np.uint32(columns[place])] += weight * values[place]
+
+
+@compiled(MATRIX, numba.float32, _TABLE, MATRIX_OUT)
+def add_product_above(left: Floats, least: float, right: Table, total: Floats) -> None:
+    """total += left @ right, for only the entries of `left` that are above `least`."""
+    offsets, columns, values = right
+    for book in range(len(total)):
+        sums = total[book]
+        for row, weight in enumerate(left[book]):
+            if weight > least:
+                start, stop = _span(offsets, row)
+                for place in range(start, stop):
+                    sums[np.uint32(columns[place])] += weight * values[place]
 
 
 @compiled(_TABLE, FLOATS, FLOATS_OUT)
@@ -87,17 +100,25 @@ def unit_rows(table: Table, factors: Floats, scaled: Floats) -> None:
 
 @compiled(_TABLE, INTS, numba.int64, FLOATS_OUT)
 def read_column(table: Table, rows: Ints, column: int, found: Floats) -> None:
+    """The rows are bisected side by side, so that their waits for memory overlap."""
     offsets, columns, values = table
+    starts, lengths, longest = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64), 0
     for number, row in enumerate(rows):
-        start, end = _span(offsets, row)
-        stop = end
-        while start < stop:
-            middle = (start + stop) >> np.uint64(1)
-            start, stop = (middle + np.uint64(1), stop) if columns[middle] < column else (start, middle)
-        found[number] = values[start] if start < end and columns[start] == column else np.float32(0)
+        start, stop = _span(offsets, row)
+        starts[number], lengths[number] = start, stop - start
+        longest = max(longest, lengths[number])
+    while longest > 1:
+        longest -= longest // 2
+        for number in range(len(rows)):
+            half = lengths[number] >> 1
+            if half:
+                starts[number] += half * (columns[np.uint64(starts[number] + half)] <= column)
+                lengths[number] -= half
+    for number, place in enumerate(starts):
+        found[number] = values[place] if lengths[number] and columns[place] == column else np.float32(0)
 
 
-@compiled(_LINKS, _MATRIX_OUT)
+@compiled(_LINKS, MATRIX_OUT)
 def add_up(links: Links, matrix: Floats) -> None:
     """Adds each subject's value to its ancestors'."""
     children, parents, parts = links
@@ -108,7 +129,7 @@ def add_up(links: Links, matrix: Floats) -> None:
             shares[np.uint32(parents[at])] += parts[at] * shares[np.uint32(children[at])]
 
 
-@compiled(_LINKS, _MATRIX_OUT)
+@compiled(_LINKS, MATRIX_OUT)
 def sum_down(links: Links, matrix: Floats) -> None:
     """Adds its ancestors' values to each subject's. Several parents count as their mean."""
     children, parents, parts = links
@@ -126,6 +147,18 @@ def hand_down(links: Links, values: Floats) -> None:
         values[children[link]] = max(values[children[link]], values[parents[link]])
 
 
+@compiled(_LINKS, FLOATS, numba.int64)
+def greatest_below(links: Links, values: Floats, top: int) -> float:
+    """The greatest value in a subject's branch."""
+    children, parents, _ = links
+    is_below, most = np.zeros(len(values), np.bool_), values[top]
+    is_below[top] = True
+    for link in range(len(children)):
+        if is_below[np.uint32(parents[link])]:
+            is_below[children[link]], most = True, max(most, values[children[link]])
+    return float(most)
+
+
 @compiled(_LINKS, FLOATS_OUT)
 def cap_by_parents(links: Links, values: Floats) -> None:
     children, parents, _ = links
@@ -133,7 +166,7 @@ def cap_by_parents(links: Links, values: Floats) -> None:
         values[children[link]] = min(values[children[link]], values[parents[link]])
 
 
-@compiled(_MATRIX, INTS, _MATRIX_OUT)
+@compiled(MATRIX, INTS, MATRIX_OUT)
 def add_groups(matrix: Floats, groups: Ints, sums: Floats) -> None:
     """Adds each column of the matrix to its group's."""
     for book in range(len(matrix)):
@@ -141,7 +174,7 @@ def add_groups(matrix: Floats, groups: Ints, sums: Floats) -> None:
             sums[book, np.uint32(groups[place])] += matrix[book, place]
 
 
-@compiled(_MATRIX, FLOATS, _MATRIX_OUT)
+@compiled(MATRIX, FLOATS, MATRIX_OUT)
 def add_scaled(matrix: Floats, factors: Floats, total: Floats) -> None:
     """total += factors[:, None] * matrix. A matrix of one row serves every book."""
     for book in range(len(total)):
@@ -167,7 +200,7 @@ def keep_greatest(values: Floats, places: Ints, kept: Floats) -> int:
     return size
 
 
-@compiled(_MATRIX, numba.int64, array_of("int64", writable=True), INTS_OUT, FLOATS_OUT)
+@compiled(MATRIX, numba.int64, array_of("int64", writable=True), INTS_OUT, FLOATS_OUT)
 def keep_greatest_of_rows(matrix: Floats, limit: int, offsets: Offsets, places: Ints, kept: Floats) -> None:
     for row in range(len(matrix)):
         start = offsets[row]

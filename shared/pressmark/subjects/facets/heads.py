@@ -88,7 +88,5 @@ class Heads:
 
 def _numbered(features: Lexicon, style: Mapping[str, float]) -> tuple[np.ndarray, Floats]:
     index = features.index
-    known = [name for name in style if name in index]
-    return np.array([index[name] for name in known], np.int32), np.array(
-        [style[name] for name in known], np.float32
-    )
+    known = {index[name]: value for name, value in style.items() if name in index}
+    return np.fromiter(known, np.int32), np.fromiter(known.values(), np.float32)

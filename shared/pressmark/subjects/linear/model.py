@@ -1,13 +1,14 @@
 """A linear model that gives each book a margin for each subject that had examples."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from pressmark.artefact import Artefact
 from pressmark.subjects.arrays import kernels
-from pressmark.subjects.arrays.dense import each_times
+from pressmark.subjects.arrays.byte_matrix import ByteMatrix
 from pressmark.subjects.arrays.kernels import Floats
 from pressmark.subjects.arrays.rows import Rows
 from pressmark.subjects.linear.features import Features, Inputs
@@ -34,7 +35,7 @@ class LinearModel:
     def margins(self, books: Inputs) -> Margins:
         blocks = self.features.sparse(books)
         if books.vectors.size:
-            margins = each_times(self.features.dense(books), self.vector_weights)
+            margins = self._vector_weights.after(self.features.dense(books))
         else:
             margins = np.zeros((len(books.vectors), self.weights.width), np.float32)
         for block in blocks:
@@ -49,6 +50,10 @@ class LinearModel:
         """Each of the book's terms' part in its margin."""
         terms, values = margins.terms.row(book)
         return values * self.weights.column(terms, subject)
+
+    @cached_property
+    def _vector_weights(self) -> ByteMatrix:
+        return ByteMatrix(self.vector_weights)
 
     def to_artefact(self) -> Artefact:
         parts = {"features": self.features.to_artefact(), "weights": self.weights.to_artefact()}

@@ -6,7 +6,7 @@ the view `concepts` is missing or has nothing to go on.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from math import exp
 from typing import Self
 
@@ -94,8 +94,7 @@ class Ranking:
     def evidence(self) -> Floats:
         """The most that any view could read of each book."""
         found = [each.evidence for each in self.opinions.values() if each.evidence is not None]
-        evidence: Floats = np.max([np.zeros(len(self.batch), np.float32), *found], axis=0)
-        return evidence
+        return reduce(np.maximum, found, np.zeros(len(self.batch), np.float32))
 
     def without(self, feature: str) -> Floats:
         """The shares as they would be without one feature."""

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pressmark.artefact import Artefact
-from pressmark.subjects.arrays.dense import inverse
+from pressmark.subjects.arrays.dense import inverse, row_maxima
 from pressmark.subjects.arrays.kernels import Floats
 from pressmark.subjects.arrays.rows import Rows, each_row, stack
 from pressmark.subjects.parameters import Parameters
@@ -45,7 +45,7 @@ class ConceptsView:
     def score(self, batch: Batch) -> Opinion:
         assert batch.concepts is not None
         means = self.shape.path_means(batch.concepts.vectors.times(self.branches))
-        best = means.max(axis=1)
+        best = row_maxima(means)
         # The nearest branch may still be far: the vocabulary may have no place for the book.
         nearness = np.minimum(best / self.parameters.near_concepts, 1)
         evidence = batch.concepts.evidence * nearness**2

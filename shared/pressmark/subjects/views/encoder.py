@@ -1,13 +1,14 @@
 """The cosine between a book's vector and each subject's, by a sentence encoder."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
 from pressmark.artefact import Artefact
 from pressmark.subjects.arrays import kernels
-from pressmark.subjects.arrays.dense import each_times
+from pressmark.subjects.arrays.byte_matrix import ByteMatrix
 from pressmark.subjects.arrays.kernels import Floats
 from pressmark.subjects.encoders.encoder import unit
 from pressmark.subjects.parameters import Parameters
@@ -52,15 +53,16 @@ class EncoderView:
     def score(self, batch: Batch) -> Opinion:
         if not batch.vectors.size:
             return Opinion({}, 0.0)
-        cosines = each_times(unit(batch.vectors - self.mean_book), self.subjects)
+        cosines = self._subjects.after(unit(batch.vectors - self.mean_book))
         evidence = self.parameters.word_evidence * batch.legible_words
         return Opinion({"encoder": Feature(cosines)}, 1.0, evidence, cosines)
 
     def explain(self, opinion: Opinion, book: int, subject: int, weight: float, support: Support) -> None:
-        is_below = np.zeros(self.shape.size, np.float32)
-        is_below[subject] = 1
-        kernels.hand_down(self.shape.links, is_below)
-        support.similarity = float(opinion.notes[book][is_below > 0].max())
+        support.similarity = kernels.greatest_below(self.shape.links, opinion.notes[book], subject)
+
+    @cached_property
+    def _subjects(self) -> ByteMatrix:
+        return ByteMatrix(self.subjects)
 
     def store(self) -> Artefact:
         return Artefact({}, {"subjects": self.subjects, "mean_book": self.mean_book})

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pressmark.artefact import Artefact
+from pressmark.subjects.arrays import kernels
 from pressmark.subjects.arrays.rows import Rows
 from pressmark.subjects.parameters import Parameters
 from pressmark.subjects.reading import Batch
@@ -31,11 +32,9 @@ class LinksView:
 
     def score(self, batch: Batch) -> Opinion:
         assert batch.concepts is not None
-        shares, least = batch.concepts.shares, np.float32(self.parameters.least_link)
-        books, concepts = np.nonzero(shares > least)
-        offsets = np.searchsorted(books, np.arange(len(shares) + 1))
-        carried = Rows(offsets, concepts.astype(np.int32), shares[books, concepts], 0).times(self.links)
-        carried += least
+        shares, least = batch.concepts.shares, self.parameters.least_link
+        carried = np.full((len(shares), self.links.width), least, np.float32)
+        kernels.add_product_above(shares, least, self.links.table, carried)
         strength = strength_of(batch.concepts.evidence, self.parameters)
         return Opinion({self.name: Feature(np.log(carried, out=carried), strength)}, strength)
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from pressmark.artefact import Artefact
-from pressmark.subjects.arrays.dense import inverse
+from pressmark.subjects.arrays.dense import inverse, row_maxima
 from pressmark.subjects.arrays.kernels import Floats
 from pressmark.subjects.arrays.lexicon import Lexicon
 from pressmark.subjects.arrays.rows import Rows
@@ -44,7 +44,7 @@ class WordsView:
     def score_terms(self, terms: Rows) -> Opinion:
         means = self.shape.path_means(terms.times(self.branches))
         evidence = terms.dot(self.term_weights)
-        strength, scale = strength_of(evidence, self.parameters), inverse(means.max(axis=1))
+        strength, scale = strength_of(evidence, self.parameters), inverse(row_maxima(means))
         features = {"words": Feature(means, scale * strength), "any words": Feature(means, scale)}
         return Opinion(features, strength, evidence, terms)
 
