@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -133,6 +134,7 @@ def against_annif(stage, url, classifier, what, average, bound):
     def forms(books):
         return (urlencode({"text": text_of(book), "limit": 5}).encode() for book in books)
 
+    _load_everywhere(stage, classifier)
     rounds = stage.in_turns(
         lambda books: _classify(stage, books, classifier),
         lambda books: latencies(url, forms(books), "application/x-www-form-urlencoded"),
@@ -148,6 +150,12 @@ def against_annif(stage, url, classifier, what, average, bound):
         f"both learnt from the same labelled books; {_method(rounds)}",
         _figures(rounds),
     )
+
+
+def _load_everywhere(stage, classifier):
+    """Each of the server's processes loads a classifier once. Annif's is loaded before it is timed, too."""
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda book: _classify(stage, [book], classifier), stage.books[:64]))
 
 
 def trade_against_annif(stage, annif, bench):

@@ -11,6 +11,8 @@ from scipy import sparse
 
 from pressmark.subjects import term_weights
 from pressmark.subjects.answers.evidence import strongest
+from pressmark.subjects.arrays import kernels
+from pressmark.subjects.arrays.byte_matrix import ByteMatrix
 from pressmark.subjects.arrays.dense import each_times, softmax
 from pressmark.subjects.arrays.lexicon import Lexicon
 from pressmark.subjects.arrays.rows import Rows
@@ -91,6 +93,33 @@ def test_a_dense_product_does_not_depend_on_the_other_rows(random):
 
 
 @given(seeds)
+def test_a_product_in_bytes_is_within_half_a_level_and_ignores_the_other_rows(random):
+    height, width = random.integers(1, 50), random.integers(0, 200)
+    vectors = random.normal(size=(9, height)).astype(np.float32)
+    matrix = (random.normal(size=(height, width)) * random.integers(0, 9, width)).astype(np.float32)
+    products = ByteMatrix(matrix).after(vectors)
+    bound = np.outer(abs(vectors).sum(axis=1), abs(matrix).max(axis=0)) / 254
+    assert (abs(products - vectors.astype(float) @ matrix) <= 1.01 * bound).all()
+    assert products[7].tolist() == ByteMatrix(matrix).after(vectors[7:8])[0].tolist()
+
+
+@given(seeds)
+def test_a_product_above_a_bound_leaves_the_small_entries_out(random):
+    left, (right, rows) = floats(random, (3, 12)), table(random, 12, 5)
+    total = np.ones((3, 5), np.float32)
+    kernels.add_product_above(left, 0.5, rows.table, total)
+    assert total == pytest.approx(1 + (left * (left > 0.5)) @ right, rel=1e-5)
+
+
+@given(seeds)
+def test_a_column_is_read_from_rows_of_any_length(random):
+    dense = floats(random, (20, 70)) * (random.random((20, 70)) < random.random((20, 1)) ** 2)
+    rows, wanted = Rows.of(dense), random.integers(-1, 20, 30, np.int32)
+    for column in range(70):
+        assert rows.column(wanted, column).tolist() == (dense[wanted, column] * (wanted >= 0)).tolist()
+
+
+@given(seeds)
 def test_means_along_paths_and_sums_over_branches(random):
     parents = [None, None, *(random.integers(child) for child in range(2, 30))]
     vocabulary = Vocabulary(
@@ -98,6 +127,8 @@ def test_means_along_paths_and_sums_over_branches(random):
     )
     values, shape = floats(random, (2, 30)), Hierarchy(vocabulary).shape
     on_path = np.array([[member in vocabulary.path(each) for member in range(30)] for each in range(30)])
+    greatest_below = [kernels.greatest_below(shape.links, values[0], top) for top in range(30)]
+    assert greatest_below == [values[0, on_path[:, top]].max() for top in range(30)]
     assert shape.add_up(values) == pytest.approx(values @ on_path, rel=1e-5)
     assert shape.path_means(values.copy()) == pytest.approx(
         values @ on_path.T / on_path.sum(axis=1), rel=1e-5
@@ -119,7 +150,8 @@ def linear_model(random):
     )
     row = [*by_terms / np.linalg.norm(by_terms), *0.4 * concepts[0], *0.35 * topics[0] ** 0.5]
     row += [*1.2 * (inputs.vectors[0] - features.mean_vector)]
-    (dense, weights), vector_weights = table(random, 12, 3), floats(random, (2, 3))
+    dense, weights = table(random, 12, 3)
+    vector_weights = np.float32([[127] * 3, random.integers(-127, 128, 3)]) / 127  # exact in one byte
     return (
         LinearModel(features, weights, vector_weights),
         inputs,

@@ -38,16 +38,16 @@ def test_the_kernels_are_for_the_default_encoder(encoder):
 @pytest.mark.parametrize("rows", [1, 6, 7, 47])
 def test_a_quantised_product_is_that_of_the_rounded_values(rows):
     random = np.random.default_rng(rows)
-    values = random.normal(1, 2, (rows, 32)).astype(np.float32)
-    matrix = random.integers(-64, 65, (32, 128), np.int8)
+    values = random.normal(1, 2, (rows, 64)).astype(np.float32)
+    matrix = random.integers(-64, 65, (64, 128), np.int8)
     scales, bias = random.random((2, 128), np.float32)
-    levels, products = np.zeros(48 * 32 // 4, np.int32), np.zeros((48, 128), np.float32)
+    levels, products = np.zeros(48 * 64 // 4, np.int32), np.zeros((48, 128), np.float32)
 
     step, zero = scale = quantise(values.ravel(), values.size, levels)
     dense = Dense(packed(matrix), matrix.sum(axis=0, dtype=np.int32), scales, bias)
     multiply_levels(levels, tuple(map(np.float32, scale)), rows, dense, products.ravel())
 
-    rounded = (levels.view(np.uint8).reshape(48, 32)[:rows].astype(float) - zero) * step
+    rounded = (levels.view(np.uint8).reshape(48, 64)[:rows].astype(float) - zero) * step
     assert step == pytest.approx(np.ptp(values) / 255)
     assert rounded == pytest.approx(values, abs=0.501 * step)
     assert products[:rows] == pytest.approx(rounded @ matrix * scales + bias, abs=1e-3)

@@ -3,16 +3,19 @@
 import gc
 import logging
 import os
+import select
 import shutil
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
+from gunicorn.workers.gthread import ThreadWorker
 
 from pressmark import SERVICES
 from pressmark.runtime.settings import settings
@@ -20,6 +23,7 @@ from pressmark_cli.hosting import address, assembly, folder
 
 _DRAIN_SECONDS = 5
 """How long requests may go on after SIGTERM."""
+_STAY_MILLISECONDS = 5
 
 
 class _Logger(Logger):  # type: ignore[misc]
@@ -28,6 +32,21 @@ class _Logger(Logger):  # type: ignore[misc]
     def setup(self, cfg: object) -> None:
         self.error_log.propagate = True
         self.error_log.setLevel(logging.WARNING)
+
+
+class _Worker(ThreadWorker):  # type: ignore[misc]
+    """A thread stays with a caller who asks again at once, while there is one for every connection.
+
+    Handing the connection back and on would wake two threads for each request.
+    """
+
+    def handle(self, conn: Any) -> object:
+        while (is_kept := super().handle(conn)) is True and self.alive and self.nr_conns <= self.cfg.threads:
+            waiting = select.poll()
+            waiting.register(conn.sock, select.POLLIN)
+            if not waiting.poll(_STAY_MILLISECONDS):
+                break
+        return is_kept
 
 
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -40,7 +59,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": settings().address,
             "workers": settings().http_workers,
-            "worker_class": "gthread",
+            "worker_class": f"{__name__}._Worker",
             "threads": settings().http_threads,
             "keepalive": 75,
             "graceful_timeout": _DRAIN_SECONDS,

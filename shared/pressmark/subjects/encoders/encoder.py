@@ -51,6 +51,7 @@ class Encoder:
             editable.padding = None
             self._tokenizer = editable.compile()
             self._network = quickest_network(stored.arrays["network"].tobytes(), checksum)
+            self._marks = len(self.pieces(""))
             self.size = len(self._encode("book"))
         except Exception as error:  # onnxruntime's errors share no narrower class
             message = f"{self.card.name!r} is no usable sentence encoder: {error}"
@@ -66,7 +67,7 @@ class Encoder:
 
         Words that it never met fall to letters.
         """
-        return len(text.encode(errors="replace")) / max(1, len(self.pieces(text)) - len(self.pieces("")))
+        return len(text.encode(errors="replace")) / max(1, len(self.pieces(text)) - self._marks)
 
     def pieces(self, text: str) -> Sequence[int]:
         pieces: Sequence[int] = self._tokenizer.encode(
@@ -77,13 +78,13 @@ class Encoder:
     def _encode(self, text: str) -> NDArray[np.float32]:
         output = self._network(np.array(self.pieces(self.card.prefix + text), np.int64))
         if output.ndim == 2:
-            output = output.mean(axis=0) if self.card.pooling == "mean" else output[0]
+            output = np.add.reduce(output) if self.card.pooling == "mean" else output[0]
         return unit(output)
 
 
 def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
     """Scales each vector along the last axis to length 1."""
-    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    lengths = np.sqrt(np.add.reduce(np.square(vectors), axis=-1, keepdims=True))
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 

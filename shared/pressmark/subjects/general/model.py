@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -53,9 +54,8 @@ class General:
             ]
         shares = ranking.shares * (ranking.evidence > 0)[:, None]
         vectors = concept_vectors(shares, self.ranker.shape, self.parameters)
-        concepts = Concepts(
-            shares, vectors, ranking.evidence, lambda book, concept: ranking.explain(book, concept).terms
-        )
+        support = cache(lambda book, concept: ranking.explain(book, concept).terms)
+        concepts = Concepts(shares, vectors, ranking.evidence, support)
         return Judgement(replace(batch, claims=claims, concepts=concepts), ranking, facets, by_text)
 
     @property

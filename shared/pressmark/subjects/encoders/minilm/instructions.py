@@ -46,6 +46,14 @@ def greater(typing: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
+def lesser(typing: Any, left: Any, right: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *values), *values)
+
+    return Floats(Floats, Floats), build
+
+
+@intrinsic
 def rounded(typing: Any, vector: Any) -> Any:
     """To the nearest whole number, and a half to the even one."""
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pressmark.compiling import inlined, kernel
 from pressmark.lda.sampling.simd import (
     LANES,
-    aligned_zeros,
     broadcast,
     cumulative,
     item,
@@ -37,6 +36,9 @@ _POWER = tuple(log(2) ** degree / factorial(degree) for degree in range(6, -1, -
 _TO_BITS = 1 / (sqrt(HEAD) * log(2))
 _QUERIES = FLOAT_COLUMNS - FLOAT_COLUMNS % TILE_ROWS
 """So many are attended to at once: they are the columns of one product, and the rows of the next."""
+_ROW_SPACE = 2 * WIDTH + WIDENED + WIDENED // 4 + FLOAT_COLUMNS
+_LINE = 64
+"""The bytes of a cache line. A vector that straddles two costs two loads."""
 _LEAST_BITS = -80
 """Attention stays above the numbers that are too small to be normal, which are slow."""
 
@@ -49,20 +51,21 @@ class MiniLm:
         """[token, dimension]"""
         count, weights = len(ids), self._weights
         rows = count + -count % TILE_ROWS
-        space = aligned_zeros(rows * (2 * WIDTH + WIDENED + WIDENED // 4), np.float32)
-        hidden, narrow, wide, levels = np.split(
-            space, [rows * WIDTH, 2 * rows * WIDTH, rows * (2 * WIDTH + WIDENED)]
-        )
-        scores = aligned_zeros((HEAD + rows) * FLOAT_COLUMNS, np.float32)
-        narrow[: count * WIDTH] = weights.embeddings(ids).ravel()
-        _run(weights.norm, weights.layers, count, hidden, (narrow, wide, levels.view(np.int32), scores))
-        return hidden[: count * WIDTH].reshape(count, WIDTH)
+        space = np.zeros(LANES + HEAD * FLOAT_COLUMNS + rows * _ROW_SPACE, np.float32)
+        vectors = weights.embeddings(ids)
+        _run(weights.norm, weights.layers, vectors.ravel(), rows, space)
+        return vectors
 
 
 @kernel
-def _run(norm: Norm, layers: tuple[Layer, ...], count: int, hidden: Floats, space: Any) -> None:
-    narrow, wide, levels, scores = space
-    _add_and_normalise(narrow, count, norm, hidden)
+def _run(norm: Norm, layers: tuple[Layer, ...], vectors: Floats, rows: int, space: Floats) -> None:
+    """Turns the embeddings in `vectors` into the last layer's."""
+    hidden = space[(_LINE - np.intp(space.ctypes.data % _LINE)) // 4 :]
+    narrow = hidden[rows * WIDTH :]
+    wide = narrow[rows * WIDTH :]
+    levels, scores = wide[rows * WIDENED :].view(np.int32), wide[rows * (WIDENED + WIDENED // 4) :]
+    count = len(vectors) // WIDTH
+    _add_and_normalise(vectors, count, norm, hidden)
     for layer in layers:
         multiply_levels(levels, quantise(hidden, count * WIDTH, levels), count, layer.attending, wide)
         _attend(wide, count, scores, narrow)
@@ -72,6 +75,8 @@ def _run(norm: Norm, layers: tuple[Layer, ...], count: int, hidden: Floats, spac
         _gelu(wide, count * WIDENED)
         multiply_levels(levels, quantise(wide, count * WIDENED, levels), count, layer.narrowing, narrow)
         _add_and_normalise(narrow, count, layer.norm, hidden)
+    for place in range(0, len(vectors), LANES):
+        store(vectors, place, load(hidden, place))
 
 
 @kernel

@@ -15,6 +15,7 @@ from pressmark.subjects.encoders.minilm.instructions import (
     add_byte_products,
     greater,
     lane,
+    lesser,
     multiply_add,
     prefetch_far,
     rounded,
@@ -40,14 +41,15 @@ def packed(matrix: NDArray[np.int8]) -> Ints:
 
 @kernel
 def quantise(values: Floats, size: int, levels: Ints) -> tuple[np.float32, np.float32]:
-    """Turns the first `size` values into bytes, as ONNX's DynamicQuantizeLinear does.
+    """Turns the first `size` values, a multiple of 64, into bytes, as ONNX's DynamicQuantizeLinear does.
 
     Gives the value of one step, and the level of 0.
     """
     above = below = nothing = broadcast(0)
-    for place in range(0, size, LANES):
-        vector = load(values, place)
-        above, below = greater(above, vector), greater(below, nothing - vector)
+    for place in range(0, size, 4 * LANES):
+        a, b, c, d = _four(values, place)
+        above = greater(above, greater(greater(a, b), greater(c, d)))
+        below = greater(below, nothing - lesser(lesser(a, b), lesser(c, d)))
     depth = _greatest_lane(below)
     step = (_greatest_lane(above) + depth) / np.float32(_STEPS)
     zero, inverse = np.rint(depth / step), np.float32(1) / step
@@ -98,7 +100,7 @@ def multiply_levels(
 
 
 @inlined
-def _four(array: Ints, start: int) -> Any:
+def _four(array: Ints | Floats, start: int) -> Any:
     return (
         load(array, start),
         load(array, start + LANES),
