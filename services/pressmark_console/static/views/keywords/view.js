@@ -10,7 +10,6 @@ import { card, heading } from "../../ui/layout.js";
 import { paged } from "../../ui/lists.js";
 import { operatorHint } from "../../ui/query.js";
 import { empty, notice } from "../../ui/states.js";
-import { roundView } from "./round.js";
 
 const METRICS = [
   ["likelihood", "Likelihood"],
@@ -22,6 +21,8 @@ const METRICS = [
 const PAGE = 50;
 
 export async function show(place) {
+  // This loads while the data does.
+  const parts = import("./round.js");
   const corpora = await list("corpora");
   const corpus = await chosen("corpora", corpora, place.get("corpus"), largest(corpora));
   if (!corpus) {
@@ -31,7 +32,8 @@ export async function show(place) {
   place.set({ corpus: corpus.id });
   const path = v1`/corpora/${corpus.id}/keyword-searches`;
   const id = place.get("round");
-  const [rounds, round] = await Promise.all([
+  const [{ roundView }, rounds, round] = await Promise.all([
+    parts,
     history(place, path),
     // A round has the id of its job, and exists once that has succeeded.
     id ? get(v1`/corpora/${corpus.id}/keyword-searches/${id}`).catch(unlessMissing) : null,

@@ -34,16 +34,22 @@ export async function show(place) {
 
   const path = v1`/models/${model.reference}`;
   const naming = subjectsOfTopics(place.get("classifier"), model.reference);
+  const seen = new Map();
+  function books(topic) {
+    if (!seen.has(topic)) {
+      const asked = get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC });
+      seen.set(topic, asked);
+      asked.catch(() => seen.delete(topic));
+    }
+    return seen.get(topic).then((page) => page.items);
+  }
+  const first = Number(place.get("topic"));
+  // The explorer asks for these again, and shows any failure.
+  if (/^\d+$/.test(place.get("topic")) && first < model.topics) books(first).catch(() => {});
   const [overview, [{ explorer }, { bookLinks }]] = await Promise.all([get(`${path}/overview`), parts]);
   const trace = () => every(`${path}/trace`);
   const summary = `${count(model.topics)} topics in ${counted(model.documents, "book")} of ${model.corpus}.`;
   const data = { overview, summary };
-  const seen = new Map();
-  async function books(topic) {
-    if (!seen.has(topic))
-      seen.set(topic, await get(`${path}/topics/${topic}/books`, { limit: BOOKS_OF_TOPIC }));
-    return seen.get(topic).items;
-  }
 
   async function save() {
     const { exportExplorer } = await import("./export.js");
