@@ -181,7 +181,7 @@ def _out_of_order(api, load):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--faults", type=int, default=300)
     parser.add_argument("--books", type=int, default=10_000, help="posted; imports bring more")
     parser.add_argument("--seed", type=int, default=1)
     place = Path(tempfile.mkdtemp(prefix="pressmark-chaos-"))
