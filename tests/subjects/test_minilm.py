@@ -1,5 +1,8 @@
 """The default encoder's own kernels, against the plain formulas and against onnxruntime."""
 
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -14,7 +17,7 @@ from pressmark.subjects.encoders.networks import in_onnxruntime
 from tests.benchmarks.annif_peer import text_of
 from tests.subjects.invented import catalogue
 
-needs_vnni = pytest.mark.skipif(not instructions.are_available(), reason="the processor lacks AVX-512 VNNI")
+needs_avx2 = pytest.mark.skipif(not instructions.are_available(), reason="the processor lacks AVX2")
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +37,7 @@ def test_the_kernels_are_for_the_default_encoder(encoder):
     assert encoder.checksum == CHECKSUM
 
 
-@needs_vnni
+@needs_avx2
 @pytest.mark.parametrize("rows", [1, 6, 7, 47])
 def test_a_quantised_product_is_that_of_the_rounded_values(rows):
     random = np.random.default_rng(rows)
@@ -53,7 +56,7 @@ def test_a_quantised_product_is_that_of_the_rounded_values(rows):
     assert products[:rows] == pytest.approx(rounded @ matrix * scales + bias, abs=1e-3)
 
 
-@needs_vnni
+@needs_avx2
 def test_vectors_are_onnxruntimes_at_every_length(network, texts):
     """One value that rounds the other way changes the layers after it. Short texts mostly have none."""
     ours, theirs = MiniLm(network), in_onnxruntime(network)
@@ -63,10 +66,27 @@ def test_vectors_are_onnxruntimes_at_every_length(network, texts):
     assert np.median(cosines[:12]) > 0.99999
 
 
-@needs_vnni
+@needs_avx2
 def test_a_vector_does_not_depend_on_the_texts_before_or_beside_it(network, texts):
     run = MiniLm(network)
     alone = list(map(run, texts))
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(run, texts[::-1]))[::-1]
     assert all(map(np.array_equal, alone, together))
+
+
+@needs_avx2
+def test_a_processor_with_only_avx2_gives_the_same_bits(network, texts, tmp_path):
+    (tmp_path / "network").write_bytes(network)
+    np.save(tmp_path / "pieces", texts[-1])
+    program = (
+        "import numpy, pathlib; from pressmark.subjects.encoders.minilm.network import MiniLm;"
+        "numpy.save('vectors', MiniLm(pathlib.Path('network').read_bytes())(numpy.load('pieces.npy')))"
+    )
+    older = {
+        "NUMBA_CPU_NAME": "haswell",
+        "NUMBA_CPU_FEATURES": "+avx2,+fma",
+        "NUMBA_CACHE_DIR": str(tmp_path),
+    }
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=os.environ | older, check=True)
+    assert np.array_equal(np.load(tmp_path / "vectors.npy"), MiniLm(network)(texts[-1]))

@@ -9,24 +9,46 @@ from numba.core.registry import cpu_target
 from pressmark.lda.sampling.simd import LANES, Floats, Ints, address_of, call_llvm, in_every_lane, intrinsic
 
 _BYTES = ir.VectorType(ir.IntType(8), LANES)
+_HALF, _PAIRS = ir.VectorType(ir.IntType(32), 8), ir.VectorType(ir.IntType(16), 16)
 
 
 def are_available() -> bool:
-    """Whether the processor that numba compiles for has them all."""
+    return {"+avx2", "+fma"} <= _features()
+
+
+def _features() -> set[str]:
+    """Of the processor that numba compiles for."""
     _, _, features = cpu_target.target_context.codegen().magic_tuple()
-    return "+avx512vnni" in features.split(",")
+    return set(features.split(","))
 
 
 @intrinsic
 def add_byte_products(typing: Any, sums: Any, unsigned: Any, signed: Any) -> Any:
-    """Adds to each lane the dot product of the four bytes of `unsigned` and the lane's four in `signed`."""
+    """Adds to each lane the dot product of the four bytes of `unsigned` and the lane's four in `signed`.
+
+    Those must lie within -64 and 64, or a pair of products would overflow without VNNI.
+    """
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        before, left, right = values
-        name = "llvm.x86.avx512.vpdpbusd.512"
-        return call_llvm(builder, name, before.type, before, in_every_lane(builder, left), right)
+        operands = values[0], in_every_lane(builder, values[1]), values[2]
+        if "+avx512vnni" in _features():
+            return call_llvm(builder, "llvm.x86.avx512.vpdpbusd.512", values[0].type, *operands)
+        halves = (
+            [builder.shuffle_vector(each, each, _HALF(list(range(first, first + 8)))) for each in operands]
+            for first in (0, 8)
+        )
+        low, high = (_add_to_half(builder, *half) for half in halves)
+        return builder.shuffle_vector(low, high, values[0].type(list(range(LANES))))
 
     return Ints(Ints, types.int32, Ints), build
+
+
+def _add_to_half(builder: Any, sums: Any, unsigned: Any, signed: Any) -> Any:
+    if "+avxvnni" in _features():
+        return call_llvm(builder, "llvm.x86.avx512.vpdpbusd.256", _HALF, sums, unsigned, signed)
+    as_bytes = (builder.bitcast(each, ir.VectorType(ir.IntType(8), 32)) for each in (unsigned, signed))
+    pairs = call_llvm(builder, "llvm.x86.avx2.pmadd.ub.sw", _PAIRS, *as_bytes)
+    return builder.add(sums, call_llvm(builder, "llvm.x86.avx2.pmadd.wd", _HALF, pairs, _PAIRS([1] * 16)))
 
 
 @intrinsic
