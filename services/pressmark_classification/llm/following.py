@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -13,13 +13,15 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 
 from pressmark.document import Document
+from pressmark.llm.client import AwayError, Reply
+from pressmark.llm.prompt import Prompt
 from pressmark.runtime import peers
 from pressmark.runtime.errors import NotFoundError
 from pressmark.runtime.jobs.attempt import StoppingError, stopping
 from pressmark.runtime.jobs.kinds import Chore, Queue
 from pressmark.runtime.settings import settings
 from pressmark_classification import tables
-from pressmark_classification.llm.ledger import has_model, ledger
+from pressmark_classification.llm.ledger import has_model, ledger, usage
 from pressmark_classification.store import feedback, results, standing, subscriptions, suggestions
 from pressmark_classification.store.results import Answer, Result
 from pressmark_classification.store.subscriptions import Subscription
@@ -27,7 +29,8 @@ from pressmark_classification.tables import resources
 
 _LEASE_SECONDS = 10
 """It only spares workers from taking the same book. The ledger would make its calls once all the same."""
-_MAX_DELAY_SECONDS = 3600
+_POLL_SECONDS = 2
+_HEAD_START_SECONDS, _MAX_DELAY_SECONDS = 2 * _POLL_SECONDS, 3600
 _CLEARED_AT_ONCE = 200
 _COLUMNS = tables.results.c
 
@@ -88,20 +91,38 @@ def _read(subscription: Subscription, result: Result) -> None:
         if stopping.is_set() or not is_wanted:
             raise StoppingError
 
+    failures: list[AwayError] = []
+
+    def ask(key: str, prompt: Callable[[], Prompt]) -> Reply:
+        try:
+            return ledger().ask(key, prompt, check)
+        except AwayError as error:
+            failures.append(error)
+            raise
+
     changes = peers.get("corpora", subscription.corpus, "changes", cursor=result.revision - 1, limit=1)[
         "items"
     ]
     for change in changes:
         if (change["id"], change["revision"]) == (result.document, result.revision) and change["document"]:
-            book, ask = Document.from_json(change["document"]), partial(ledger().ask, check=check)
+            book = Document.from_json(change["document"])
             (suggestion,) = suggestions.for_books(subscription, [book], ask=ask)
             if not replace(result, suggestion=suggestion).awaits_model:
                 _keep(subscription, [(result, suggestion)])
                 return
-            # A book that upsets the model's server is tried ever more rarely, and holds up no other.
-            delay = min((time.time() - result.changed_at) / 10, _MAX_DELAY_SECONDS)
             with resources.database.write() as db:
-                _put_off(db, subscription, result, delay)
+                was_sent = any(each.was_sent for each in failures)
+                _put_off(db, subscription, result, _delay(db, result) if was_sent else 0)
+
+
+def _delay(db: Connection, result: Result) -> float:
+    """A book that upsets the model's server is tried ever more rarely, and holds up no other.
+
+    After a pause only one call is made at first. Were it this book's each time, the pauses would never end.
+    """
+    now, used = time.time(), usage(db)
+    pause = max(0.0, used.paused_until - now) if used else 0.0
+    return pause + min(max((now - result.changed_at) / 10, _HEAD_START_SECONDS), _MAX_DELAY_SECONDS)
 
 
 def _clear(subscription: Subscription) -> None:
@@ -127,4 +148,4 @@ def _keep(taken: Subscription, read: Sequence[tuple[Result, Answer]]) -> None:
             standing.store(db, subscription, vocabulary, old, new)
 
 
-REREADING = Chore(Queue("classification.rereading", slots=2), _read_some, poll_seconds=2)
+REREADING = Chore(Queue("classification.rereading", slots=2), _read_some, poll_seconds=_POLL_SECONDS)

@@ -74,9 +74,9 @@ class Ledger:
             spent = (
                 f"The day's {self._calls_a_day:,} calls to the model are spent (PRESSMARK_LLM_CALLS_A_DAY)."
             )
-            raise AwayError(spent, is_lasting=True)
+            raise AwayError(spent, is_lasting=True, was_sent=False)
         if used and used.paused_until > now:
-            raise AwayError(used.cause, used.paused_until - now)
+            raise AwayError(used.cause, used.paused_until - now, was_sent=False)
 
     def _is_free(self, db: Connection, key: str) -> bool:
         """After a failure, one call finds out whether the model is back."""

@@ -92,6 +92,27 @@ def test_a_refusal_and_a_server_that_one_book_upsets_lose_nothing(subscribe, mod
     eventually(lambda: "llm" not in subscription.result("bad"))
 
 
+def test_after_a_pause_the_book_that_caused_it_goes_last(subscribe, model):
+    bad, good = new("bad", "chess"), new("good", "chess")
+
+    def answer(call):
+        if call.title != bad["title"]:
+            return choosing("chess")
+        if len(model.calls) > 1:
+            model.free.wait()
+        return 500, {}, {}
+
+    model.free.clear()
+    model.answer = answer
+    subscription = subscribe(bad)
+    eventually(lambda: len(model.calls) == 2)  # the one call that follows a pause
+    subscription.add(good)
+    subscription.caught_up()
+    model.free.set()
+    eventually(lambda: model.about(good["title"]))
+    assert [call.title for call in model.calls[:3]] == [bad["title"], bad["title"], good["title"]]
+
+
 def test_the_model_teaches_only_when_asked_and_never_against_people(subscribe, llm_suite, themes):
     api, name = llm_suite.api, fresh()
     labelled = new("labelled", "baking", subjects={"own": ["baking"]})
