@@ -140,10 +140,14 @@ def put(typing: Any, array: Any, index: Any, value: Any) -> Any:
     return types.void(array, types.intp, array.dtype), build
 
 
-def _prefetching(array: Any, writing: bool) -> Any:
+def _prefetching(array: Any, writing: bool, nearness: int = 3) -> Any:
+    """`nearness` is LLVM's locality: 3 for the nearest cache, 2 for the next."""
+
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = builder.bitcast(address_of(context, builder, array, *values), cgutils.voidptr_t)
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(int(writing)), _INT(3), _INT(1))
+        call_llvm(
+            builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(int(writing)), _INT(nearness), _INT(1)
+        )
 
     return types.void(array, types.intp), build
 
@@ -152,6 +156,12 @@ def _prefetching(array: Any, writing: bool) -> Any:
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Asks for the cache line of array[index]. An index out of range does no harm."""
     return _prefetching(array, writing=False)
+
+
+@intrinsic
+def prefetch_far(typing: Any, array: Any, index: Any) -> Any:
+    """As `prefetch`, but it leaves the nearest cache to what is in use."""
+    return _prefetching(array, writing=False, nearness=2)
 
 
 @intrinsic

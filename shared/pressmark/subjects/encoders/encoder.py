@@ -78,13 +78,13 @@ class Encoder:
     def _encode(self, text: str) -> NDArray[np.float32]:
         output = self._network(np.array(self.pieces(self.card.prefix + text), np.int64))
         if output.ndim == 2:
-            output = np.add.reduce(output) if self.card.pooling == "mean" else output[0]
+            output = output.sum(axis=0) if self.card.pooling == "mean" else output[0]
         return unit(output)
 
 
 def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
     """Scales each vector along the last axis to length 1."""
-    lengths = np.sqrt(np.add.reduce(np.square(vectors), axis=-1, keepdims=True))
+    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 

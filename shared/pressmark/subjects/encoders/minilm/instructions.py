@@ -113,17 +113,6 @@ def store_bytes(typing: Any, array: Any, start: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def prefetch_far(typing: Any, array: Any, index: Any) -> Any:
-    """Asks for the cache line of array[index], and leaves the nearest cache to what is in use."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.bitcast(address_of(context, builder, array, *values), ir.IntType(8).as_pointer())
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, *map(ir.IntType(32), (0, 2, 1)))
-
-    return types.void(array, types.intp), build
-
-
-@intrinsic
 def lane(typing: Any, vector: Any, number: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.extract_element(*values)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pressmark.compiling import inlined, kernel
-from pressmark.lda.sampling.simd import LANES, broadcast, item, load, store, to_floats, zeros
+from pressmark.lda.sampling.simd import LANES, broadcast, item, load, prefetch_far, store, to_floats, zeros
 from pressmark.subjects.arrays.kernels import Floats, Ints
 from pressmark.subjects.encoders.minilm.instructions import (
     add_byte_products,
@@ -17,7 +17,6 @@ from pressmark.subjects.encoders.minilm.instructions import (
     lane,
     lesser,
     multiply_add,
-    prefetch_far,
     rounded,
     store_bytes,
 )
